@@ -1,0 +1,103 @@
+/* Integer geometry. Offsets round toward zero, so mirrored inputs give mirrored results. */
+#pragma once
+
+#include "debrief/memory.h"
+#include "debrief/value.h"
+
+/* A square of the map, as opposed to a position in thousandths. */
+typedef struct Tile {
+    int32_t x, y;
+} Tile;
+
+static inline int64_t clamp64(int64_t value, int64_t low, int64_t high) {
+    return value < low ? low : value > high ? high : value;
+}
+
+static inline int32_t clamp32(int64_t value, int32_t low, int32_t high) {
+    return (int32_t)clamp64(value, low, high);
+}
+
+static inline int32_t abs32(int32_t value) {
+    return value < 0 ? -value : value;
+}
+
+/* Rounded down. Newton's method from above. */
+static inline int32_t square_root(int64_t square) {
+    if (square <= 0) return 0;
+    uint64_t value = (uint64_t)square;
+    int half = (64 - __builtin_clzll(value)) / 2;
+    uint64_t root = (((uint64_t)1 << half) + (value >> half)) / 2;
+    root = (root + value / root) / 2;
+    while (root * root > value) root = (root + value / root) / 2;
+    return (int32_t)root;
+}
+
+static inline Point point_add(Point a, Point b) {
+    return (Point){a.x + b.x, a.y + b.y};
+}
+
+static inline Point point_sub(Point a, Point b) {
+    return (Point){a.x - b.x, a.y - b.y};
+}
+
+static inline bool point_equal(Point a, Point b) {
+    return a.x == b.x && a.y == b.y;
+}
+
+static inline int64_t point_dot(Point a, Point b) {
+    return (int64_t)a.x * b.x + (int64_t)a.y * b.y;
+}
+
+static inline int64_t point_cross(Point a, Point b) {
+    return (int64_t)a.x * b.y - (int64_t)a.y * b.x;
+}
+
+static inline int32_t point_length(Point offset) {
+    return square_root(point_dot(offset, offset));
+}
+
+static inline int32_t point_distance(Point a, Point b) {
+    return point_length(point_sub(a, b));
+}
+
+static inline bool point_within(Point a, Point b, int32_t distance) {
+    Point offset = point_sub(a, b);
+    return point_dot(offset, offset) <= (int64_t)distance * distance;
+}
+
+static inline Point point_scale(Point offset, int32_t times, int32_t over) {
+    return (Point){(int32_t)((int64_t)offset.x * times / over), (int32_t)((int64_t)offset.y * times / over)};
+}
+
+/* The same direction at another length. A zero offset stays zero. */
+static inline Point point_resize(Point offset, int32_t length) {
+    int32_t now = point_length(offset);
+    return now ? point_scale(offset, length, now) : offset;
+}
+
+/* A quarter turn, clockwise as the map is drawn. */
+static inline Point point_turn(Point offset) {
+    return (Point){-offset.y, offset.x};
+}
+
+/* The nearest point of the square around `centre`. */
+static inline Point point_clamp(Point point, Point centre, int32_t half) {
+    return (Point){clamp32(point.x, centre.x - half, centre.x + half),
+                   clamp32(point.y, centre.y - half, centre.y + half)};
+}
+
+/* Breaks a tie between two directions by dot and then cross product with `way`. A fixed order of
+ * neighbours would favour one side of a symmetric map. */
+static inline bool direction_preferred(Point a, Point b, Point way) {
+    int64_t lead = point_dot(a, way) - point_dot(b, way);
+    return lead ? lead > 0 : point_cross(a, way) > point_cross(b, way);
+}
+
+/* For points on the map. */
+static inline Tile tile_at(Point point) {
+    return (Tile){point.x / ONE, point.y / ONE};
+}
+
+static inline Point tile_centre(Tile tile) {
+    return (Point){tile.x * ONE + ONE / 2, tile.y * ONE + ONE / 2};
+}

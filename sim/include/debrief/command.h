@@ -1,0 +1,19 @@
+/* A command: the only way in which anyone, person or bot, acts on a match. */
+#pragma once
+
+#include "debrief/state.h"
+
+typedef struct Command {
+    int32_t player;
+    Name action, mode;
+    Arguments arguments;
+    Ints units;     /* addressed to these ids, each once, */
+    int32_t family; /* or to the family with this number, */
+    bool faction;   /* or to all */
+
+    int32_t cancel_command, cancel_input;
+    bool cancels_ahead; /* cancel_input has not had its tick yet */
+    bool does_not_fit;  /* it could not be read under these rules, and is only recorded */
+
+    int32_t input, decision; /* its cause; neither, for an order that the rules give */
+} Command;

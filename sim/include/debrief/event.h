@@ -1,0 +1,74 @@
+/* What happened in one tick, in order. Events are output: the simulation never reads them back. */
+#pragma once
+
+#include "debrief/state.h"
+
+typedef struct CommandEvent {
+    int32_t id, player, input, decision;
+    Name action, mode, status, reason;
+    Arguments arguments;
+    int32_t family;
+    int32_t created; /* the unit or site that it made at once */
+} CommandEvent;
+
+/* How one addressed unit took a command. */
+typedef struct AnswerEvent {
+    int32_t command, unit;
+    Name refusal;
+} AnswerEvent;
+
+typedef struct BlobEvent {
+    Name event, reason;
+    int32_t blob, player, unit, command, by_command;
+} BlobEvent;
+
+typedef struct ActionEvent {
+    Name event, reason;
+    bool is_new; /* the first event of this action id */
+    bool failed; /* of a pop */
+    int32_t id, player, family, unit, depth, parent, command, succeeded;
+    Name action, channel;
+    Arguments arguments;
+} ActionEvent;
+
+typedef struct UnitEvent {
+    Name event, resource, detail;
+    int32_t unit, player, family, other, amount;
+} UnitEvent;
+
+/* A condition, a write or an action, as a bot's walk met it. */
+typedef struct TraceStep {
+    Name node, kind, condition, reason;
+    Name wrote;    /* the slot or memory that took `value` */
+    int32_t depth; /* of the node, on this path */
+    bool enters;   /* the first step of a visit to the node */
+    bool passed, has_value, has_bound, fixed_bound;
+    ValueType type; /* of value and bound; lists are runs of Events.values */
+    Value value, bound;
+} TraceStep;
+
+typedef struct DecisionEvent {
+    int32_t id, player, unit;
+    Name graph, action_node;
+    int32_t first_step, step_count; /* a run of Events.steps */
+} DecisionEvent;
+
+typedef enum EventKind { EVENT_COMMAND, EVENT_ANSWER, EVENT_BLOB, EVENT_ACTION, EVENT_UNIT, EVENT_DECISION } EventKind;
+
+typedef struct Event {
+    EventKind kind;
+    union {
+        CommandEvent command;
+        AnswerEvent answer;
+        BlobEvent blob;
+        ActionEvent action;
+        UnitEvent unit;
+        DecisionEvent decision;
+    };
+} Event;
+
+typedef struct Events {
+    VEC(Event) list;
+    VEC(TraceStep) steps;
+    VEC(Value) values;
+} Events;

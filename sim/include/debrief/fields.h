@@ -1,0 +1,221 @@
+/* Every field of the world's state, declared once.
+ *
+ * These lists make the row structs, and drive the tape, the hash, the diff and the load checks.
+ * Each entry is X(name, role, kind, meaning):
+ *
+ *   role  WORLD is what a player could see, and is compared by `diff`. BOOK is bookkeeping.
+ *   kind  NUMBER; NAME (see names.h); LENGTH, in thousandths of a tile; MOTION, a length that
+ *         tends to change at a steady rate; or the table that the field links to.
+ *
+ * A link is a slot plus one, and is used for rows that the holder keeps alive. What may vanish is
+ * held by id. Append new fields at the end of a list, with 0 as their default: then old tapes
+ * load, and their hashes hold. Fields that change often stand first, where they cost fewest bits. */
+#pragma once
+
+// clang-format off
+#define GLOBALS_FIELDS(X) \
+    X(id,            BOOK,  NUMBER, "always 1") \
+    X(last_action,   BOOK,  NUMBER, "highest action id given out") \
+    X(last_row,      BOOK,  NUMBER, "highest id given to a row that has no run of its own") \
+    X(last_decision, BOOK,  NUMBER, "highest decision id") \
+    X(last_command,  BOOK,  NUMBER, "highest command id") \
+    X(last_blob,     BOOK,  NUMBER, "highest blob id") \
+    X(last_unit,     BOOK,  NUMBER, "highest unit id") \
+    X(tick,          BOOK,  MOTION, "ticks run so far") \
+    X(seed,          BOOK,  NUMBER, "of every random stream") \
+    X(draws,         BOOK,  NUMBER, "random numbers that the rules have drawn") \
+    X(obstacles,     BOOK,  NUMBER, "rises when a building or node comes or goes") \
+    X(added,         BOOK,  STOCKS, "all that was ever put into the world") \
+    X(spent,         BOOK,  STOCKS, "all that was paid, built in or eaten") \
+    X(lost,          BOOK,  STOCKS, "all that was destroyed") \
+    X(winner,        WORLD, NUMBER, "a player, or 0") \
+    X(end_reason,    WORLD, NAME,   "why the match ended; 0 while it runs")
+
+#define PLAYER_FIELDS(X) \
+    X(id,        WORLD, NUMBER,   "from 1") \
+    X(draws,     BOOK,  NUMBER,   "random numbers that its bot has drawn") \
+    X(stock,     BOOK,  STOCKS,   "its bank, less what depots with a cap hold") \
+    X(upgrades,  BOOK,  UPGRADES, "what it has researched") \
+    X(memory,    BOOK,  MEMORIES, "its bot's memory") \
+    X(voided,    BOOK,  VOIDS,    "inputs cancelled before their tick") \
+    X(jobs,      BOOK,  JOBS,     "its faction actions") \
+    X(start_x,   WORLD, LENGTH,   "where it began") \
+    X(start_y,   WORLD, LENGTH,   "where it began") \
+    X(has_owned, BOOK,  NUMBER,   "1 once it has owned anything") \
+    X(resigned,  WORLD, NUMBER,   "1 once it has resigned")
+
+#define FAMILY_FIELDS(X) \
+    X(id,     BOOK,  NUMBER, "a row id") \
+    X(player, WORLD, NUMBER, "its faction") \
+    X(number, WORLD, NUMBER, "its public id, among its player's families") \
+    X(size,   WORLD, NUMBER, "living members") \
+    X(first,  BOOK,  UNITS,  "first member") \
+    X(stock,  BOOK,  STOCKS, "its larder") \
+    X(jobs,   BOOK,  JOBS,   "its family actions")
+
+#define UNIT_FIELDS(X) \
+    X(id,          WORLD, NUMBER,    "shared by units, buildings and nodes") \
+    X(x,           WORLD, MOTION,    "of its centre") \
+    X(y,           WORLD, MOTION,    "of its centre") \
+    X(best,        BOOK,  LENGTH,    "least distance left so far on this walk") \
+    X(progress,    WORLD, MOTION,    "ticks of labour put into a site") \
+    X(hp,          WORLD, NUMBER,    "hit points left") \
+    X(ready_tick,  BOOK,  NUMBER,    "first tick it may strike again") \
+    X(body,        BOOK,  FRAMES,    "top of its body stack") \
+    X(aux,         BOOK,  FRAMES,    "top of its aux stack") \
+    X(work,        BOOK,  FRAMES,    "top of its work stack") \
+    X(activity,    WORLD, NAME,      "what it is seen to do") \
+    X(cargo,       WORLD, NAME,      "the resource it carries") \
+    X(load,        WORLD, NUMBER,    "how much of it") \
+    X(plan,        BOOK,  NUMBER,    "a Plan: what its route leads to") \
+    X(plan_x,      BOOK,  LENGTH,    "where the goal was when the route was made") \
+    X(plan_y,      BOOK,  LENGTH,    "where the goal was when the route was made") \
+    X(plan_epoch,  BOOK,  NUMBER,    "globals.obstacles when the route was made") \
+    X(route,       BOOK,  CORNERS,   "next corner of its route") \
+    X(stall,       BOOK,  NUMBER,    "checks on this walk that found no progress") \
+    X(awake_until, BOOK,  NUMBER,    "last tick it steps out of an overlap by itself") \
+    X(stance,      BOOK,  NUMBER,    "a Stance: how it meets other units") \
+    X(amount,      WORLD, NUMBER,    "left in a node") \
+    X(miners,      BOOK,  NUMBER,    "mining this node now") \
+    X(claims,      BOOK,  NUMBER,    "actions assigned to it") \
+    X(hurt_tick,   BOOK,  NUMBER,    "when it was last struck") \
+    X(attacker,    BOOK,  NUMBER,    "id of the unit that struck it last") \
+    X(pending,     BOOK,  FRAMES,    "its tasks not yet started, best first") \
+    X(last_task,   BOOK,  NUMBER,    "action id of the task that ended last") \
+    X(blob,        BOOK,  BLOBS,     "the blob it is in") \
+    X(blob_before, BOOK,  UNITS,     "the member before it") \
+    X(blob_after,  BOOK,  UNITS,     "the member after it") \
+    X(cursor,      BOOK,  LISTINGS,  "the order in line that it is at; 0 when it owes none") \
+    X(arrived,     BOOK,  NUMBER,    "the command under which it last arrived") \
+    X(type,        WORLD, NAME,      "its type in the rules") \
+    X(kind,        WORLD, NAME,      "unit, building or resource") \
+    X(player,      WORLD, NUMBER,    "its owner; 0 is neutral") \
+    X(radius,      WORLD, LENGTH,    "of a unit; half the side of anything else") \
+    X(sight,       WORLD, LENGTH,    "how far it sees") \
+    X(site,        WORLD, NUMBER,    "while it is a site, the labour it takes in all") \
+    X(family,      BOOK,  FAMILIES,  "the family it is in") \
+    X(kin,         BOOK,  UNITS,     "next member of its family, or node of its field") \
+    X(field,       BOOK,  FIELDS,    "the field that a node is in") \
+    X(stock,       BOOK,  STOCKS,    "a site's materials, or what a depot with a cap holds") \
+    X(effects,     BOOK,  EFFECTS,   "the abilities it has used") \
+    X(memory,      BOOK,  MEMORIES,  "what its player's bot remembers of it")
+
+/* What an action or an order is aimed at. */
+#define ARGUMENT_FIELDS(X) \
+    X(target,    BOOK, NUMBER, "a unit id") \
+    X(has_point, BOOK, NUMBER, "1 if x and y are given") \
+    X(x,         BOOK, LENGTH, "of the point") \
+    X(y,         BOOK, LENGTH, "of the point") \
+    X(type,      BOOK, NAME,   "a unit type, resource, ability or upgrade") \
+    X(amount,    BOOK, NUMBER, "a whole number")
+
+/* An action on a stack, or a task that is still pending. */
+#define FRAME_FIELDS(X) \
+    X(id,         BOOK, NUMBER, "the action id") \
+    X(succeeded,  BOOK, NUMBER, "children that ended well") \
+    X(last_child, BOOK, NAME,   "the child that has just ended well") \
+    X(deadline,   BOOK, NUMBER, "when its core step's timer runs out") \
+    X(seat,       BOOK, NUMBER, "id of the node at which it holds a place") \
+    X(delivered,  BOOK, NUMBER, "resources deposited by it and all it set going") \
+    X(action,     BOOK, NAME,   "its action in the rules") \
+    X(cause,      BOOK, NAME,   "the condition that pushed it") \
+    X(next,       BOOK, FRAMES, "the frame beneath it, or the next pending task") \
+    X(parent,     BOOK, NUMBER, "id of the action that pushed or dealt it") \
+    X(depth,      BOOK, NUMBER, "frames beneath it") \
+    X(started,    BOOK, NUMBER, "tick of its push; 0 while it is pending") \
+    X(channel,    BOOK, NAME,   "0 for a family's or faction's") \
+    X(priority,   BOOK, NUMBER, "of its task") \
+    X(command,    BOOK, NUMBER, "the command behind its task") \
+    X(order,      BOOK, ORDERS, "the blob order that its task serves") \
+    X(retry,      BOOK, NUMBER, "failures in a row that its parent will bear") \
+    ARGUMENT_FIELDS(X) \
+    X(field,      BOOK, FIELDS, "the field of its latest target") \
+    X(origin_x,   BOOK, LENGTH, "where the unit stood when its task began") \
+    X(origin_y,   BOOK, LENGTH, "where the unit stood when its task began") \
+    X(is_root,    BOOK, NUMBER, "1 for the bottom frame of a task") \
+    X(input,      BOOK, NUMBER, "the input behind a root") \
+    X(dealer,     BOOK, NUMBER, "link to the frame that dealt a root; stale unless that is its parent") \
+    X(failures,   BOOK, NUMBER, "children in a row that ended badly") \
+    X(expires,    BOOK, NUMBER, "tick at which it has waited or run too long") \
+    X(interrupts, BOOK, NUMBER, "1 if it may suspend an equal priority") \
+    X(suspended,  BOOK, NUMBER, "1 on a root while another task is above it") \
+    X(ended,      BOOK, NAME,   "on a root, why it will pop when it is on top again")
+
+#define ORDER_FIELDS(X) \
+    X(id,       BOOK, NUMBER, "the command that gave it") \
+    X(arrivals, BOOK, NUMBER, "units that reached its point") \
+    X(listings, BOOK, NUMBER, "blob lists that hold it") \
+    X(size,     BOOK, NUMBER, "units it was given to") \
+    X(input,    BOOK, NUMBER, "the input behind the command") \
+    X(action,   BOOK, NAME,   "what to do") \
+    ARGUMENT_FIELDS(X)
+
+#define BLOB_FIELDS(X) \
+    X(id,         BOOK, NUMBER,   "the blob id") \
+    X(size,       BOOK, NUMBER,   "members") \
+    X(first,      BOOK, UNITS,    "first member") \
+    X(line,       BOOK, LISTINGS, "its orders, oldest first") \
+    X(interrupts, BOOK, LISTINGS, "its orders out of line, oldest first") \
+    X(listed,     BOOK, NUMBER,   "orders in both lists") \
+    X(player,     BOOK, NUMBER,   "its members' owner")
+
+/* An order's place in one blob's list. */
+#define LISTING_FIELDS(X) \
+    X(id,         BOOK, NUMBER,   "a row id") \
+    X(processing, BOOK, NUMBER,   "members that are at it") \
+    X(next,       BOOK, LISTINGS, "the order after it") \
+    X(order,      BOOK, ORDERS,   "what is listed")
+
+/* One of the stacks that a family or faction runs side by side. */
+#define JOB_FIELDS(X) \
+    X(id,   BOOK, NUMBER, "a row id") \
+    X(top,  BOOK, FRAMES, "top of the stack") \
+    X(next, BOOK, JOBS,   "the owner's next")
+
+#define CORNER_FIELDS(X) \
+    X(id,   BOOK, NUMBER,  "a row id") \
+    X(x,    BOOK, LENGTH,  "where the route turns") \
+    X(y,    BOOK, LENGTH,  "where the route turns") \
+    X(rest, BOOK, LENGTH,  "length of the route from here") \
+    X(next, BOOK, CORNERS, "the corner after it")
+
+/* Nodes of one resource that lie close together. */
+#define FIELD_FIELDS(X) \
+    X(id,       BOOK, NUMBER, "a row id") \
+    X(first,    BOOK, UNITS,  "first node") \
+    X(resource, BOOK, NAME,   "what they yield")
+
+/* What depends on the rules is kept as keyed rows, in a list per owner. */
+#define ENTRY_FIELDS(X, TABLE, ROLE, KEY) \
+    X(id,    BOOK, NUMBER, "a row id") \
+    X(value, ROLE, NUMBER, "an amount; an effect's last tick; the low half of a memory") \
+    X(extra, BOOK, NUMBER, "when an ability is ready; the high half of a memory") \
+    X(uses,  BOOK, NUMBER, "times an ability was used") \
+    X(key,   ROLE, KEY,    "a resource, upgrade, ability, memory or input") \
+    X(next,  BOOK, TABLE,  "the owner's next")
+
+#define STOCK_FIELDS(X)   ENTRY_FIELDS(X, STOCKS, WORLD, NAME)
+#define UPGRADE_FIELDS(X) ENTRY_FIELDS(X, UPGRADES, WORLD, NAME)
+#define EFFECT_FIELDS(X)  ENTRY_FIELDS(X, EFFECTS, WORLD, NAME)
+#define MEMORY_FIELDS(X)  ENTRY_FIELDS(X, MEMORIES, BOOK, NAME)
+#define VOID_FIELDS(X)    ENTRY_FIELDS(X, VOIDS, BOOK, NUMBER)
+
+/* X(constant, name, row struct, fields). Only ever append. */
+#define STATE_TABLES(X) \
+    X(GLOBALS,  globals,  Globals, GLOBALS_FIELDS) \
+    X(UNITS,    units,    Unit,    UNIT_FIELDS) \
+    X(FRAMES,   frames,   Frame,   FRAME_FIELDS) \
+    X(STOCKS,   stocks,   Entry,   STOCK_FIELDS) \
+    X(CORNERS,  corners,  Corner,  CORNER_FIELDS) \
+    X(PLAYERS,  players,  Player,  PLAYER_FIELDS) \
+    X(ORDERS,   orders,   Order,   ORDER_FIELDS) \
+    X(BLOBS,    blobs,    Blob,    BLOB_FIELDS) \
+    X(LISTINGS, listings, Listing, LISTING_FIELDS) \
+    X(FAMILIES, families, Family,  FAMILY_FIELDS) \
+    X(JOBS,     jobs,     Job,     JOB_FIELDS) \
+    X(FIELDS,   fields,   Field,   FIELD_FIELDS) \
+    X(UPGRADES, upgrades, Entry,   UPGRADE_FIELDS) \
+    X(EFFECTS,  effects,  Entry,   EFFECT_FIELDS) \
+    X(MEMORIES, memories, Entry,   MEMORY_FIELDS) \
+    X(VOIDS,    voids,    Entry,   VOID_FIELDS)
+// clang-format on

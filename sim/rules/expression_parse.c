@@ -1,0 +1,324 @@
+/* Parses and type-checks one expression, by precedence climbing. */
+#include "rules/loader.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { MOST_NESTING = 32, NOT_BINDS = 3, MINUS_BINDS = 7 };
+
+typedef struct Parser {
+    const Context *context;
+    const cJSON *node;
+    const char *text, *at;
+    int nesting;
+} Parser;
+
+typedef struct Infix {
+    const char *token;
+    Operator op;
+    int binds;
+} Infix;
+
+static const Infix infixes[] = {
+    {"or", OP_OR, 1},       {"and", OP_AND, 2},  {"==", OP_EQUAL, 4},    {"!=", OP_UNEQUAL, 4}, {"<=", OP_AT_MOST, 4},
+    {">=", OP_AT_LEAST, 4}, {"<", OP_LESS, 4},   {">", OP_GREATER, 4},   {"+", OP_ADD, 5},      {"-", OP_SUBTRACT, 5},
+    {"*", OP_MULTIPLY, 6},  {"/", OP_DIVIDE, 6}, {"%", OP_REMAINDER, 6},
+};
+
+static const Symbol constants[] = {
+    {"true", {.type = VALUE_TRUTH, .constant = 1}},
+    {"false", {.type = VALUE_TRUTH}},
+    {"nobody", {.type = VALUE_UNIT}},
+    {"nowhere", {.type = VALUE_POINT}},
+    {"nothing", {.type = VALUE_NAME}},
+};
+
+/* Stands for whatever could not be parsed, and for an argument left out. */
+static const Expression blank = {.op = OP_CONSTANT, .type = VALUE_NUMBER};
+
+static const Expression *parse(Parser *parser, int binds, char sort);
+
+const char *value_type_title(ValueType type) {
+    static const char *const titles[] = {"truth", "number", "name",           "unit",
+                                         "point", "group",  "list of points", "value"};
+    return titles[type];
+}
+
+static Reader *reader_of(const Parser *parser) {
+    return parser->context->loader->reader;
+}
+
+static const Expression *blame(const Parser *parser) {
+    error_prefix(reader_of(parser)->error, "in \"%.200s\": ", parser->text);
+    json_blame(reader_of(parser), parser->node);
+    return &blank;
+}
+
+PRINTF_LIKE(2) static const Expression *fault(const Parser *parser, const char *format, ...) {
+    if (reader_of(parser)->failed) return &blank;
+    va_list arguments;
+    va_start(arguments, format);
+    error_format_list(reader_of(parser)->error, ERROR_INVALID, format, arguments);
+    va_end(arguments);
+    return blame(parser);
+}
+
+static const Expression *unknown(const Parser *parser, const char *what, const Suggestion *suggestion) {
+    if (reader_of(parser)->failed) return &blank;
+    error_unknown(reader_of(parser)->error, ERROR_UNKNOWN_NAME, what, suggestion);
+    return blame(parser);
+}
+
+static const Expression *expected(const Parser *parser, const char *what) {
+    return *parser->at ? fault(parser, "expected %s at \"%s\"", what, parser->at)
+                       : fault(parser, "expected %s at the end", what);
+}
+
+static const Expression *make(const Parser *parser, Expression expression) {
+    Expression *made = LOADER_NEW(parser->context->loader, Expression, 1);
+    *made = expression;
+    return made;
+}
+
+static bool sees(Parser *parser, const char *token) {
+    parser->at += strspn(parser->at, " \t\r\n");
+    size_t length = strlen(token);
+    return !strncmp(parser->at, token, length) && !(is_name_byte(token[0]) && is_name_byte(parser->at[length]));
+}
+
+static bool take(Parser *parser, const char *token) {
+    if (!sees(parser, token)) return false;
+    parser->at += strlen(token);
+    return true;
+}
+
+static void take_word(Parser *parser, char word[static LIMIT_NAME_BYTES + 1]) {
+    size_t length = 0;
+    while (length < LIMIT_NAME_BYTES && is_name_byte(*parser->at)) word[length++] = *parser->at++;
+    word[length] = '\0';
+    if (!length || is_name_byte(*parser->at)) expected(parser, "a value");
+}
+
+static const Expression *convert(const Parser *parser, const Expression *from, ValueType wanted) {
+    static const struct {
+        ValueType from, to;
+        Operator op;
+    } conversions[] = {
+        {VALUE_UNIT, VALUE_POINT, OP_UNIT_TO_POINT},   {VALUE_UNIT, VALUE_GROUP, OP_UNIT_TO_GROUP},
+        {VALUE_GROUP, VALUE_POINT, OP_GROUP_TO_POINT}, {VALUE_GROUP, VALUE_UNIT, OP_FIRST},
+        {VALUE_POINTS, VALUE_POINT, OP_FIRST},
+    };
+    if (wanted == VALUE_ANY || from->type == wanted) return from;
+    for (int i = 0; i < COUNT_OF(conversions); i++)
+        if (conversions[i].from == from->type && conversions[i].to == wanted)
+            return make(parser, (Expression){.op = conversions[i].op, .type = wanted, .operands = {from}});
+    return fault(parser, "a %s stands where a %s is needed%s", value_type_title(from->type), value_type_title(wanted),
+                 wanted == VALUE_TRUTH ? "; compare it, or use exists()" : "");
+}
+
+static const Expression *parse_number(Parser *parser) {
+    Value value = 0;
+    for (; *parser->at >= '0' && *parser->at <= '9'; parser->at++) {
+        value = value * 10 + (Value)(*parser->at - '0') * ONE;
+        if (value > (Value)LIMIT_AMOUNT * ONE) return fault(parser, "a number is over the limit of %d", LIMIT_AMOUNT);
+    }
+    if (*parser->at == '.') {
+        parser->at++;
+        for (Value place = ONE / 10; *parser->at >= '0' && *parser->at <= '9'; place /= 10)
+            value += (*parser->at++ - '0') * place;
+    }
+    return make(parser, (Expression){.type = VALUE_NUMBER, .constant = value});
+}
+
+static const Symbol *find_symbol(const Symbol *symbols, int32_t count, const char *word) {
+    for (int32_t i = 0; i < count; i++)
+        if (!strcmp(symbols[i].text, word)) return &symbols[i];
+    return NULL;
+}
+
+static void suggest_symbols(const Symbols *symbols, Suggestion *suggestion) {
+    for (int32_t i = 0; symbols && i < symbols->count; i++) suggestion_offer(suggestion, symbols->items[i].text);
+}
+
+static const Expression *parse_symbol(Parser *parser, const Symbols *symbols, const char *what) {
+    char word[LIMIT_NAME_BYTES + 1];
+    take_word(parser, word);
+    Suggestion suggestion = {.typed = word};
+    const Symbol *symbol = symbols ? find_symbol(symbols->items, symbols->count, word) : NULL;
+    if (symbol && symbol->meaning.op == OP_SLOT && !(parser->context->filled_slots >> symbol->meaning.constant & 1))
+        return fault(parser, "some path to this node leaves $%s unset; pick it on every path", word);
+    if (symbol) return make(parser, symbol->meaning);
+    suggest_symbols(symbols, &suggestion);
+    return unknown(parser, what, &suggestion);
+}
+
+static const Sensor *find_sensor(const Parser *parser, const char *word) {
+    EACH_IN_REGISTRY (Sensor, sensor, parser->context->loader->vocabulary->sensors)
+        if (!strcmp(sensor->name, word)) return sensor;
+    return NULL;
+}
+
+static const Expression *self_for(const Parser *parser, const char *user) {
+    if (!(parser->context->has & NEEDS_SELF))
+        return fault(parser, "there is no unit here for %s to be about; name one, as in %s($slot)", user, user);
+    return make(parser, (Expression){.op = OP_SENSOR, .type = VALUE_UNIT, .sensor = find_sensor(parser, "self")});
+}
+
+static const Expression *parse_memory(Parser *parser) {
+    Expression memory = *parse_symbol(parser, parser->context->memories, "memory");
+    if (memory.op == OP_UNIT_MEMORY && take(parser, "(")) {
+        memory.operands[0] = convert(parser, parse(parser, 0, 'w'), VALUE_UNIT);
+        if (!take(parser, ")")) return expected(parser, "\")\"");
+    } else if (memory.op == OP_UNIT_MEMORY) {
+        memory.operands[0] = self_for(parser, "@memory");
+    }
+    return make(parser, memory);
+}
+
+static ValueType parameter_type(char letter) {
+    return letter == 'n'   ? VALUE_NUMBER
+           : letter == 'u' ? VALUE_UNIT
+           : letter == 'p' ? VALUE_POINT
+           : letter == 'g' ? VALUE_GROUP
+           : letter == '*' ? VALUE_ANY
+                           : VALUE_NAME;
+}
+
+static const Expression *parse_call(Parser *parser, const Sensor *sensor) {
+    int missing = sensor->needs & ~parser->context->has;
+    if (missing)
+        return fault(parser, "%s can only be used %s", sensor->name,
+                     missing & NEEDS_IT      ? "in a pick's where, min or max"
+                     : missing & NEEDS_FRAME ? "in an action"
+                                             : "by a unit");
+    Expression call = {
+        .op = OP_SENSOR, .type = sensor->needs & NEEDS_IT ? parser->context->it : sensor->result, .sensor = sensor};
+    bool open = take(parser, "("), more = open && !sees(parser, ")");
+    for (int i = 0; sensor->parameters[i]; i++) {
+        char letter = sensor->parameters[i], lower = (char)(letter | 0x20);
+        ValueType type = parameter_type(lower);
+        if (more) {
+            call.operands[i] = convert(parser, parse(parser, 0, type == VALUE_NAME ? lower : 0), type);
+            more = take(parser, ",");
+        } else if (letter == 'U' || letter == 'P') {
+            call.operands[i] = convert(parser, self_for(parser, sensor->name), type);
+        } else if (letter == lower) {
+            return fault(parser, "%s needs a %s as argument %d", sensor->name,
+                         type == VALUE_NAME ? sort_title(lower) : value_type_title(type), i + 1);
+        }
+    }
+    if (more) return fault(parser, "%s takes at most %zu arguments", sensor->name, strlen(sensor->parameters));
+    if (open && !take(parser, ")")) return expected(parser, "\")\"");
+    return make(parser, call);
+}
+
+/* Where a name of some sort is expected, the rules' names come before sensors. */
+static const Expression *parse_word(Parser *parser, char sort) {
+    const Context *context = parser->context;
+    const Setup *setup = context->loader->setup;
+    char word[LIMIT_NAME_BYTES + 1];
+    take_word(parser, word);
+    Suggestion suggestion = {.typed = word};
+    const Symbol *symbol = find_symbol(constants, COUNT_OF(constants), word);
+    if (!symbol && context->parameters)
+        symbol = find_symbol(context->parameters->items, context->parameters->count, word);
+    if (symbol) return make(parser, symbol->meaning);
+
+    const Sensor *sensor = find_sensor(parser, word);
+    Name name = names_find(&setup->names, word);
+    bool is_name = name && name_is_of_sort(setup, name, sort) && !sees(parser, "(");
+    if (is_name && (sort || !sensor)) return make(parser, (Expression){.type = VALUE_NAME, .constant = name});
+    if (sensor) return parse_call(parser, sensor);
+
+    bool wants_name = sort && !sees(parser, "(");
+    if (!wants_name)
+        EACH_IN_REGISTRY (Sensor, known, context->loader->vocabulary->sensors)
+            suggestion_offer(&suggestion, known->name);
+    if (!sees(parser, "(")) suggest_names(setup, sort, &suggestion);
+    suggest_symbols(context->parameters, &suggestion);
+    return unknown(parser, wants_name ? sort_title(sort) : "sensor or name", &suggestion);
+}
+
+static const Expression *combine(const Parser *parser, Operator op, const Expression *left, const Expression *right) {
+    bool logical = op == OP_AND || op == OP_OR, equality = op == OP_EQUAL || op == OP_UNEQUAL;
+    ValueType operand = logical ? VALUE_TRUTH : equality && left->type < VALUE_GROUP ? left->type : VALUE_NUMBER;
+    left = convert(parser, left, operand);
+    right = convert(parser, right, operand);
+    return make(parser, (Expression){.op = op,
+                                     .type = logical || operator_compares(op) ? VALUE_TRUTH : VALUE_NUMBER,
+                                     .operands = {left, right}});
+}
+
+static const Expression *parse_operand(Parser *parser, char sort) {
+    if (take(parser, "not"))
+        return make(parser, (Expression){.op = OP_NOT,
+                                         .type = VALUE_TRUTH,
+                                         .operands = {convert(parser, parse(parser, NOT_BINDS, 0), VALUE_TRUTH)}});
+    if (take(parser, "-")) return combine(parser, OP_SUBTRACT, &blank, parse(parser, MINUS_BINDS, 0));
+    if (take(parser, "$")) return parse_symbol(parser, parser->context->slots, "focus slot");
+    if (take(parser, "@")) return parse_memory(parser);
+    if (take(parser, "(")) {
+        const Expression *inner = parse(parser, 0, sort);
+        return take(parser, ")") ? inner : expected(parser, "\")\"");
+    }
+    if (take(parser, "'")) {
+        char word[LIMIT_NAME_BYTES + 1];
+        take_word(parser, word);
+        if (!take(parser, "'")) return expected(parser, "a closing quote");
+        return make(parser, (Expression){.type = VALUE_NAME,
+                                         .constant = load_new_name(parser->context->loader, parser->node, word)});
+    }
+    return *parser->at >= '0' && *parser->at <= '9' ? parse_number(parser) : parse_word(parser, sort);
+}
+
+static const Infix *take_infix(Parser *parser, int binds) {
+    for (int i = 0; i < COUNT_OF(infixes); i++)
+        if (sees(parser, infixes[i].token))
+            return infixes[i].binds > binds && take(parser, infixes[i].token) ? &infixes[i] : NULL;
+    return NULL;
+}
+
+static const Expression *parse(Parser *parser, int binds, char sort) {
+    if (parser->nesting == MOST_NESTING) return fault(parser, "the nesting is over the limit of %d", MOST_NESTING);
+    parser->nesting++;
+    const Expression *left = parse_operand(parser, sort);
+    for (const Infix *infix; !reader_of(parser)->failed && (infix = take_infix(parser, binds));)
+        left = combine(parser, infix->op, left, parse(parser, infix->binds, left->type == VALUE_NAME ? 'w' : 0));
+    parser->nesting--;
+    return left;
+}
+
+const Expression *parse_expression(const Context *context, const cJSON *node, const char *text, ValueType wanted,
+                                   char sort) {
+    Parser parser = {context, node, text, text, 0};
+    const Expression *expression = parse(&parser, 0, wanted == VALUE_NAME ? sort : 0);
+    if (*parser.at) expected(&parser, "an operator (+ - * / % == != < <= > >= and or)");
+    expression = convert(&parser, expression, wanted);
+    return context->loader->reader->failed ? NULL : expression;
+}
+
+const Expression *load_expression(const Context *context, const cJSON *node, ValueType wanted, char sort) {
+    Reader *reader = context->loader->reader;
+    if (cJSON_IsNumber(node)) {
+        Parser parser = {context, node, "a number", "", 0};
+        const int64_t most = (int64_t)LIMIT_AMOUNT * ONE;
+        const Expression *number = convert(
+            &parser,
+            make(&parser, (Expression){.type = VALUE_NUMBER, .constant = json_fixed(reader, node, -most, most, 0)}),
+            wanted);
+        return reader->failed ? NULL : number;
+    }
+    const char *text = cJSON_IsBool(node) ? cJSON_IsTrue(node) ? "true" : "false"
+                                          : json_text(reader, node, LIMIT_EXPRESSION_BYTES, NULL);
+    return text ? parse_expression(context, node, text, wanted, sort) : NULL;
+}
+
+Name load_source_text(const Loader *loader, const cJSON *node) {
+    char number[32];
+    const char *text = cJSON_IsString(node) ? node->valuestring : cJSON_IsTrue(node) ? "true" : "false";
+    if (cJSON_IsNumber(node)) {
+        snprintf(number, sizeof number, "%.15g", node->valuedouble);
+        text = number;
+    }
+    return loader->reader->failed ? 0 : names_intern(&loader->setup->names, text);
+}

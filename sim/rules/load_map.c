@@ -1,0 +1,57 @@
+/* A map document. */
+#include "rules/loader.h"
+
+#include <string.h>
+
+enum { MOST_PLACES = 256 };
+
+static void load_row(Reader *reader, const cJSON *row, const Map *map, uint8_t *walls) {
+    const char *text = json_text(reader, row, LIMIT_MAP_SIDE, "");
+    size_t known = strspn(text, ".GS#@OTW");
+    if (text[known])
+        json_fail(reader, row, ERROR_INVALID, "column %zu is neither ground (. G S) nor wall (# @ O T W)", known + 1);
+    if (known != (size_t)map->width)
+        json_fail(reader, row, ERROR_INVALID, "this row has %zu tiles, but the map is %d wide", known, map->width);
+    for (int32_t x = 0; x < map->width && !reader->failed; x++) walls[x] = !strchr(".GS", text[x]);
+}
+
+static void load_ground(const Loader *loader, const cJSON *document) {
+    Reader *reader = loader->reader;
+    Map *map = &loader->setup->map;
+    const cJSON *rows = json_get(document, "rows");
+    int32_t row_count = json_list(reader, rows, LIMIT_MAP_SIDE);
+    int32_t first_width = row_count ? (int32_t)strlen(json_text(reader, rows->child, LIMIT_MAP_SIDE, "")) : 0;
+    map->width = json_int(reader, json_get(document, "width"), 1, LIMIT_MAP_SIDE, first_width);
+    map->height = json_int(reader, json_get(document, "height"), 1, LIMIT_MAP_SIDE, row_count);
+    if (!map->width || !map->height)
+        json_fail(reader, document, ERROR_INVALID, "a map needs \"rows\" of tiles, or a \"width\" and a \"height\"");
+    if (rows && row_count != map->height)
+        json_fail(reader, rows, ERROR_INVALID, "there are %d rows, but the height is %d", row_count, map->height);
+    if (reader->failed) return;
+    uint8_t *walls = map->walls = LOADER_NEW(loader, uint8_t, map->width * map->height);
+    JSON_EACH (row, reader, rows) {
+        load_row(reader, row, map, walls);
+        walls += map->width;
+    }
+}
+
+static Points load_places(const Loader *loader, const cJSON *node, int32_t most) {
+    const Map *map = &loader->setup->map;
+    Points points = {LOADER_NEW(loader, Point, json_list(loader->reader, node, most)), 0};
+    JSON_EACH (item, loader->reader, node) {
+        json_object(loader->reader, item, "x y");
+        Point point = points.items[points.count++] = load_point(loader, item);
+        if (map->walls[point.y / ONE * map->width + point.x / ONE])
+            json_fail(loader->reader, item, ERROR_INVALID, "this point is in a wall");
+    }
+    return points;
+}
+
+void load_map(const Loader *loader, const cJSON *document) {
+    Map *map = &loader->setup->map;
+    if (!load_heading(loader, document, DOCUMENT_KEYS "width height rows starts expansions units")) return;
+    load_ground(loader, document);
+    map->starts = load_places(loader, json_get(document, "starts"), LIMIT_PLAYERS);
+    map->expansions = load_places(loader, json_get(document, "expansions"), MOST_PLACES);
+    if (!loader->setup->has_units) map->units = load_placements(loader, json_get(document, "units"), LIMIT_PLAYERS);
+}

@@ -1,0 +1,88 @@
+/* Turns JSON documents into a Setup. Faults go to the loader's reader, with their pointers. */
+#pragma once
+
+#include "debrief/json.h"
+#include "rules/setup.h"
+
+typedef struct Loader {
+    Reader *reader;
+    Setup *setup;
+    const Vocabulary *vocabulary;
+} Loader;
+
+#define LOADER_NEW(loader, Type, count) ARENA_NEW(&(loader)->setup->arena, Type, count)
+
+/* Keys that any document may have. */
+#define DOCUMENT_KEYS "$schema format name about "
+
+/* Checks an object's keys, and its `format`, `name` and `about`. */
+bool load_heading(const Loader *loader, const cJSON *document, const char *keys);
+
+/* Whether a byte may stand in a name: letters of any script, digits and the underscore. */
+bool is_name_byte(char byte);
+
+/* Gives a code to a name that `node` brings in. */
+Name load_new_name(const Loader *loader, const cJSON *node, const char *text);
+
+/* The same, for a string. 0 for NULL. */
+Name load_word(const Loader *loader, const cJSON *node);
+
+/* `sort` is a letter for a name, as in Sensor.parameters, or: y unit type, m unit type or upgrade,
+ * b ability, f reflex, o order or built-in command. */
+bool name_is_of_sort(const Setup *setup, Name name, char sort);
+const char *sort_title(char sort);
+void suggest_names(const Setup *setup, char sort, Suggestion *suggestion);
+
+/* A reference to something that the rules define. 0 for NULL and after a fault. */
+Name load_name(const Loader *loader, const cJSON *node, char sort);
+NameList load_names(const Loader *loader, const cJSON *node, char sort);
+Amounts load_amounts(const Loader *loader, const cJSON *node);
+
+/* Reads `x` and `y`, which must be on the map. */
+Point load_point(const Loader *loader, const cJSON *object);
+Placements load_placements(const Loader *loader, const cJSON *node, int32_t player_count);
+
+/* A name that a bot brings into its expressions: a parameter, a memory or a focus slot. */
+typedef struct Symbol {
+    const char *text;
+    Expression meaning;
+} Symbol;
+
+typedef struct Symbols {
+    Symbol items[LIMIT_BOT_SLOTS];
+    int32_t count;
+} Symbols;
+
+/* Where an expression stands. */
+typedef struct Context {
+    const Loader *loader;
+    int has;      /* NEEDS_ bits */
+    ValueType it; /* what a pick is choosing among */
+    const Symbols *parameters, *memories, *slots;
+    uint64_t filled_slots;
+} Context;
+
+/* From a string, a number or a truth; turned into `wanted` unless that is VALUE_ANY. For a name,
+ * `sort` says which. NULL for NULL and after a fault. */
+const Expression *load_expression(const Context *context, const cJSON *node, ValueType wanted, char sort);
+const Expression *parse_expression(const Context *context, const cJSON *node, const char *text, ValueType wanted,
+                                   char sort);
+Conditions load_conditions(const Context *context, const cJSON *node);
+const Pick *load_pick(const Context *context, const cJSON *node, ValueType wanted);
+const char *value_type_title(ValueType type);
+
+/* How an expression reads in a trace. */
+Name load_source_text(const Loader *loader, const cJSON *node);
+
+extern const ValueType argument_types[ARGUMENT_COUNT];
+extern const char *const argument_keys[ARGUMENT_COUNT];
+
+void load_actions(const Loader *loader, const cJSON *table);
+const Reflex *load_reflex(const Loader *loader, const cJSON *node);
+void load_rules(const Loader *loader, const cJSON *document);
+
+/* With no rules loaded, the types that a map places are not checked. */
+void load_map(const Loader *loader, const cJSON *document);
+const Bot *load_bot(const Loader *loader, const cJSON *document);
+void load_setup(const Loader *loader, const cJSON *document);
+void load_command(const Loader *loader, const cJSON *node, Command *command);

@@ -1,0 +1,211 @@
+/* A ruleset, checked and ready to run. docs/rules.md describes the document. */
+#pragma once
+
+#include "debrief/limits.h"
+#include "rules/expression.h"
+
+/* X(constant, key, in thousandths, highest value) */
+#define STATS(X)                            \
+    X(SPEED, "speed", true, 400)            \
+    X(ARMOUR, "armour", false, 1000000)     \
+    X(DAMAGE, "damage", false, 1000000)     \
+    X(RANGE, "range", true, 64 * ONE)       \
+    X(COOLDOWN, "cooldown", false, 1000000) \
+    X(SPLASH, "splash", true, 16 * ONE)
+
+typedef enum Stat {
+#define X(constant, key, fixed, highest) STAT_##constant,
+    STATS(X)
+#undef X
+        STAT_COUNT
+} Stat;
+
+typedef struct StatSpec {
+    const char *key;
+    bool fixed;
+    int32_t highest;
+} StatSpec;
+
+extern const StatSpec stat_specs[STAT_COUNT];
+
+enum {
+    PRIORITY_IDLE = 10,
+    PRIORITY_FACTION = 20,
+    PRIORITY_FAMILY = 30,
+    PRIORITY_ORDER = 40,
+    PRIORITY_URGENT = 50,
+    PRIORITY_HIGHEST = 100
+};
+
+typedef struct NameList {
+    Name *items;
+    int32_t count;
+} NameList;
+
+typedef struct Amount {
+    Name resource;
+    int32_t amount;
+} Amount;
+
+typedef struct Amounts {
+    Amount *items;
+    int32_t count;
+} Amounts;
+
+/* What it takes to train, build or research something. */
+typedef struct Recipe {
+    Amounts cost;
+    int32_t time;
+    NameList requires;
+} Recipe;
+
+typedef enum Argument { ARGUMENT_TARGET, ARGUMENT_POINT, ARGUMENT_TYPE, ARGUMENT_AMOUNT, ARGUMENT_COUNT } Argument;
+
+#define ARGUMENT_KEYS "target point type amount"
+
+/* New values for some of an action's arguments. */
+typedef struct Aim {
+    const Pick *picks[ARGUMENT_COUNT];
+    bool any;
+} Aim;
+
+/* An exit condition, or a ground for refusing an order. */
+typedef struct Verdict {
+    Conditions when;
+    Outcome outcome;
+} Verdict;
+
+typedef struct Verdicts {
+    const Verdict *items;
+    int32_t count;
+} Verdicts;
+
+/* A stacking condition. It pushes a child, or with no `push` aims its own action anew. */
+typedef struct Stacking {
+    Conditions when;
+    Aim aim;
+    const struct Action *push;
+    int32_t retry;
+    Name text;
+    Name otherwise; /* fail with this reason if the aim finds nothing */
+} Stacking;
+
+/* What the core step `deal` hands down. */
+typedef struct Dealing {
+    const struct Action *to_families, *to_members;
+    const Expression *count;
+    Conditions where;
+    int32_t retry;
+} Dealing;
+
+/* How a unit meets others. */
+typedef enum Stance { STANCE_UNSET, STANCE_LOOSE, STANCE_FIRM, STANCE_PASSING } Stance;
+
+typedef struct Action {
+    Name name, channel, activity; /* a family's or faction's has no channel */
+    Stance stance;
+    uint32_t forms; /* bit n: as an order it takes exactly the arguments whose bits make n */
+    bool for_groups, pays, places, claims;
+    int32_t priority, patience, timeout; /* 0: by its origin; for ever; for ever */
+    int32_t height;                      /* the most frames it can have on a stack */
+    Verdicts refusals, exits;
+    const Stacking *stackings;
+    int32_t stacking_count;
+    const Step *step;
+    Dealing dealing;
+} Action;
+
+typedef struct Reflex {
+    Conditions when;
+    Aim aim;
+    const Action *action;
+    int32_t priority, every;
+    Name text;
+} Reflex;
+
+typedef struct Reflexes {
+    const Reflex **items;
+    int32_t count;
+} Reflexes;
+
+typedef struct UnitType {
+    Name name, kind;
+    uint64_t tags;
+    int32_t hp, radius, sight, stats[STAT_COUNT];
+    Recipe recipe;
+    NameList makes, abilities, accepts;
+    Reflexes reflexes;
+    int32_t capacity; /* of a depot; 0 credits the player */
+    int32_t carry;
+    bool has_family;
+    Name yields; /* this and the rest are a node's */
+    int32_t amount, mining_time, seats;
+} UnitType;
+
+typedef struct Upgrade {
+    Recipe recipe;
+    NameList applies_to;
+    int32_t bonus[STAT_COUNT];
+} Upgrade;
+
+typedef struct Ability {
+    int32_t time, cooldown, charges, heal, duration, bonus[STAT_COUNT];
+} Ability;
+
+/* Something that stands at every start, at an offset given for a start at the top left. */
+typedef struct Piece {
+    const UnitType *type;
+    Point offset;
+    int32_t family;
+    const Action *order;
+} Piece;
+
+typedef struct Pieces {
+    Piece *items;
+    int32_t count;
+} Pieces;
+
+/* All that one name stands for. A node type and its resource may share a name. */
+typedef struct Meaning {
+    UnitType *type;
+    Action *action;
+    Upgrade *upgrade;
+    Ability *ability;
+    const Reflex *reflex;
+    bool is_resource;
+    uint64_t tag;
+} Meaning;
+
+typedef struct Rules {
+    VEC(Meaning) meanings; /* by name + WORD_COUNT */
+    int32_t ticks_per_second;
+    NameList resources;
+    int32_t family_size, starvation_damage;
+    Reflexes family_reflexes;
+    Amounts start_bank, start_larder;
+    Pieces start_units, start_field;
+} Rules;
+
+extern const Meaning no_meaning;
+
+static inline const Meaning *rules_meaning(const Rules *rules, Name name) {
+    uint32_t index = (uint32_t)name + WORD_COUNT;
+    return index < (uint32_t)rules->meanings.count ? &rules->meanings.items[index] : &no_meaning;
+}
+
+/* Whether a type has this name, kind or tag. */
+static inline bool rules_type_is(const Rules *rules, const UnitType *type, Name name) {
+    return type->name == name || type->kind == name || (type->tags & rules_meaning(rules, name)->tag);
+}
+
+/* Of a unit type or an upgrade; NULL for any other name. */
+static inline const Recipe *rules_recipe(const Rules *rules, Name name) {
+    const Meaning *meaning = rules_meaning(rules, name);
+    return meaning->type ? &meaning->type->recipe : meaning->upgrade ? &meaning->upgrade->recipe : NULL;
+}
+
+static inline bool name_listed(NameList list, Name name) {
+    for (int32_t i = 0; i < list.count; i++)
+        if (list.items[i] == name) return true;
+    return false;
+}

@@ -1,0 +1,93 @@
+/* All that is fixed when a match is made: rules, map, players and their bots. */
+#pragma once
+
+#include "debrief/command.h"
+#include "rules/rules.h"
+
+typedef struct Placement {
+    const UnitType *type;
+    Point at;
+    int32_t player, amount, family;
+} Placement;
+
+typedef struct Placements {
+    Placement *items;
+    int32_t count;
+} Placements;
+
+typedef struct Points {
+    Point *items;
+    int32_t count;
+} Points;
+
+typedef struct Map {
+    int32_t width, height;
+    uint8_t *walls; /* 1 or 0 for each tile, row by row */
+    Points starts, expansions;
+    Placements units;
+} Map;
+
+/* A write to the focus. */
+typedef struct SlotWrite {
+    Name name;
+    int32_t slot;
+    const Pick *pick;
+} SlotWrite;
+
+/* A write to the faction's memory, or to that of each unit in `holders`. */
+typedef struct MemoryWrite {
+    Name memory, name, text;
+    const Expression *holders, *value;
+} MemoryWrite;
+
+/* The command that an action node issues. */
+typedef struct Deed {
+    Name action, mode;
+    const Expression *units, *family, *arguments[ARGUMENT_COUNT];
+    bool faction;
+} Deed;
+
+typedef struct Node {
+    Name name;
+    Conditions when;
+    SlotWrite *picks;
+    MemoryWrite *writes;
+    struct Node **children;
+    int32_t pick_count, write_count, child_count;
+    const Deed *deed;
+} Node;
+
+typedef struct Graph {
+    Name name;
+    int32_t every;
+    NameList unit_types; /* empty for a graph of the faction */
+    Node *root, *nodes;
+    int32_t node_count;
+} Graph;
+
+typedef struct Bot {
+    Graph *graphs;
+    int32_t graph_count;
+} Bot;
+
+typedef struct Seat {
+    Amounts bank;
+    const Bot *bot;
+} Seat;
+
+typedef struct Setup {
+    Arena arena; /* holds all that the rest points to */
+    Names names;
+    Rules rules;
+    Map map;
+    Seat seats[LIMIT_PLAYERS];
+    int32_t player_count, max_ticks;
+    uint32_t seed;
+    bool fog, conquest, has_units;
+    Placements units;
+} Setup;
+
+/* What a command's action asks of its other fields. */
+bool command_check_shape(const Setup *setup, const Command *command, bool has_units, Error *error);
+
+void setup_free(Setup *setup);
