@@ -61,7 +61,8 @@ void load_command(const Loader *loader, const cJSON *node, Command *command) {
         return;
     command->action = load_name(loader, json_need(reader, node, "action"), 'o');
     bool stages = command->action == WORD_SPAWN || command->action == WORD_DESTROY;
-    command->player = json_int(reader, json_need(reader, node, "player"), !stages, loader->setup->player_count, 0);
+    const cJSON *player = stages ? json_get(node, "player") : json_need(reader, node, "player");
+    command->player = json_int(reader, player, !stages, loader->setup->player_count, 0);
     command->mode = WORD_REPLACE - json_choice(reader, json_get(node, "mode"), "replace queue interrupt", 0);
 
     const cJSON *units = json_get(node, "units");

@@ -65,7 +65,7 @@ Entry *state_entry(const State *state, TableId table, Link list, int32_t key) {
 int64_t state_stock(const State *state, Link list, Name resource) {
     int64_t total = 0;
     for (const Entry *stock = state_stocks(state, list); stock; stock = state_stocks(state, stock->next))
-        if (!resource || stock->key == resource) total += stock->value;
+        if (!resource || stock->key == resource) total += stock_amount(stock);
     return total;
 }
 

@@ -126,7 +126,7 @@
     X(channel,    BOOK, NAME,   "0 for a family's or faction's") \
     X(priority,   BOOK, NUMBER, "of its task") \
     X(command,    BOOK, NUMBER, "the command behind its task") \
-    X(order,      BOOK, ORDERS, "the blob order that its task serves") \
+    X(order,      BOOK, ORDERS, "on a root, the blob order that it serves") \
     X(retry,      BOOK, NUMBER, "failures in a row that its parent will bear") \
     ARGUMENT_FIELDS(X) \
     X(field,      BOOK, FIELDS, "the field of its latest target") \
@@ -139,7 +139,7 @@
     X(expires,    BOOK, NUMBER, "tick at which it has waited or run too long") \
     X(interrupts, BOOK, NUMBER, "1 if it may suspend an equal priority") \
     X(suspended,  BOOK, NUMBER, "1 on a root while another task is above it") \
-    X(ended,      BOOK, NAME,   "on a root, why it will pop when it is on top again")
+    X(ended,      BOOK, NAME,   "why it will pop when it is on top again")
 
 #define ORDER_FIELDS(X) \
     X(id,       BOOK, NUMBER, "the command that gave it") \
@@ -189,7 +189,7 @@
 #define ENTRY_FIELDS(X, TABLE, ROLE, KEY) \
     X(id,    BOOK, NUMBER, "a row id") \
     X(value, ROLE, NUMBER, "an amount; an effect's last tick; the low half of a memory") \
-    X(extra, BOOK, NUMBER, "when an ability is ready; the high half of a memory") \
+    X(extra, BOOK, NUMBER, "when an ability is ready; the high half of an amount or a memory") \
     X(uses,  BOOK, NUMBER, "times an ability was used") \
     X(key,   ROLE, KEY,    "a resource, upgrade, ability, memory or input") \
     X(next,  BOOK, TABLE,  "the owner's next")

@@ -128,6 +128,10 @@ static inline void *state_row(const State *state, TableId table, Link link) {
     return link ? table_cells(&state->tables[table], link - 1) : NULL;
 }
 
+/* Visits a list that starts at `first` and goes on through `field`. The row in hand must stay. */
+#define EACH_LINKED(Row, row, state, table, first, field) \
+    for (Row *row = state_row(state, table, first); row; row = state_row(state, table, (row)->field))
+
 /* state_units(state, link) and so on: the row, or NULL for link 0. */
 #define X(constant, name, Row, FIELDS)                               \
     static inline Row *state_##name(const State *state, Link link) { \
@@ -144,6 +148,12 @@ static inline Point unit_position(const Unit *unit) {
     return (Point){unit->x, unit->y};
 }
 
+/* Under fog, a player sees its own units, all nodes, and whatever one of its units sees. */
+static inline bool unit_sees(const Unit *viewer, const Unit *other) {
+    int64_t x = other->x - viewer->x, y = other->y - viewer->y, reach = viewer->sight + other->radius;
+    return x * x + y * y <= reach * reach;
+}
+
 enum { CHANNEL_COUNT = 3 };
 
 /* Channels in the order that they run: body, aux, work. */
@@ -157,6 +167,11 @@ static inline Link *unit_stack(Unit *unit, Name channel) {
 
 /* The row with this key in a list of entries, or NULL. */
 Entry *state_entry(const State *state, TableId table, Link list, int32_t key);
+
+/* A stock's amount may outgrow a cell, so `extra` counts its multiples of 2^31. */
+static inline int64_t stock_amount(const Entry *stock) {
+    return stock->value + stock->extra * ((int64_t)1 << 31);
+}
 
 /* What a list of stocks holds of a resource, or of all resources for 0. */
 int64_t state_stock(const State *state, Link list, Name resource);

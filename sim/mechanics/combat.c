@@ -1,0 +1,76 @@
+#include "mechanics/combat.h"
+
+#include "nav/nav.h"
+
+static bool applies(const Rules *rules, const Upgrade *upgrade, const UnitType *type) {
+    for (int32_t i = 0; i < upgrade->applies_to.count; i++)
+        if (rules_type_is(rules, type, upgrade->applies_to.items[i])) return true;
+    return !upgrade->applies_to.count;
+}
+
+int64_t combat_bonus(const World *world, const Unit *unit, Stat stat) {
+    int64_t bonus = 0;
+    Link upgrades = unit->player ? world_player(world, unit->player)->upgrades : 0;
+    EACH_LINKED (const Entry, entry, world->state, TABLE_UPGRADES, upgrades, next) {
+        const Upgrade *upgrade = rules_meaning(world->rules, entry->key)->upgrade;
+        if (upgrade->bonus[stat] && applies(world->rules, upgrade, world_type(world, unit)))
+            bonus += upgrade->bonus[stat];
+    }
+    EACH_LINKED (const Entry, effect, world->state, TABLE_EFFECTS, unit->effects, next)
+        if (effect->value >= world_tick(world)) bonus += rules_meaning(world->rules, effect->key)->ability->bonus[stat];
+    return bonus;
+}
+
+void combat_strike(World *world, Unit *unit, const Unit *target) {
+    int32_t damage = combat_stat(world, unit, STAT_DAMAGE), splash = combat_stat(world, unit, STAT_SPLASH);
+    unit->ready_tick = world_tick(world) + combat_stat(world, unit, STAT_COOLDOWN);
+    VEC_PUSH(&world->hits, (Hit){unit->id, target->id, damage});
+    if (!splash) return;
+    Ints *near = &world->nav->found;
+    Query query = {.from = unit_position(target), .range = splash, .owners = OWNERS_PLAYERS & ~(1U << unit->player)};
+    grid_collect(&world->nav->grid, world->state, &query, near);
+    for (int32_t i = 0; i < near->count; i++)
+        if (near->items[i] != target->id) VEC_PUSH(&world->hits, (Hit){unit->id, near->items[i], damage});
+}
+
+/* Armour never stops a blow whole, and is no help against harm that nobody dealt. */
+static void land(World *world, Hit hit) {
+    Unit *victim = world_unit(world, hit.victim);
+    if (!victim || victim->hp <= 0) return;
+    int32_t armour = hit.attacker ? combat_stat(world, victim, STAT_ARMOUR) : 0;
+    int32_t damage = clamp32(hit.damage - armour, 1, victim->hp);
+    victim->hp -= damage;
+    victim->hurt_tick = world_tick(world);
+    victim->attacker = hit.attacker;
+    world_report(world, victim, (UnitEvent){.event = WORD_DAMAGED, .other = hit.attacker, .amount = damage});
+    if (!victim->hp)
+        VEC_PUSH(&world->dooms, (Doom){victim->id, hit.attacker, hit.attacker ? WORD_KILLED : WORD_STARVED});
+}
+
+void combat_land_hits(World *world) {
+    for (int32_t i = 0; i < world->hits.count; i++) land(world, world->hits.items[i]);
+    world->hits.count = 0;
+}
+
+bool ability_is_ready(const World *world, const Unit *unit, Name name) {
+    if (!name_listed(world_type(world, unit)->abilities, name)) return false;
+    const Entry *effect = state_entry(world->state, TABLE_EFFECTS, unit->effects, name);
+    int32_t charges = rules_meaning(world->rules, name)->ability->charges;
+    return !effect || (effect->extra <= world_tick(world) && (!charges || effect->uses < charges));
+}
+
+bool ability_is_active(const World *world, const Unit *unit, Name name) {
+    const Entry *effect = state_entry(world->state, TABLE_EFFECTS, unit->effects, name);
+    return effect && effect->value >= world_tick(world);
+}
+
+void ability_use(World *world, Unit *unit, Name name) {
+    const Ability *ability = rules_meaning(world->rules, name)->ability;
+    Entry *effect = world_entry(world, TABLE_EFFECTS, &unit->effects, name);
+    effect->value = ability->duration ? world_tick(world) + ability->duration : 0;
+    effect->extra = world_tick(world) + ability->cooldown;
+    effect->uses++;
+    int32_t healed = clamp32(world_type(world, unit)->hp - unit->hp, 0, ability->heal);
+    unit->hp += healed;
+    world_report(world, unit, (UnitEvent){.event = WORD_CAST, .detail = name, .amount = healed});
+}

@@ -1,0 +1,151 @@
+#include "mechanics/life.h"
+
+#include "mechanics/economy.h"
+#include "nav/nav.h"
+
+enum { FIELD_SPACING = 3 * ONE };
+
+Family *family_find(const World *world, int32_t player, int32_t number) {
+    EACH_ROW (Family, family, world->state, TABLE_FAMILIES)
+        if (family->player == player && family->number == number) return family;
+    return NULL;
+}
+
+static Family *found_family(World *world, int32_t player, int32_t number) {
+    Family *family = world_add_row(world, TABLE_FAMILIES);
+    family->player = player;
+    family->number = number;
+    if (!world_tick(world)) stock_grant(world, &family->stock, world->rules->start_larder);
+    return family;
+}
+
+static Family *family_with_room(World *world, int32_t player) {
+    int32_t highest = 0;
+    EACH_ROW (Family, family, world->state, TABLE_FAMILIES) {
+        if (family->player != player) continue;
+        if (family->size < world->rules->family_size) return family;
+        highest = MAX_OF(highest, family->number);
+    }
+    return found_family(world, player, highest + 1);
+}
+
+/* The link, in a list of kin, that leads to `link`. */
+static Link *kin_link(const World *world, Link *list, Link link) {
+    while (*list && *list != link) list = &state_units(world->state, *list)->kin;
+    return list;
+}
+
+static void join_family(World *world, Unit *unit, int32_t number) {
+    Family *family = number ? family_find(world, unit->player, number) : family_with_room(world, unit->player);
+    if (!family) family = found_family(world, unit->player, number);
+    *kin_link(world, &family->first, 0) = unit->link;
+    unit->family = family->link;
+    family->size++;
+}
+
+typedef struct Yield {
+    const World *world;
+    Name resource;
+} Yield;
+
+static bool yields(const void *context, const Unit *node) {
+    const Yield *yield = context;
+    return world_type(yield->world, node)->yields == yield->resource;
+}
+
+/* Moves a field's nodes to another. The row stays, since frames may link to it. */
+static void merge_fields(World *world, Field *from, Field *into) {
+    Unit *last = NULL;
+    EACH_LINKED (Unit, node, world->state, TABLE_UNITS, from->first, kin) (last = node)->field = into->link;
+    if (last) {
+        last->kin = into->first;
+        into->first = from->first;
+    }
+    from->first = 0;
+    EACH_ROW (Frame, frame, world->state, TABLE_FRAMES)
+        if (frame->field == from->link) frame->field = into->link;
+}
+
+static void join_field(World *world, Unit *node, Name resource) {
+    Ints *near = &world->nav->found;
+    Yield yield = {world, resource};
+    Query query = {unit_position(node), node->radius + FIELD_SPACING, 1U << OWNER_NODES, yields, &yield};
+    grid_collect(&world->nav->grid, world->state, &query, near);
+    Field *field = NULL;
+    for (int32_t i = 0; i < near->count; i++) {
+        Field *other = state_fields(world->state, world_unit(world, near->items[i])->field);
+        if (!field)
+            field = other;
+        else if (other && other != field)
+            merge_fields(world, other, field);
+    }
+    if (!field) field = world_add_row(world, TABLE_FIELDS);
+    field->resource = resource;
+    node->field = field->link;
+    node->kin = field->first;
+    field->first = node->link;
+}
+
+static bool find_place(const World *world, const Birth *birth, Point *at) {
+    if (birth->type->kind == WORD_UNIT) return nav_standing_room(world, birth->at, at);
+    *at = terrain_snap(birth->at, birth->type->radius);
+    return terrain_vacant(&world->nav->terrain, *at, birth->type->radius);
+}
+
+Name life_obstacle(const World *world, const Birth *birth) {
+    Point at;
+    if (world->state->tables[TABLE_UNITS].live >= LIMIT_UNITS) return WORD_TOO_MANY_UNITS;
+    return find_place(world, birth, &at) ? 0 : WORD_BLOCKED;
+}
+
+Unit *life_begin(World *world, const Birth *birth) {
+    const UnitType *type = birth->type;
+    Point at = birth->at;
+    find_place(world, birth, &at);
+    Unit *unit = table_add(&world->state->tables[TABLE_UNITS], ++world->globals->last_unit);
+    unit->x = at.x;
+    unit->y = at.y;
+    unit->type = type->name;
+    unit->kind = type->kind;
+    unit->radius = type->radius;
+    unit->sight = type->sight;
+    unit->activity = WORD_IDLE;
+    unit->hp = birth->is_site ? site_first_health(type->hp) : type->hp;
+    unit->site = birth->is_site ? type->recipe.time : 0;
+    if (type->kind == WORD_RESOURCE) {
+        unit->amount = birth->amount ? birth->amount : type->amount;
+        stock_add(world, &world->globals->added, type->yields, unit->amount);
+        join_field(world, unit, type->yields);
+    } else if ((unit->player = birth->player)) {
+        world_player(world, unit->player)->has_owned = 1;
+        if (type->kind == WORD_UNIT && (type->has_family || birth->family)) join_family(world, unit, birth->family);
+    }
+    world_enrol(world, unit);
+    nav_enter(world, unit);
+    world_report(world, unit,
+                 (UnitEvent){.event = WORD_BORN,
+                             .detail = type->name,
+                             .other = birth->maker,
+                             .resource = type->yields,
+                             .amount = unit->amount});
+    return unit;
+}
+
+void life_end(World *world, Unit *unit, Name reason, int32_t killer) {
+    Link *lost = &world->globals->lost;
+    world_report(world, unit, (UnitEvent){.event = WORD_DIED, .detail = reason, .other = killer});
+    stock_add(world, lost, unit->cargo, unit->load);
+    stock_add(world, lost, world_type(world, unit)->yields, unit->amount);
+    stock_pour(world, &unit->stock, lost);
+    world_clear_entries(world, TABLE_EFFECTS, &unit->effects);
+    world_clear_entries(world, TABLE_MEMORIES, &unit->memory);
+    Family *family = state_families(world->state, unit->family);
+    if (family) {
+        *kin_link(world, &family->first, unit->link) = unit->kin;
+        family->size--;
+    }
+    if (unit->field) *kin_link(world, &state_fields(world->state, unit->field)->first, unit->link) = unit->kin;
+    nav_leave(world, unit);
+    world_strike_off(world, unit);
+    world_remove_row(world, TABLE_UNITS, unit->link);
+}

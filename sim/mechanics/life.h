@@ -1,0 +1,30 @@
+/* How units, buildings and nodes come into the world and leave it. */
+#pragma once
+
+#include "world/world.h"
+
+typedef struct Birth {
+    const UnitType *type;
+    int32_t player;
+    Point at;       /* a unit gets the nearest room; a structure snaps to whole tiles */
+    int32_t amount; /* of a node; 0 for its type's */
+    int32_t family; /* a number; 0 for any with room, if the type has families */
+    int32_t maker;
+    bool is_site;
+} Birth;
+
+static inline int32_t site_first_health(int32_t full) {
+    return MAX_OF(full / 4, 1);
+}
+
+/* Why this cannot be born now, or 0. */
+Name life_obstacle(const World *world, const Birth *birth);
+
+/* There must be no obstacle. */
+Unit *life_begin(World *world, const Birth *birth);
+
+/* Removes a unit that has no tasks and no blob. What it held is lost. */
+void life_end(World *world, Unit *unit, Name reason, int32_t killer);
+
+/* NULL if the player has no family with this number. */
+Family *family_find(const World *world, int32_t player, int32_t number);

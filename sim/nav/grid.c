@@ -1,0 +1,139 @@
+#include "nav/grid.h"
+
+#include <stdlib.h>
+
+void grid_init(Grid *grid, const Map *map) {
+    *grid = (Grid){0};
+    size_t cells = 0;
+    for (Layer id = 0; id < LAYER_COUNT; id++) {
+        GridLayer *layer = &grid->layers[id];
+        layer->columns = (map->width * ONE >> grid_shift(id)) + 1;
+        layer->rows = (map->height * ONE >> grid_shift(id)) + 1;
+        cells = (size_t)layer->columns * (size_t)layer->rows;
+        layer->heads = memory_alloc(cells, sizeof(Link));
+    }
+    grid->owners = memory_alloc(cells, sizeof *grid->owners);
+    grid->counts = memory_alloc(cells, sizeof *grid->counts);
+}
+
+void grid_free(Grid *grid) {
+    for (Layer id = 0; id < LAYER_COUNT; id++) free(grid->layers[id].heads);
+    free(grid->owners);
+    free(grid->counts);
+    free(grid->bodies.items);
+    free(grid->before.items);
+}
+
+static int32_t cell_of(const Grid *grid, Layer layer, Point at) {
+    return (at.y >> grid_shift(layer)) * grid->layers[layer].columns + (at.x >> grid_shift(layer));
+}
+
+static Link *before(const Grid *grid, Layer layer, Link link) {
+    return &grid->before.items[link * LAYER_COUNT + (int)layer];
+}
+
+static void enter(Grid *grid, Layer layer, Link link, int32_t cell) {
+    Body *body = &grid->bodies.items[link];
+    Link *head = &grid->layers[layer].heads[cell];
+    body->after[layer] = *head;
+    *before(grid, layer, *head) = link;
+    *before(grid, layer, link) = 0;
+    *head = link;
+    if (layer == LAYER_COARSE && !grid->counts[cell][body->owner]++) grid->owners[cell] |= 1U << body->owner;
+}
+
+static void leave(Grid *grid, Layer layer, Link link, int32_t cell) {
+    const Body *body = &grid->bodies.items[link];
+    Link previous = *before(grid, layer, link);
+    *(previous ? &grid->bodies.items[previous].after[layer] : &grid->layers[layer].heads[cell]) = body->after[layer];
+    *before(grid, layer, body->after[layer]) = previous;
+    if (layer == LAYER_COARSE && !--grid->counts[cell][body->owner]) grid->owners[cell] &= ~(1U << body->owner);
+}
+
+void grid_add(Grid *grid, const Unit *unit) {
+    VEC_RESERVE(&grid->bodies, unit->link + 1);
+    VEC_RESERVE(&grid->before, (unit->link + 1) * LAYER_COUNT);
+    Body *body = &grid->bodies.items[unit->link];
+    *body = (Body){.at = unit_position(unit),
+                   .radius = (int16_t)unit->radius,
+                   .stance = (uint8_t)unit->stance,
+                   .mobile = unit_is_mobile(unit),
+                   .owner = (uint8_t)(unit->kind == WORD_RESOURCE ? OWNER_NODES : unit->player)};
+    grid->widest = MAX_OF(grid->widest, unit->radius);
+    if (body->mobile) grid->widest_unit = MAX_OF(grid->widest_unit, unit->radius);
+    for (Layer layer = !body->mobile; layer < LAYER_COUNT; layer++)
+        enter(grid, layer, unit->link, cell_of(grid, layer, body->at));
+}
+
+void grid_remove(Grid *grid, Link link) {
+    const Body *body = &grid->bodies.items[link];
+    for (Layer layer = !body->mobile; layer < LAYER_COUNT; layer++)
+        leave(grid, layer, link, cell_of(grid, layer, body->at));
+}
+
+void grid_move(Grid *grid, Link link, Point to) {
+    Body *body = &grid->bodies.items[link];
+    int32_t changed_bits = (body->at.x ^ to.x) | (body->at.y ^ to.y);
+    for (Layer layer = 0; layer < LAYER_COUNT && changed_bits >> grid_shift(layer); layer++) {
+        leave(grid, layer, link, cell_of(grid, layer, body->at));
+        enter(grid, layer, link, cell_of(grid, layer, to));
+    }
+    body->at = to;
+}
+
+/* From the query's point to the body's edge; above `limit` if it is not wanted or not that near. */
+static int32_t body_distance(const Body *body, const Query *query, int32_t limit) {
+    if (!(query->owners >> body->owner & 1)) return INT32_MAX;
+    int32_t round = body->mobile ? body->radius : 0;
+    Point edge = body->mobile ? body->at : point_clamp(query->from, body->at, body->radius);
+    return point_within(edge, query->from, limit + round + 1) ? point_distance(edge, query->from) - round : INT32_MAX;
+}
+
+static bool cell_is_within(int32_t x, int32_t y, Point from, int32_t distance) {
+    const int32_t side = 1 << grid_shift(LAYER_COARSE);
+    return point_within(from, point_clamp(from, (Point){x * side + side / 2, y * side + side / 2}, side / 2), distance);
+}
+
+/* How far the centre of a body may be from its edge, across a corner too. */
+static int32_t slack(const Grid *grid) {
+    return grid->widest * 3 / 2 + 1;
+}
+
+Unit *grid_nearest(const Grid *grid, const State *state, const Query *query) {
+    const GridLayer *layer = &grid->layers[LAYER_COARSE];
+    Window window = grid_window(grid, LAYER_COARSE, query->from, query->range + grid->widest + 1);
+    Unit *best = NULL;
+    int32_t least = query->range;
+    for (int32_t y = window.top; y <= window.bottom; y++)
+        for (int32_t x = window.left; x <= window.right; x++) {
+            int32_t cell = y * layer->columns + x;
+            if (!(grid->owners[cell] & query->owners) || !cell_is_within(x, y, query->from, least + slack(grid)))
+                continue;
+            for (Link link = layer->heads[cell]; link; link = grid->bodies.items[link].after[LAYER_COARSE]) {
+                int32_t distance = body_distance(&grid->bodies.items[link], query, least);
+                if (distance > least) continue;
+                Unit *unit = state_units(state, link);
+                if (best && distance == least && unit->id > best->id) continue;
+                if (query->accepts && !query->accepts(query->context, unit)) continue;
+                best = unit;
+                least = distance;
+            }
+        }
+    return best;
+}
+
+void grid_collect(const Grid *grid, const State *state, const Query *query, Ints *ids) {
+    const GridLayer *layer = &grid->layers[LAYER_COARSE];
+    Window window = grid_window(grid, LAYER_COARSE, query->from, query->range + grid->widest + 1);
+    ids->count = 0;
+    for (int32_t y = window.top; y <= window.bottom; y++)
+        for (int32_t cell = y * layer->columns + window.left; cell <= y * layer->columns + window.right; cell++) {
+            if (!(grid->owners[cell] & query->owners)) continue;
+            for (Link link = layer->heads[cell]; link; link = grid->bodies.items[link].after[LAYER_COARSE]) {
+                if (body_distance(&grid->bodies.items[link], query, query->range) > query->range) continue;
+                const Unit *unit = state_units(state, link);
+                if (!query->accepts || query->accepts(query->context, unit)) VEC_PUSH(ids, unit->id);
+            }
+        }
+    ints_make_set(ids);
+}

@@ -1,0 +1,82 @@
+/* Finds the units near a point.
+ *
+ * Derived data that follows each move, so the order within a cell depends on the past. Whatever
+ * reads it must come to the same result in any order. */
+#pragma once
+
+#include "world/world.h"
+
+/* Mobile units are in both layers, structures in the coarse one alone. */
+typedef enum Layer { LAYER_FINE, LAYER_COARSE, LAYER_COUNT } Layer;
+
+/* Owners as bits of a mask: the players, and nodes after them. */
+enum { OWNER_NODES = LIMIT_PLAYERS + 1, OWNERS_PLAYERS = (1 << OWNER_NODES) - 1 };
+
+/* What the inner loops need of a unit, packed close. Indexed by the unit's link. */
+typedef struct Body {
+    Point at;
+    Link after[LAYER_COUNT];
+    int16_t radius;
+    uint8_t owner, stance;
+    uint8_t slip; /* this and the stride are set for the tick by a walk */
+    bool walks, mobile;
+    int16_t stride_x, stride_y;
+} Body;
+
+typedef struct GridLayer {
+    Link *heads;
+    int32_t columns, rows;
+} GridLayer;
+
+typedef struct Grid {
+    GridLayer layers[LAYER_COUNT];
+    uint32_t *owners;                    /* for each coarse cell, who is in it */
+    uint16_t (*counts)[OWNER_NODES + 1]; /* and how many of each */
+    VEC(Body) bodies;
+    VEC(Link) before;            /* the lists' backward links, LAYER_COUNT for each body */
+    int32_t widest_unit, widest; /* radii, of mobile units and of all */
+} Grid;
+
+void grid_init(Grid *grid, const Map *map);
+void grid_free(Grid *grid);
+void grid_add(Grid *grid, const Unit *unit);
+void grid_remove(Grid *grid, Link link);
+void grid_move(Grid *grid, Link link, Point to);
+
+static inline int grid_shift(Layer layer) {
+    return layer == LAYER_FINE ? 10 : 12;
+}
+
+/* The cells that a square overlaps. */
+typedef struct Window {
+    int32_t left, top, right, bottom;
+} Window;
+
+static inline Window grid_window(const Grid *grid, Layer layer, Point centre, int32_t half) {
+    int shift = grid_shift(layer);
+    return (Window){MAX_OF(centre.x - half, 0) >> shift, MAX_OF(centre.y - half, 0) >> shift,
+                    MIN_OF((centre.x + half) >> shift, grid->layers[layer].columns - 1),
+                    MIN_OF((centre.y + half) >> shift, grid->layers[layer].rows - 1)};
+}
+
+/* Visits every body whose centre is in a window. `break` does not leave the loop. */
+#define EACH_NEAR(link, grid, layer, window)                                                                         \
+    for (int32_t link##_y = (window).top; link##_y <= (window).bottom; link##_y++)                                   \
+        for (int32_t link##_x = (window).left; link##_x <= (window).right; link##_x++)                               \
+            for (Link link = (grid)->layers[layer].heads[link##_y * (grid)->layers[layer].columns + link##_x]; link; \
+                 (link) = (grid)->bodies.items[link].after[layer])
+
+/* Units of some owners whose edges are within `range` of a point. */
+typedef struct Query {
+    Point from;
+    int32_t range;
+    uint32_t owners;
+    bool (*accepts)(const void *context, const Unit *unit); /* may be NULL */
+    const void *context;
+} Query;
+
+/* The lowest id on a tie. NULL if there is none. */
+Unit *grid_nearest(const Grid *grid, const State *state, const Query *query);
+
+/* Replaces `ids` with those of all that are found, in order. */
+void grid_collect(const Grid *grid, const State *state, const Query *query, Ints *ids);

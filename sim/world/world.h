@@ -1,0 +1,154 @@
+/* A match in play: its state, its fixed setup, and what can be derived from the two.
+ *
+ * Only `state` lasts from tick to tick. The look-ups are rebuilt from it by world_index, and the
+ * mailboxes, through which a lower layer tells a higher one, are empty between ticks. */
+#pragma once
+
+#include "base/geometry.h"
+#include "debrief/event.h"
+#include "rules/setup.h"
+
+/* A blow that lands when the tick's damage is applied. */
+typedef struct Hit {
+    int32_t attacker, victim, damage;
+} Hit;
+
+/* A unit that leaves the world at the end of the tick. */
+typedef struct Doom {
+    int32_t unit, killer;
+    Name reason;
+} Doom;
+
+/* A task that served a blob's order has ended. */
+typedef struct OrderEnd {
+    int32_t unit;
+    Link order;
+    Name reason;
+} OrderEnd;
+
+typedef struct Roster {
+    VEC(Unit *) all;       /* units and buildings, by id */
+    VEC(Unit *) buildings; /* by id */
+} Roster;
+
+typedef struct IdSlot {
+    int32_t id;
+    Link link;
+} IdSlot;
+
+typedef struct World {
+    State *state;
+    Globals *globals;
+    const Setup *setup;
+    const Rules *rules;
+    Events events;
+
+    IdSlot *ids; /* open addressing */
+    uint32_t id_mask;
+    Roster rosters[LIMIT_PLAYERS + 1]; /* nodes are in none */
+    struct Nav *nav;
+
+    VEC(Hit) hits;
+    VEC(Doom) dooms;
+    VEC(OrderEnd) order_ends;
+    VEC(Value) lists; /* the items of the lists that expressions compute */
+} World;
+
+void world_init(World *world, const Setup *setup);
+void world_free(World *world);
+
+/* Rebuilds the look-ups, after the state was replaced. */
+void world_index(World *world);
+
+/* Enters a new unit, whose id is the highest, in the look-ups; and takes one out. */
+void world_enrol(World *world, Unit *unit);
+void world_strike_off(World *world, Unit *unit);
+
+/* NULL if no living unit has this id. */
+static inline Unit *world_unit(const World *world, int32_t id) {
+    for (uint32_t at = (uint32_t)id;; at++) {
+        IdSlot slot = world->ids[at & world->id_mask];
+        if (slot.id == id || !slot.id) return state_units(world->state, slot.link);
+    }
+}
+
+static inline int32_t world_tick(const World *world) {
+    return world->globals->tick;
+}
+
+/* True once in `period` ticks, at a time that depends on `id`, which spreads such work evenly. */
+static inline bool world_beat(const World *world, int32_t id, int32_t period) {
+    return ((uint32_t)world_tick(world) + (uint32_t)id) % (uint32_t)period == 0;
+}
+
+static inline const UnitType *world_type(const World *world, const Unit *unit) {
+    return world->rules->meanings.items[unit->type + WORD_COUNT].type;
+}
+
+static inline const Action *world_action(const World *world, Name action) {
+    return world->rules->meanings.items[action + WORD_COUNT].action;
+}
+
+/* NULL for the neutral player. */
+static inline Player *world_player(const World *world, int32_t player) {
+    return state_players(world->state, player);
+}
+
+static inline Point world_centre(const World *world) {
+    return (Point){world->setup->map.width * ONE / 2, world->setup->map.height * ONE / 2};
+}
+
+/* A new row with the next row id. */
+static inline void *world_add_row(World *world, TableId table) {
+    return table_add(&world->state->tables[table], ++world->globals->last_row);
+}
+
+static inline void world_remove_row(World *world, TableId table, Link link) {
+    table_remove(&world->state->tables[table], link);
+}
+
+/* The entry with this key, which is appended if it is new. */
+Entry *world_entry(World *world, TableId table, Link *list, int32_t key);
+void world_remove_entry(World *world, TableId table, Link *list, int32_t key);
+void world_clear_entries(World *world, TableId table, Link *list);
+
+/* The event stays in place only until the next one is made. */
+static inline Event *world_event(World *world, EventKind kind) {
+    VEC_RESERVE(&world->events.list, world->events.list.count + 1);
+    Event *event = &world->events.list.items[world->events.list.count++];
+    event->kind = kind;
+    return event;
+}
+
+/* Records something that happened to a unit. Its id, player and family are filled in. */
+void world_report(World *world, const Unit *unit, UnitEvent event);
+
+static inline bool unit_is_mobile(const Unit *unit) {
+    return unit->kind == WORD_UNIT;
+}
+
+static inline bool unit_is_enemy(const Unit *unit, int32_t player) {
+    return unit->player != player && unit->kind != WORD_RESOURCE;
+}
+
+/* From a point to the edge of a unit's circle or a structure's square. */
+static inline int32_t unit_distance(const Unit *unit, Point from) {
+    if (unit_is_mobile(unit)) return point_distance(from, unit_position(unit)) - unit->radius;
+    return point_distance(from, point_clamp(from, unit_position(unit), unit->radius));
+}
+
+/* From edge to edge; negative where they overlap. */
+static inline int32_t unit_gap(const Unit *unit, const Unit *other) {
+    return unit_distance(other, unit_position(unit)) - unit->radius;
+}
+
+/* The same as unit_gap(unit, other) <= gap, with no square root. */
+static inline bool unit_within(const Unit *unit, const Unit *other, int32_t gap) {
+    Point from = unit_position(unit), to = unit_position(other);
+    int64_t limit = (int64_t)gap + unit->radius + (unit_is_mobile(other) ? other->radius : 0) + 1;
+    Point offset = point_sub(unit_is_mobile(other) ? to : point_clamp(from, to, other->radius), from);
+    return point_dot(offset, offset) < limit * limit;
+}
+
+/* The gap across which a unit can mine, build or hand something over. */
+enum { REACH = 250 };
