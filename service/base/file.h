@@ -1,0 +1,13 @@
+#pragma once
+
+#include "base/text.h"
+
+/* Fills an empty `text` with a whole file, or with standard input for "-". On success its bytes
+ * are not NULL; on failure it stays empty, and the error's detail leaves the path to the caller. */
+bool file_read(const char *path, size_t most_bytes, Text *text, Error *error);
+
+/* Describes `errno`, as "cannot <doing>: <cause>", with the code that fits. Returns false. */
+bool file_error(Error *error, const char *doing);
+
+/* Refuses a `what` that is past its limit. Returns false. */
+bool file_too_large(Error *error, const char *what, uint64_t most_bytes);

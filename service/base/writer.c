@@ -1,0 +1,145 @@
+#include "base/writer.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+#include <unistr.h>
+
+enum { NUMBER_BYTES = 32 };
+
+static const char hex_digits[] = "0123456789abcdef";
+
+static bool is_plain(uint8_t byte) {
+    return byte >= 0x20 && byte < 0x80 && byte != '"' && byte != '\\';
+}
+
+/* Adds the character at `at`, which is not plain, and gives the number of bytes that it took. */
+static int add_special(Text *text, const uint8_t *at, const uint8_t *end) {
+    if (*at >= 0x80) {
+        ucs4_t letter;
+        int size = u8_mbtouc(&letter, at, (size_t)(end - at));
+        text_advance(text, (size_t)u8_uctomb((uint8_t *)text_reserve(text, 4), letter, 4));
+        return size;
+    }
+    static const char brief[0x80] = {['"'] = '"', ['\\'] = '\\', ['\n'] = 'n', ['\r'] = 'r', ['\t'] = 't'};
+    if (brief[*at])
+        text_add(text, (char[]){'\\', brief[*at]}, 2);
+    else
+        text_add(text, (char[]){'\\', 'u', '0', '0', hex_digits[*at >> 4], hex_digits[*at & 15]}, 6);
+    return 1;
+}
+
+static void add_quoted(Text *text, const void *bytes, size_t length) {
+    const uint8_t *at = bytes, *end = at + length;
+    text_add_byte(text, '"');
+    while (at < end) {
+        const uint8_t *run = at;
+        while (at < end && is_plain(*at)) at++;
+        text_add(text, run, (size_t)(at - run));
+        if (at < end) at += add_special(text, at, end);
+    }
+    text_add_byte(text, '"');
+}
+
+/* Writes what stands before a value. */
+static Text *begin_value(Writer *writer, const char *key) {
+    Text *text = writer->text;
+    if (writer->needs_comma) text_add_byte(text, ',');
+    writer->needs_comma = true;
+    if (key) {
+        add_quoted(text, key, strlen(key));
+        text_add_byte(text, ':');
+    }
+    return text;
+}
+
+static void begin_nested(Writer *writer, const char *key, char opener, char closer) {
+    if (writer->depth == WRITER_MOST_DEPTH) abort();
+    text_add_byte(begin_value(writer, key), opener);
+    writer->closers[writer->depth++] = closer;
+    writer->needs_comma = false;
+}
+
+void writer_object(Writer *writer, const char *key) {
+    begin_nested(writer, key, '{', '}');
+}
+
+void writer_array(Writer *writer, const char *key) {
+    begin_nested(writer, key, '[', ']');
+}
+
+void writer_end(Writer *writer) {
+    if (!writer->depth) abort();
+    text_add_byte(writer->text, writer->closers[--writer->depth]);
+    writer->needs_comma = true;
+}
+
+void writer_raw(Writer *writer, const char *key, const char *json) {
+    text_add_string(begin_value(writer, key), json ? json : "null");
+}
+
+void writer_null(Writer *writer, const char *key) {
+    writer_raw(writer, key, NULL);
+}
+
+void writer_bool(Writer *writer, const char *key, bool value) {
+    writer_raw(writer, key, value ? "true" : "false");
+}
+
+static uint64_t magnitude(int64_t value) {
+    return value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
+}
+
+static void add_decimal(Text *text, bool negative, uint64_t whole, uint64_t thousandths) {
+    char *start = text_reserve(text, NUMBER_BYTES), *at = start;
+    if (negative) *at++ = '-';
+    for (uint64_t rest = whole; rest >= 10; rest /= 10) at++;
+    char *digit = at++;
+    do *digit-- = (char)('0' + whole % 10);
+    while (whole /= 10);
+    if (thousandths) *at++ = '.';
+    for (; thousandths; thousandths = thousandths % 100 * 10) *at++ = (char)('0' + thousandths / 100);
+    text_advance(text, (size_t)(at - start));
+}
+
+void writer_int(Writer *writer, const char *key, int64_t value) {
+    add_decimal(begin_value(writer, key), value < 0, magnitude(value), 0);
+}
+
+void writer_int_or_null(Writer *writer, const char *key, int64_t value) {
+    if (value)
+        writer_int(writer, key, value);
+    else
+        writer_null(writer, key);
+}
+
+void writer_fixed(Writer *writer, const char *key, int64_t thousandths) {
+    uint64_t size = magnitude(thousandths);
+    add_decimal(begin_value(writer, key), thousandths < 0, size / 1000, size % 1000);
+}
+
+void writer_real(Writer *writer, const char *key, double value) {
+    char number[NUMBER_BYTES] = "null";
+    for (int digits = DBL_DIG; isfinite(value) && digits <= DBL_DECIMAL_DIG; digits++) {
+        snprintf(number, sizeof number, "%.*g", digits, value);
+        if (strtod(number, NULL) == value) break;
+    }
+    writer_raw(writer, key, number);
+}
+
+void writer_hash(Writer *writer, const char *key, uint64_t hash) {
+    char digits[16];
+    for (int i = 15; i >= 0; i--, hash >>= 4) digits[i] = hex_digits[hash & 15];
+    writer_string_bytes(writer, key, digits, sizeof digits);
+}
+
+void writer_string_bytes(Writer *writer, const char *key, const void *bytes, size_t length) {
+    if (bytes)
+        add_quoted(begin_value(writer, key), bytes, length);
+    else
+        writer_null(writer, key);
+}
+
+void writer_string(Writer *writer, const char *key, const char *string) {
+    writer_string_bytes(writer, key, string, string ? strlen(string) : 0);
+}
