@@ -1,8 +1,46 @@
+#include "base/file.h"
 #include "base/version.h"
+#include "cli/subcommands.h"
 
-#include <stdio.h>
+#include <errno.h>
+#include <signal.h>
 
-int main(void) {
-    puts("debrief " DEBRIEF_VERSION);
-    return 0;
+static int dispatch(const char *name, char *const *words) {
+    if (strcmp(name, "--version") == 0) {
+        puts("debrief " DEBRIEF_VERSION);
+        return 0;
+    }
+    Error error;
+    bool asks_help = strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0;
+    const Subcommand *subcommand = asks_help ? &help_subcommand : subcommand_find(name, &error);
+    if (!subcommand) return cli_misuse(NULL, &error);
+
+    Arguments arguments;
+    int status = 0;
+    if (!options_parse(&arguments, subcommand, words, &error))
+        status = cli_misuse(subcommand, &error);
+    else if (arguments.help)
+        subcommand_print_help(subcommand);
+    else
+        status = subcommand->run(&arguments);
+    options_free(&arguments);
+    return status;
+}
+
+/* Lost output is a failure. A reader that leaves early, as `head` does, needs no message. */
+static int finish_output(int status) {
+    if (fflush(stdout) == 0 && !ferror(stdout)) return status;
+    if (errno == EPIPE) return status;
+    Error error;
+    file_error(&error, "write to standard output");
+    return cli_fail(NULL, &error);
+}
+
+int main(int count, char **words) {
+    signal(SIGPIPE, SIG_IGN);
+    if (count < 2) {
+        subcommands_print(stderr);
+        return EXIT_USAGE;
+    }
+    return finish_output(dispatch(words[1], words + 2));
 }

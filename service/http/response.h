@@ -8,7 +8,7 @@
 typedef struct Stream {
     /* Appends what comes next, and returns false if that is the last. With nothing to send it must
      * block, for well under a second; the transport then ends the stream if the client has gone or
-     * the server is stopping. */
+     * the server is stopping. Send a heartbeat well within HTTP_IDLE_TIMEOUT_S. */
     bool (*read)(void *state, Text *out);
     /* Called once, however the reply ends, even if `read` never was. May be NULL. */
     void (*close)(void *state);

@@ -1,0 +1,171 @@
+#include "cli/options.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+static const Option json_option = {.name = "--json", .help = "Print JSON, as the API gives it"};
+static const Option db_option = {.name = "--db", .value = "FILE", .help = "The database", .fallback = "debrief.db"};
+static const Option help_option = {.name = "--help", .alias = "-h", .help = "Print this help"};
+
+static Arguments nothing_given(const Subcommand *subcommand) {
+    Arguments arguments = {.subcommand = subcommand};
+    for (const Option *option = subcommand->options; option && option->name; option++)
+        VEC_PUSH(&arguments.flags, (Flag){option, NULL});
+    if (subcommand->takes_json) VEC_PUSH(&arguments.flags, (Flag){&json_option, NULL});
+    VEC_PUSH(&arguments.flags, (Flag){&db_option, NULL});
+    VEC_PUSH(&arguments.flags, (Flag){&help_option, NULL});
+    return arguments;
+}
+
+void options_free(Arguments *arguments) {
+    free(arguments->positionals.items);
+    free(arguments->flags.items);
+}
+
+static bool is_named(const Option *option, const char *name) {
+    return strcmp(option->name, name) == 0 || (option->alias && strcmp(option->alias, name) == 0);
+}
+
+static Flag *find_flag(const Arguments *arguments, const char *name) {
+    for (int32_t i = 0; i < arguments->flags.count; i++)
+        if (is_named(arguments->flags.items[i].option, name)) return &arguments->flags.items[i];
+    return NULL;
+}
+
+static const Flag *declared_flag(const Arguments *arguments, const char *name) {
+    const Flag *flag = find_flag(arguments, name);
+    if (!flag) abort();
+    return flag;
+}
+
+bool option_given(const Arguments *arguments, const char *name) {
+    return declared_flag(arguments, name)->given;
+}
+
+const char *option_text(const Arguments *arguments, const char *name) {
+    const Flag *flag = declared_flag(arguments, name);
+    return flag->given ? flag->given : flag->option->fallback;
+}
+
+int64_t option_int(const Arguments *arguments, const char *name, int64_t absent) {
+    const char *text = option_text(arguments, name);
+    return text ? strtoll(text, NULL, 10) : absent;
+}
+
+bool options_integer(const char *text, const char *what, int64_t low, int64_t high, int64_t *value, Error *error) {
+    char *end;
+    errno = 0;
+    *value = strtoll(text, &end, 10);
+    if (isdigit((uint8_t)text[*text == '-']) && !*end && !errno && *value >= low && *value <= high) return true;
+    return error_set(error, ERROR_INVALID, "%s must be a whole number from %" PRId64 " to %" PRId64 ", not \"%s\"",
+                     what, low, high, text);
+}
+
+static bool is_choice(const char *choices, const char *text) {
+    for (size_t length;; choices += length + 1) {
+        length = strcspn(choices, "|");
+        if (strlen(text) == length && strncmp(choices, text, length) == 0) return true;
+        if (!choices[length]) return false;
+    }
+}
+
+static bool check_value(const Option *option, const char *text, Error *error) {
+    if (!text || !*text)
+        return error_set(error, ERROR_INVALID, "%s needs a value: %s %s", option->name, option->name, option->value);
+    if (option->low || option->high)
+        return options_integer(text, option->name, option->low, option->high, &(int64_t){0}, error);
+    if (strchr(option->value, '|') && !is_choice(option->value, text))
+        return error_set(error, ERROR_INVALID, "%s must be one of %s, not \"%s\"", option->name, option->value, text);
+    return true;
+}
+
+/* "-" stands for standard input, and "-5" is a number. */
+static bool is_flag(const char *word) {
+    return word[0] == '-' && word[1] && !isdigit((uint8_t)word[1]);
+}
+
+static bool refuse_unknown(const Arguments *arguments, const char *name, Error *error) {
+    Suggestion suggestion = {.typed = name};
+    for (int32_t i = 0; i < arguments->flags.count; i++)
+        suggestion_offer(&suggestion, arguments->flags.items[i].option->name);
+    return error_unknown(error, ERROR_UNKNOWN_NAME, "flag", &suggestion);
+}
+
+/* Reads the flag at `*words`, and moves on to its value if that is the next word. */
+static bool read_flag(Arguments *arguments, char *const **words, Error *error) {
+    const char *word = **words, *equals = strchrnul(word, '='), *next = (*words)[1];
+    const char *value = *equals ? equals + 1 : NULL;
+    char name[64];
+    snprintf(name, sizeof name, "%.*s", (int)(equals - word), word);
+    Flag *flag = find_flag(arguments, name);
+    if (!flag) return refuse_unknown(arguments, name, error);
+    if (flag->given) return error_set(error, ERROR_INVALID, "%s is given twice", name);
+    if (!flag->option->value) {
+        flag->given = "";
+        return !value || error_set(error, ERROR_INVALID, "%s takes no value", name);
+    }
+    if (!value && next && !is_flag(next)) value = *++*words;
+    flag->given = value;
+    return check_value(flag->option, value, error);
+}
+
+static bool check_whole(const Arguments *arguments, Error *error) {
+    const Subcommand *subcommand = arguments->subcommand;
+    if (arguments->positionals.count < subcommand->min_positionals)
+        return error_set(error, ERROR_INVALID, "an argument is missing; %s takes %s", subcommand->name,
+                         subcommand->usage);
+    if (arguments->positionals.count > subcommand->max_positionals)
+        return error_set(error, ERROR_INVALID, "unexpected argument \"%s\"",
+                         arguments->positionals.items[subcommand->max_positionals]);
+    for (int32_t i = 0; i < arguments->flags.count; i++) {
+        const Option *option = arguments->flags.items[i].option;
+        if (option->required && !arguments->flags.items[i].given)
+            return error_set(error, ERROR_INVALID, "%s %s is required", option->name, option->value);
+    }
+    return true;
+}
+
+bool options_parse(Arguments *arguments, const Subcommand *subcommand, char *const *words, Error *error) {
+    *arguments = nothing_given(subcommand);
+    for (char *const *word = words; *word && strcmp(*word, "--") != 0; word++)
+        arguments->help |= is_named(&help_option, *word);
+    if (arguments->help) return true;
+
+    for (bool flags_ended = false; *words; words++) {
+        if (flags_ended || !is_flag(*words))
+            VEC_PUSH(&arguments->positionals, *words);
+        else if (strcmp(*words, "--") == 0)
+            flags_ended = true;
+        else if (!read_flag(arguments, &words, error))
+            return false;
+    }
+    arguments->db = option_text(arguments, db_option.name);
+    arguments->json = subcommand->takes_json && option_given(arguments, json_option.name);
+    return check_whole(arguments, error);
+}
+
+static int describe(const Option *option, char *out, size_t size) {
+    return snprintf(out, size, "%s%s%s%s%s", option->alias ? option->alias : "", option->alias ? ", " : "",
+                    option->name, option->value ? " " : "", option->value ? option->value : "");
+}
+
+void options_help(const Subcommand *subcommand, Text *out) {
+    Arguments all = nothing_given(subcommand);
+    text_format(out, "Usage: debrief %s", subcommand->name);
+    if (subcommand->usage && *subcommand->usage) text_format(out, " %s", subcommand->usage);
+    text_format(out, " [FLAGS]\n\n%s\n\nFlags:\n", subcommand->summary);
+    int width = 0;
+    for (int32_t i = 0; i < all.flags.count; i++) width = MAX_OF(width, describe(all.flags.items[i].option, NULL, 0));
+    for (int32_t i = 0; i < all.flags.count; i++) {
+        const Option *option = all.flags.items[i].option;
+        char label[80];
+        describe(option, label, sizeof label);
+        text_format(out, "  %-*s  %s", width, label, option->help);
+        if (option->fallback) text_format(out, " (default: %s)", option->fallback);
+        text_add_string(out, option->required ? " (required)\n" : "\n");
+    }
+    if (subcommand->details) text_format(out, "\n%s\n", subcommand->details);
+    options_free(&all);
+}
