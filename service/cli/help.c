@@ -1,12 +1,12 @@
 #include "cli/subcommands.h"
 
-static int run_help(const Arguments *arguments) {
-    if (!arguments->positionals.count) {
+static int run_help(const Invocation *invocation) {
+    if (!invocation->positionals.count) {
         subcommands_print(stdout);
         return 0;
     }
     Error error;
-    const Subcommand *subcommand = subcommand_find(arguments->positionals.items[0], &error);
+    const Subcommand *subcommand = subcommand_find(invocation->positionals.items[0], &error);
     if (!subcommand) return cli_misuse(NULL, &error);
     subcommand_print_help(subcommand);
     return 0;

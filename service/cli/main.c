@@ -15,15 +15,15 @@ static int dispatch(const char *name, char *const *words) {
     const Subcommand *subcommand = asks_help ? &help_subcommand : subcommand_find(name, &error);
     if (!subcommand) return cli_misuse(NULL, &error);
 
-    Arguments arguments;
+    Invocation invocation;
     int status = 0;
-    if (!options_parse(&arguments, subcommand, words, &error))
+    if (!options_parse(&invocation, subcommand, words, &error))
         status = cli_misuse(subcommand, &error);
-    else if (arguments.help)
+    else if (invocation.help)
         subcommand_print_help(subcommand);
     else
-        status = subcommand->run(&arguments);
-    options_free(&arguments);
+        status = subcommand->run(&invocation);
+    options_free(&invocation);
     return status;
 }
 

@@ -9,48 +9,48 @@ static const Option json_option = {.name = "--json", .help = "Print JSON, as the
 static const Option db_option = {.name = "--db", .value = "FILE", .help = "The database", .fallback = "debrief.db"};
 static const Option help_option = {.name = "--help", .alias = "-h", .help = "Print this help"};
 
-static Arguments nothing_given(const Subcommand *subcommand) {
-    Arguments arguments = {.subcommand = subcommand};
+static Invocation nothing_given(const Subcommand *subcommand) {
+    Invocation invocation = {.subcommand = subcommand};
     for (const Option *option = subcommand->options; option && option->name; option++)
-        VEC_PUSH(&arguments.flags, (Flag){option, NULL});
-    if (subcommand->takes_json) VEC_PUSH(&arguments.flags, (Flag){&json_option, NULL});
-    VEC_PUSH(&arguments.flags, (Flag){&db_option, NULL});
-    VEC_PUSH(&arguments.flags, (Flag){&help_option, NULL});
-    return arguments;
+        VEC_PUSH(&invocation.flags, (Flag){option, NULL});
+    if (subcommand->takes_json) VEC_PUSH(&invocation.flags, (Flag){&json_option, NULL});
+    VEC_PUSH(&invocation.flags, (Flag){&db_option, NULL});
+    VEC_PUSH(&invocation.flags, (Flag){&help_option, NULL});
+    return invocation;
 }
 
-void options_free(Arguments *arguments) {
-    free(arguments->positionals.items);
-    free(arguments->flags.items);
+void options_free(Invocation *invocation) {
+    free(invocation->positionals.items);
+    free(invocation->flags.items);
 }
 
 static bool is_named(const Option *option, const char *name) {
     return strcmp(option->name, name) == 0 || (option->alias && strcmp(option->alias, name) == 0);
 }
 
-static Flag *find_flag(const Arguments *arguments, const char *name) {
-    for (int32_t i = 0; i < arguments->flags.count; i++)
-        if (is_named(arguments->flags.items[i].option, name)) return &arguments->flags.items[i];
+static Flag *find_flag(const Invocation *invocation, const char *name) {
+    for (int32_t i = 0; i < invocation->flags.count; i++)
+        if (is_named(invocation->flags.items[i].option, name)) return &invocation->flags.items[i];
     return NULL;
 }
 
-static const Flag *declared_flag(const Arguments *arguments, const char *name) {
-    const Flag *flag = find_flag(arguments, name);
+static const Flag *declared_flag(const Invocation *invocation, const char *name) {
+    const Flag *flag = find_flag(invocation, name);
     if (!flag) abort();
     return flag;
 }
 
-bool option_given(const Arguments *arguments, const char *name) {
-    return declared_flag(arguments, name)->given;
+bool option_given(const Invocation *invocation, const char *name) {
+    return declared_flag(invocation, name)->given;
 }
 
-const char *option_text(const Arguments *arguments, const char *name) {
-    const Flag *flag = declared_flag(arguments, name);
+const char *option_text(const Invocation *invocation, const char *name) {
+    const Flag *flag = declared_flag(invocation, name);
     return flag->given ? flag->given : flag->option->fallback;
 }
 
-int64_t option_int(const Arguments *arguments, const char *name, int64_t absent) {
-    const char *text = option_text(arguments, name);
+int64_t option_int(const Invocation *invocation, const char *name, int64_t absent) {
+    const char *text = option_text(invocation, name);
     return text ? strtoll(text, NULL, 10) : absent;
 }
 
@@ -86,21 +86,21 @@ static bool is_flag(const char *word) {
     return word[0] == '-' && word[1] && !isdigit((uint8_t)word[1]);
 }
 
-static bool refuse_unknown(const Arguments *arguments, const char *name, Error *error) {
+static bool refuse_unknown(const Invocation *invocation, const char *name, Error *error) {
     Suggestion suggestion = {.typed = name};
-    for (int32_t i = 0; i < arguments->flags.count; i++)
-        suggestion_offer(&suggestion, arguments->flags.items[i].option->name);
+    for (int32_t i = 0; i < invocation->flags.count; i++)
+        suggestion_offer(&suggestion, invocation->flags.items[i].option->name);
     return error_unknown(error, ERROR_UNKNOWN_NAME, "flag", &suggestion);
 }
 
 /* Reads the flag at `*words`, and moves on to its value if that is the next word. */
-static bool read_flag(Arguments *arguments, char *const **words, Error *error) {
+static bool read_flag(Invocation *invocation, char *const **words, Error *error) {
     const char *word = **words, *equals = strchrnul(word, '='), *next = (*words)[1];
     const char *value = *equals ? equals + 1 : NULL;
     char name[64];
     snprintf(name, sizeof name, "%.*s", (int)(equals - word), word);
-    Flag *flag = find_flag(arguments, name);
-    if (!flag) return refuse_unknown(arguments, name, error);
+    Flag *flag = find_flag(invocation, name);
+    if (!flag) return refuse_unknown(invocation, name, error);
     if (flag->given) return error_set(error, ERROR_INVALID, "%s is given twice", name);
     if (!flag->option->value) {
         flag->given = "";
@@ -111,39 +111,39 @@ static bool read_flag(Arguments *arguments, char *const **words, Error *error) {
     return check_value(flag->option, value, error);
 }
 
-static bool check_whole(const Arguments *arguments, Error *error) {
-    const Subcommand *subcommand = arguments->subcommand;
-    if (arguments->positionals.count < subcommand->min_positionals)
+static bool check_whole(const Invocation *invocation, Error *error) {
+    const Subcommand *subcommand = invocation->subcommand;
+    if (invocation->positionals.count < subcommand->min_positionals)
         return error_set(error, ERROR_INVALID, "an argument is missing; %s takes %s", subcommand->name,
                          subcommand->usage);
-    if (arguments->positionals.count > subcommand->max_positionals)
+    if (invocation->positionals.count > subcommand->max_positionals)
         return error_set(error, ERROR_INVALID, "unexpected argument \"%s\"",
-                         arguments->positionals.items[subcommand->max_positionals]);
-    for (int32_t i = 0; i < arguments->flags.count; i++) {
-        const Option *option = arguments->flags.items[i].option;
-        if (option->required && !arguments->flags.items[i].given)
+                         invocation->positionals.items[subcommand->max_positionals]);
+    for (int32_t i = 0; i < invocation->flags.count; i++) {
+        const Option *option = invocation->flags.items[i].option;
+        if (option->required && !invocation->flags.items[i].given)
             return error_set(error, ERROR_INVALID, "%s %s is required", option->name, option->value);
     }
     return true;
 }
 
-bool options_parse(Arguments *arguments, const Subcommand *subcommand, char *const *words, Error *error) {
-    *arguments = nothing_given(subcommand);
+bool options_parse(Invocation *invocation, const Subcommand *subcommand, char *const *words, Error *error) {
+    *invocation = nothing_given(subcommand);
     for (char *const *word = words; *word && strcmp(*word, "--") != 0; word++)
-        arguments->help |= is_named(&help_option, *word);
-    if (arguments->help) return true;
+        invocation->help |= is_named(&help_option, *word);
+    if (invocation->help) return true;
 
     for (bool flags_ended = false; *words; words++) {
         if (flags_ended || !is_flag(*words))
-            VEC_PUSH(&arguments->positionals, *words);
+            VEC_PUSH(&invocation->positionals, *words);
         else if (strcmp(*words, "--") == 0)
             flags_ended = true;
-        else if (!read_flag(arguments, &words, error))
+        else if (!read_flag(invocation, &words, error))
             return false;
     }
-    arguments->db = option_text(arguments, db_option.name);
-    arguments->json = subcommand->takes_json && option_given(arguments, json_option.name);
-    return check_whole(arguments, error);
+    invocation->db = option_text(invocation, db_option.name);
+    invocation->json = subcommand->takes_json && option_given(invocation, json_option.name);
+    return check_whole(invocation, error);
 }
 
 static int describe(const Option *option, char *out, size_t size) {
@@ -152,7 +152,7 @@ static int describe(const Option *option, char *out, size_t size) {
 }
 
 void options_help(const Subcommand *subcommand, Text *out) {
-    Arguments all = nothing_given(subcommand);
+    Invocation all = nothing_given(subcommand);
     text_format(out, "Usage: debrief %s", subcommand->name);
     if (subcommand->usage && *subcommand->usage) text_format(out, " %s", subcommand->usage);
     text_format(out, " [FLAGS]\n\n%s\n\nFlags:\n", subcommand->summary);

@@ -16,7 +16,7 @@ typedef struct Option {
     bool required;
 } Option;
 
-typedef struct Arguments Arguments;
+typedef struct Invocation Invocation;
 
 typedef struct Subcommand {
     const char *name;
@@ -26,7 +26,7 @@ typedef struct Subcommand {
     const Option *options; /* ended by {0}; may be NULL. --db and --help need no row */
     bool takes_json;       /* whether it has --json */
     int32_t min_positionals, max_positionals;
-    int (*run)(const Arguments *arguments); /* gives the exit status */
+    int (*run)(const Invocation *invocation); /* gives the exit status */
 } Subcommand;
 
 typedef struct Flag {
@@ -34,7 +34,7 @@ typedef struct Flag {
     const char *given; /* NULL if it was not; "" for a switch */
 } Flag;
 
-struct Arguments {
+struct Invocation {
     const Subcommand *subcommand;
     const char *db;
     bool json, help;
@@ -44,16 +44,16 @@ struct Arguments {
 
 /* `words` follow the subcommand's name, end with NULL, and are not copied. With --help among them,
  * the rest go unchecked. Call options_free whatever the outcome. */
-bool options_parse(Arguments *arguments, const Subcommand *subcommand, char *const *words, Error *error);
-void options_free(Arguments *arguments);
+bool options_parse(Invocation *invocation, const Subcommand *subcommand, char *const *words, Error *error);
+void options_free(Invocation *invocation);
 
 void options_help(const Subcommand *subcommand, Text *out);
 
 /* `name` must be that of a row: "--ticks". The text is the row's fallback if the flag is not given;
  * the number is `absent` if there is neither. */
-bool option_given(const Arguments *arguments, const char *name);
-const char *option_text(const Arguments *arguments, const char *name);
-int64_t option_int(const Arguments *arguments, const char *name, int64_t absent);
+bool option_given(const Invocation *invocation, const char *name);
+const char *option_text(const Invocation *invocation, const char *name);
+int64_t option_int(const Invocation *invocation, const char *name, int64_t absent);
 
 /* Reads a whole number, such as a positional. The error names it as `what`. */
 bool options_integer(const char *text, const char *what, int64_t low, int64_t high, int64_t *value, Error *error);

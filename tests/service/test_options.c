@@ -19,35 +19,35 @@ static const Subcommand sample = {.name = "sample",
                                   .min_positionals = 1,
                                   .max_positionals = 2};
 
-static void release_arguments(void *arguments) {
-    options_free(arguments);
+static void release_invocation(void *invocation) {
+    options_free(invocation);
 }
 
 /* NULL if the line is refused. */
-static const Arguments *parse(const char *line, Error *error) {
+static const Invocation *parse(const char *line, Error *error) {
     char *words[16] = {0}, *rest = test_format("%s", line);
     for (int i = 0; rest; i++) words[i] = strsep(&rest, " ");
-    Arguments *arguments = test_keep(memory_alloc(1, sizeof *arguments));
-    test_defer(release_arguments, arguments);
-    return options_parse(arguments, &sample, words, error) ? arguments : NULL;
+    Invocation *invocation = test_keep(memory_alloc(1, sizeof *invocation));
+    test_defer(release_invocation, invocation);
+    return options_parse(invocation, &sample, words, error) ? invocation : NULL;
 }
 
 TEST(flags_come_in_any_form_and_order) {
-    const Arguments *arguments = parse("--ticks -5 7 --db=a=b -o - --all --json -- --help", &(Error){0});
-    ck_assert_int_eq(option_int(arguments, "--ticks", 1), -5);
-    ck_assert_str_eq(option_text(arguments, "--output"), "-");
-    ck_assert_str_eq(arguments->db, "a=b");
-    ck_assert(option_given(arguments, "--all") && arguments->json && !arguments->help);
-    ck_assert_int_eq(arguments->positionals.count, 2);
-    ck_assert_str_eq(arguments->positionals.items[1], "--help");
+    const Invocation *invocation = parse("--ticks -5 7 --db=a=b -o - --all --json -- --help", &(Error){0});
+    ck_assert_int_eq(option_int(invocation, "--ticks", 1), -5);
+    ck_assert_str_eq(option_text(invocation, "--output"), "-");
+    ck_assert_str_eq(invocation->db, "a=b");
+    ck_assert(option_given(invocation, "--all") && invocation->json && !invocation->help);
+    ck_assert_int_eq(invocation->positionals.count, 2);
+    ck_assert_str_eq(invocation->positionals.items[1], "--help");
 }
 
 TEST(absent_flags_fall_back) {
-    const Arguments *arguments = parse("7 -o f", &(Error){0});
-    ck_assert_int_eq(option_int(arguments, "--ticks", 42), 42);
-    ck_assert_str_eq(option_text(arguments, "--sync"), "full");
-    ck_assert_str_eq(arguments->db, "debrief.db");
-    ck_assert(!option_given(arguments, "--sync") && !arguments->json);
+    const Invocation *invocation = parse("7 -o f", &(Error){0});
+    ck_assert_int_eq(option_int(invocation, "--ticks", 42), 42);
+    ck_assert_str_eq(option_text(invocation, "--sync"), "full");
+    ck_assert_str_eq(invocation->db, "debrief.db");
+    ck_assert(!option_given(invocation, "--sync") && !invocation->json);
 }
 
 static const char *const misuses[][2] = {
