@@ -86,7 +86,7 @@ Outcome shell(const char *format, ...) {
     va_start(arguments, format);
     const char *line = test_format_list(format, arguments);
     va_end(arguments);
-    return process_run(WORDS("env", test_format("DEBRIEF=%s", debrief_path()), "sh", "-c", line));
+    return process_run(ARGV("env", test_format("DEBRIEF=%s", debrief_path()), "sh", "-c", line));
 }
 
 Outcome expect_exit_at(const char *file, int line, Outcome outcome, int status) {

@@ -11,7 +11,7 @@ typedef struct Outcome {
     const char *out, *err;
 } Outcome;
 
-#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define ARGV(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* The absolute path of the binary that $DEBRIEF names. */
 const char *debrief_path(void);
@@ -19,7 +19,7 @@ const char *debrief_path(void);
 Outcome process_run(const char *const *words);
 
 /* cli("run", "--seed", "7") runs that binary. cli_ok also checks for status 0, and gives the output. */
-#define cli(...) process_run(WORDS(debrief_path(), __VA_ARGS__))
+#define cli(...) process_run(ARGV(debrief_path(), __VA_ARGS__))
 #define cli_ok(...) expect_exit(cli(__VA_ARGS__), 0).out
 
 /* Runs a line of sh, in which "$DEBRIEF" is that binary. */

@@ -54,7 +54,7 @@ Server *server_start_words(const char *const *words) {
     server->client = client_create(0);
 
     VEC(const char *) all = {0};
-    const char *const *first = WORDS(debrief_path(), "serve", "--db", server->db, "--listen", "127.0.0.1:0");
+    const char *const *first = ARGV(debrief_path(), "serve", "--db", server->db, "--listen", "127.0.0.1:0");
     while (*first) VEC_PUSH(&all, *first++);
     while (*++words) VEC_PUSH(&all, test_format("%s", *words));
     VEC_PUSH(&all, NULL);

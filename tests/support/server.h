@@ -14,7 +14,7 @@ typedef struct Server {
 } Server;
 
 /* server_start("a.db", "--sync", "normal"). A relative path is in the scratch folder. */
-#define server_start(...) server_start_words(WORDS(__VA_ARGS__))
+#define server_start(...) server_start_words(ARGV(__VA_ARGS__))
 Server *server_start_words(const char *const *words);
 
 /* Sends SIGTERM, and checks that the exit status is 0. The outcome's `err` is the log. */
