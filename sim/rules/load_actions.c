@@ -140,8 +140,8 @@ static uint32_t load_forms(Reader *reader, const cJSON *node) {
 static void load_outline(const Loader *loader, const cJSON *node, Action *action) {
     Reader *reader = loader->reader;
     load_heading(loader, node,
-                 "about for order channel activity stance priority patience timeout pays places claims refuse exit "
-                 "stack step deal");
+                 "about for order channel activity stance priority patience timeout pays places claims stops refuse "
+                 "exit stack step deal");
     action->for_groups = json_choice(reader, json_get(node, "for"), "units groups", 0);
     action->channel =
         action->for_groups ? 0 : channel_name(json_choice(reader, json_get(node, "channel"), "body aux work", 0));
@@ -154,6 +154,7 @@ static void load_outline(const Loader *loader, const cJSON *node, Action *action
     action->pays = json_bool(reader, json_get(node, "pays"), false);
     action->places = json_bool(reader, json_get(node, "places"), false);
     action->claims = json_bool(reader, json_get(node, "claims"), false);
+    action->stops = json_bool(reader, json_get(node, "stops"), false);
     action->step = load_step(loader, json_get(node, "step"), action);
     if (action->pays && !action->places && action->channel != WORD_WORK)
         json_fail(reader, json_get(node, "pays"), ERROR_INVALID,

@@ -105,7 +105,7 @@ typedef struct Action {
     Name name, channel, activity; /* a family's or faction's has no channel */
     Stance stance;
     uint32_t forms; /* bit n: as an order it takes exactly the arguments whose bits make n */
-    bool for_groups, pays, places, claims;
+    bool for_groups, pays, places, claims, stops;
     int32_t priority, patience, timeout; /* 0: by its origin; for ever; for ever */
     int32_t height;                      /* the most frames it can have on a stack */
     Verdicts refusals, exits;

@@ -76,9 +76,10 @@ static inline int32_t world_tick(const World *world) {
     return world->globals->tick;
 }
 
-/* True once in `period` ticks, at a time that depends on `id`, which spreads such work evenly. */
+/* True once in `period` ticks, at a time that depends on `id`, which spreads such work evenly, and
+ * on the seed, so that no id is always the quicker one. */
 static inline bool world_beat(const World *world, int32_t id, int32_t period) {
-    return ((uint32_t)world_tick(world) + (uint32_t)id) % (uint32_t)period == 0;
+    return ((uint32_t)world_tick(world) + (uint32_t)id + (uint16_t)world->globals->seed) % (uint32_t)period == 0;
 }
 
 static inline const UnitType *world_type(const World *world, const Unit *unit) {

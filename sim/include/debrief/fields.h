@@ -134,7 +134,7 @@
     X(origin_y,   BOOK, LENGTH, "where the unit stood when its task began") \
     X(is_root,    BOOK, NUMBER, "1 for the bottom frame of a task") \
     X(input,      BOOK, NUMBER, "the input behind a root") \
-    X(dealer,     BOOK, NUMBER, "link to the frame that dealt a root; stale unless that is its parent") \
+    X(dealer,     BOOK, FRAMES, "on a root, the frame that dealt it") \
     X(failures,   BOOK, NUMBER, "children in a row that ended badly") \
     X(expires,    BOOK, NUMBER, "tick at which it has waited or run too long") \
     X(interrupts, BOOK, NUMBER, "1 if it may suspend an equal priority") \

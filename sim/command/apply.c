@@ -1,0 +1,62 @@
+#include "command/apply.h"
+
+#include "mechanics/life.h"
+
+void unit_retire(World *world, Unit *unit, Name reason, int32_t killer) {
+    blob_release(world, unit);
+    manager_clear(world, unit);
+    life_end(world, unit, reason, killer);
+}
+
+Ints command_addressees(const Applying *applying) {
+    const World *world = applying->world;
+    const Command *command = applying->command;
+    const Roster *roster = &world->rosters[command->player];
+    const Family *family = command->family ? family_find(world, command->player, command->family) : NULL;
+    Ints ids = {0};
+    for (int32_t i = 0; i < command->units.count; i++) VEC_PUSH(&ids, command->units.items[i]);
+    for (int32_t i = 0; command->faction && i < roster->all.count; i++) VEC_PUSH(&ids, roster->all.items[i]->id);
+    EACH_LINKED (const Unit, member, world->state, TABLE_UNITS, family ? family->first : 0, kin) VEC_PUSH(&ids, member->id);
+    return ids;
+}
+
+void command_answer(Applying *applying, int32_t unit, Name refusal) {
+    world_event(applying->world, EVENT_ANSWER)->answer = (AnswerEvent){applying->event.id, unit, refusal};
+    if (!applying->first_refusal) applying->first_refusal = refusal;
+}
+
+static Name route(Applying *applying) {
+    World *world = applying->world;
+    const Command *command = applying->command;
+    Player *player = world_player(world, command->player);
+    if (player && command->input && state_entry(world->state, TABLE_VOIDS, player->voided, command->input)) {
+        world_remove_entry(world, TABLE_VOIDS, &player->voided, command->input);
+        return WORD_CANCELLED;
+    }
+    if (command->does_not_fit) return WORD_DOES_NOT_FIT;
+    if (player && player->resigned) return WORD_PLAYER_OUT;
+    const Action *action = rules_meaning(world->rules, command->action)->action;
+    return action ? command_order(applying, action) : command_built_in(applying);
+}
+
+/* The command's event goes before all that it causes, and is filled in last. */
+Name command_apply(World *world, const Command *command) {
+    int32_t place = world->events.list.count;
+    world_event(world, EVENT_COMMAND);
+    Applying applying = {.world = world,
+                         .command = command,
+                         .event = {.id = ++world->globals->last_command,
+                                   .player = command->player,
+                                   .input = command->input,
+                                   .decision = command->decision,
+                                   .action = command->action,
+                                   .mode = command->mode,
+                                   .arguments = command->arguments,
+                                   .family = command->family}};
+    Name refusal = route(&applying);
+    blob_settle(world);
+    applying.event.status = refusal ? WORD_REFUSED : applying.first_refusal ? WORD_PARTIAL : WORD_APPLIED;
+    applying.event.reason = refusal ? refusal : applying.first_refusal;
+    world->events.list.items[place].command = applying.event;
+    return refusal;
+}

@@ -1,0 +1,26 @@
+/* Judges a command in its tick, routes it, and records its fate. */
+#pragma once
+
+#include "blob/blob.h"
+
+/* The command must have a sound shape. Returns why it was refused, or 0 if anyone took it. */
+Name command_apply(World *world, const Command *command);
+
+/* Takes a unit out of its blob, its tasks and the world. */
+void unit_retire(World *world, Unit *unit, Name reason, int32_t killer);
+
+/* A command while it is being applied. For the files of this folder. */
+typedef struct Applying {
+    World *world;
+    const Command *command;
+    CommandEvent event;
+    Name first_refusal; /* by any of the units addressed */
+} Applying;
+
+/* The ids that the command addresses, whether by name, by family or by faction. The caller frees them. */
+Ints command_addressees(const Applying *applying);
+void command_answer(Applying *applying, int32_t unit, Name refusal);
+
+/* Each returns why nobody took the command, or 0. */
+Name command_order(Applying *applying, const Action *action);
+Name command_built_in(Applying *applying);

@@ -1,0 +1,120 @@
+/* Making, restoring and reading a game. */
+#include "game/parts.h"
+#include "nav/nav.h"
+#include "rules/loader.h"
+
+#include <stdlib.h>
+
+enum { CACHED_FLOWS = 64 };
+
+Game *game_create(const cJSON *json, const Names *known, Error *error) {
+    Game *game = memory_alloc(1, sizeof *game);
+    Setup *setup = &game->setup;
+    game->cached_flows = CACHED_FLOWS;
+    world_init(&game->world, setup);
+    for (int32_t i = 0; known && i < known->texts.count; i++) names_append(&setup->names, known->texts.items[i]);
+    Reader reader = {json, error, false};
+    load_setup(&(Loader){&reader, setup, &vocabulary}, json);
+    if (!reader.failed && (setup->has_units || setup->map.starts.count || starts_choose(setup, error))) return game;
+    game_destroy(game);
+    return NULL;
+}
+
+void game_destroy(Game *game) {
+    if (!game) return;
+    nav_free(&game->world);
+    world_free(&game->world);
+    setup_free(&game->setup);
+    free(game);
+}
+
+static void derive(Game *game) {
+    world_index(&game->world);
+    nav_build(&game->world, game->cached_flows);
+    game->world.events.list.count = 0;
+}
+
+bool game_begin(Game *game, Error *error) {
+    State *state = game->world.state;
+    state_clear(state);
+    Globals *globals = table_add(&state->tables[TABLE_GLOBALS], 1);
+    globals->seed = (int32_t)game->setup.seed;
+    for (int32_t id = 1; id <= game->setup.player_count; id++) table_add(&state->tables[TABLE_PLAYERS], id);
+    derive(game);
+    return opening_place(&game->world, error);
+}
+
+bool game_restore(Game *game, const State *state, Error *error) {
+    if (!restore_check(&game->setup, state, error)) return false;
+    state_copy(game->world.state, state);
+    EACH_ROW (Unit, unit, game->world.state, TABLE_UNITS) unit->sight = world_type(&game->world, unit)->sight;
+    derive(game);
+    return true;
+}
+
+bool game_read_command(const Game *game, const cJSON *json, Command *command, Error *error) {
+    Reader reader = {json, error, false};
+    /* Reading a command only looks names up. */
+    load_command(&(Loader){&reader, (Setup *)&game->setup, &vocabulary}, json, command);
+    return !reader.failed;
+}
+
+const State *game_state(const Game *game) {
+    return game->world.state;
+}
+
+const Names *game_names(const Game *game) {
+    return &game->setup.names;
+}
+
+const Events *game_events(const Game *game) {
+    return &game->world.events;
+}
+
+void game_set_cache(Game *game, int32_t searches) {
+    game->cached_flows = MAX_OF(searches, 1);
+}
+
+GameFacts game_facts(const Game *game) {
+    const Setup *setup = &game->setup;
+    GameFacts facts = {.players = setup->player_count,
+                       .max_ticks = setup->max_ticks,
+                       .ticks_per_second = setup->rules.ticks_per_second,
+                       .width = setup->map.width,
+                       .height = setup->map.height,
+                       .fog = setup->fog};
+    for (int32_t i = 0; i < setup->player_count; i++) facts.bots |= (uint32_t)(setup->seats[i].bot != NULL) << (i + 1);
+    return facts;
+}
+
+static void each_edge(int32_t player, const Graph *graph, void (*visit)(void *, const BotEdge *), void *context) {
+    bool *has_parent = memory_alloc((size_t)graph->node_count, sizeof *has_parent);
+    for (const Node *node = graph->nodes; node < graph->nodes + graph->node_count; node++)
+        for (int32_t i = 0; i < node->child_count; i++) {
+            has_parent[node->children[i] - graph->nodes] = true;
+            visit(context, &(BotEdge){player, i, graph->name, node->children[i]->name, node->name});
+        }
+    for (const Node *node = graph->nodes; node < graph->nodes + graph->node_count; node++)
+        if (node == graph->root || !has_parent[node - graph->nodes])
+            visit(context, &(BotEdge){player, node != graph->root, graph->name, node->name, 0});
+    free(has_parent);
+}
+
+void game_each_bot_edge(const Game *game, void (*visit)(void *context, const BotEdge *edge), void *context) {
+    for (int32_t seat = 0; seat < game->setup.player_count; seat++) {
+        const Bot *bot = game->setup.seats[seat].bot;
+        for (int32_t i = 0; bot && i < bot->graph_count; i++) each_edge(seat + 1, &bot->graphs[i], visit, context);
+    }
+}
+
+bool game_check_document(DocumentKind kind, const cJSON *document, const cJSON *rules, Error *error) {
+    Setup setup = {0};
+    Reader reader = {kind == DOCUMENT_RULES ? document : rules, error, false};
+    Loader loader = {&reader, &setup, &vocabulary};
+    if (reader.root) load_rules(&loader, reader.root);
+    reader.root = document;
+    if (!reader.failed && kind == DOCUMENT_MAP) load_map(&loader, document);
+    if (!reader.failed && kind == DOCUMENT_BOT) load_bot(&loader, document);
+    setup_free(&setup);
+    return !reader.failed;
+}

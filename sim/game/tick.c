@@ -1,0 +1,91 @@
+/* One tick, in its fixed order. */
+#include "base/random.h"
+#include "bot/bot.h"
+#include "command/apply.h"
+#include "faction/faction.h"
+#include "game/parts.h"
+#include "mechanics/combat.h"
+#include "nav/crowd.h"
+
+/* No tick can use up this many ids, so a match is stopped before it runs out. */
+enum { IDS_IN_RESERVE = 1 << 29 };
+
+static void shuffle_players(const World *world, int32_t *players, int32_t count) {
+    for (int32_t i = 0; i < count; i++) {
+        int32_t counter = world_tick(world) * LIMIT_PLAYERS + i;
+        int32_t other = random_below(world->globals->seed, STREAM_PLAYER_TURNS, counter, i + 1);
+        players[i] = i + 1;
+        players[i] = players[other];
+        players[other] = i + 1;
+    }
+}
+
+/* The turns start at a drawn slot and run in a drawn direction, so that either of two units is as
+ * likely to win what both want. A unit born meanwhile may have its first turn now or in the next tick. */
+static void run_units(World *world) {
+    const Table *units = &world->state->tables[TABLE_UNITS];
+    int32_t count = units->end;
+    if (!count) return;
+    int32_t draw = random_below(world->globals->seed, STREAM_UNIT_TURNS, world_tick(world), 2 * count);
+    int32_t slot = draw / 2, step = draw % 2 ? 1 : count - 1;
+    for (int32_t turn = 0; turn < count; turn++) {
+        Unit *unit = (Unit *)table_cells(units, slot);
+        if (unit->id && unit->kind != WORD_RESOURCE && !unit->site) manager_run(world, unit);
+        slot += step;
+        if (slot >= count) slot -= count;
+    }
+}
+
+static void bury(World *world) {
+    for (int32_t i = 0; i < world->dooms.count; i++) {
+        Doom doom = world->dooms.items[i];
+        Unit *unit = world_unit(world, doom.unit);
+        if (unit) unit_retire(world, unit, doom.reason, doom.killer);
+    }
+    world->dooms.count = 0;
+}
+
+static bool is_short_of_ids(const Globals *globals) {
+    const int32_t counters[] = {globals->last_action,  globals->last_row,  globals->last_decision,
+                                globals->last_command, globals->last_blob, globals->last_unit};
+    for (int i = 0; i < COUNT_OF(counters); i++)
+        if (counters[i] > INT32_MAX - IDS_IN_RESERVE) return true;
+    return false;
+}
+
+static void judge_victory(World *world) {
+    Globals *globals = world->globals;
+    int32_t contenders = 0, standing = 0, last = 0;
+    EACH_ROW (const Player, player, world->state, TABLE_PLAYERS) {
+        contenders += player->has_owned;
+        if (!world->rosters[player->id].all.count) continue;
+        standing++;
+        last = player->id;
+    }
+    if (world->setup->conquest && contenders >= 2 && standing <= 1) {
+        globals->winner = last;
+        globals->end_reason = standing ? WORD_CONQUEST : WORD_ANNIHILATION;
+    } else if (globals->tick >= world->setup->max_ticks) {
+        globals->end_reason = WORD_MAX_TICKS;
+    } else if (is_short_of_ids(globals)) {
+        globals->end_reason = WORD_OUT_OF_IDS;
+    }
+}
+
+void game_tick(Game *game, const Command *commands, int32_t count) {
+    World *world = &game->world;
+    int32_t players[LIMIT_PLAYERS], player_count = game->setup.player_count;
+    world->events.list.count = world->events.steps.count = world->events.values.count = 0;
+    world->globals->tick++;
+    for (int32_t i = 0; i < count; i++) command_apply(world, &commands[i]);
+    shuffle_players(world, players, player_count);
+    for (int32_t i = 0; i < player_count; i++)
+        if (game->setup.seats[players[i] - 1].bot) bot_run(world, players[i], game->setup.seats[players[i] - 1].bot);
+    for (int32_t i = 0; i < player_count; i++) faction_run(world, players[i]);
+    run_units(world);
+    blob_settle(world);
+    crowd_move(world);
+    combat_land_hits(world);
+    bury(world);
+    judge_victory(world);
+}

@@ -1,0 +1,75 @@
+/* A match, as a library: make it from a setup, give it commands, and run it a tick at a time.
+ *
+ * The same setup and commands always give the same states and events, on any machine. A Game is
+ * used by one thread at a time; separate games share nothing. */
+#pragma once
+
+#include "debrief/command.h"
+#include "debrief/event.h"
+#include "debrief/json.h"
+#include "debrief/limits.h"
+
+/* Rises whenever the same inputs would give another result. */
+enum { ENGINE_NUMBER = 1 };
+
+typedef struct Game Game;
+
+/* Loads a setup whose `rules`, `map`, `players` and bots are given in full. The names in `known`,
+ * which may be NULL, keep their codes. Follow it with game_begin or game_restore. */
+Game *game_create(const cJSON *setup, const Names *known, Error *error);
+void game_destroy(Game *game);
+
+/* Makes the state and the events of tick 0. */
+bool game_begin(Game *game, Error *error);
+
+/* Goes on from a copy of a state that state_check accepts. Refuses one that uses what the rules lack. */
+bool game_restore(Game *game, const State *state, Error *error);
+
+/* Checks a command's shape. The caller frees command->units.items, whatever the result. */
+bool game_read_command(const Game *game, const cJSON *json, Command *command, Error *error);
+
+/* Runs one tick of a game that is not over, beginning with these commands. */
+void game_tick(Game *game, const Command *commands, int32_t count);
+
+const State *game_state(const Game *game);
+const Names *game_names(const Game *game);
+
+/* Of the latest tick alone. */
+const Events *game_events(const Game *game);
+
+static inline bool game_is_over(const Game *game) {
+    return state_globals(game_state(game), 1)->end_reason != 0;
+}
+
+typedef struct GameFacts {
+    int32_t players, max_ticks, ticks_per_second, width, height;
+    uint32_t bots; /* bit n is set if a bot plays player n */
+    bool fog;
+} GameFacts;
+
+GameFacts game_facts(const Game *game);
+
+/* One edge of a bot's graph. A node that nothing leads to has no parent. */
+typedef struct BotEdge {
+    int32_t player, position;
+    Name graph, node, parent;
+} BotEdge;
+
+void game_each_bot_edge(const Game *game, void (*visit)(void *context, const BotEdge *edge), void *context);
+
+/* How many path searches are kept, from the next game_begin or game_restore on. It changes the speed alone. */
+void game_set_cache(Game *game, int32_t searches);
+
+typedef enum DocumentKind { DOCUMENT_RULES, DOCUMENT_MAP, DOCUMENT_BOT, DOCUMENT_KIND_COUNT } DocumentKind;
+
+/* Checks one document. A bot needs sound `rules`; a map's unit types are checked if there are any. */
+bool game_check_document(DocumentKind kind, const cJSON *document, const cJSON *rules, Error *error);
+
+/* One entry of what rules and bots can use: a sensor, a core step, or one of the engine's words. */
+typedef struct Term {
+    const char *group, *name;
+    const char *signature; /* a sensor's parameters and result; "" for the rest */
+    const char *meaning;
+} Term;
+
+void game_each_term(void (*visit)(void *context, const Term *term), void *context);

@@ -1,0 +1,104 @@
+#include "nav/nav.h"
+#include "sense/scope.h"
+
+Unit *scope_unit(const Scope *scope, Value id) {
+    Unit *unit = world_unit(scope->world, (int32_t)id);
+    return unit && scope->world->setup->fog && !nav_visible(scope->world, scope->player, unit) ? NULL : unit;
+}
+
+bool scope_compare(Operator op, Value left, Value right) {
+    switch (op) {
+    case OP_EQUAL: return left == right;
+    case OP_UNEQUAL: return left != right;
+    case OP_LESS: return left < right;
+    case OP_AT_MOST: return left <= right;
+    case OP_GREATER: return left > right;
+    default: return left >= right;
+    }
+}
+
+/* Division by zero gives zero. */
+static Value calculate(Operator op, Value left, Value right) {
+    Value product;
+    switch (op) {
+    case OP_ADD: return left + right;
+    case OP_SUBTRACT: return left - right;
+    case OP_DIVIDE: return right ? left * ONE / right : 0;
+    case OP_REMAINDER: return right ? left % right : 0;
+    default:
+        if (!__builtin_mul_overflow(left, right, &product)) return product / ONE;
+        return (left < 0) == (right < 0) ? MOST_NUMBER : -MOST_NUMBER;
+    }
+}
+
+static Value recall(const Scope *scope, const Expression *memory, Link list) {
+    const Entry *entry = state_entry(scope->world->state, TABLE_MEMORIES, list, memory->memory);
+    return entry ? (Value)((uint64_t)(uint32_t)entry->extra << 32 | (uint32_t)entry->value) : memory->constant;
+}
+
+/* The mean is taken of offsets from the map's centre, so that it rounds alike on both sides. */
+static Value group_centre(const Scope *scope, Value group) {
+    Point centre = world_centre(scope->world);
+    int64_t x = 0, y = 0, count = 0;
+    for (int32_t i = 0; i < value_list_count(group); i++) {
+        const Unit *unit = scope_unit(scope, scope_list_item(scope, group, i));
+        if (!unit) continue;
+        x += unit->x - centre.x;
+        y += unit->y - centre.y;
+        count++;
+    }
+    return count ? value_of_point(map_clamp(scope->world, centre.x + x / count, centre.y + y / count)) : 0;
+}
+
+static Value apply_unary(const Scope *scope, const Expression *expression, Value operand) {
+    if (expression->op == OP_GROUP_TO_POINT) return group_centre(scope, operand);
+    if (expression->op == OP_FIRST) return operand ? scope_list_item(scope, operand, 0) : 0;
+    const Unit *unit = scope_unit(scope, operand);
+    if (expression->op == OP_UNIT_MEMORY)
+        return recall(scope, expression, unit && unit->player == scope->player ? unit->memory : 0);
+    if (!unit) return 0;
+    if (expression->op == OP_UNIT_TO_POINT) return value_of_point(unit_position(unit));
+    VEC_PUSH(&scope->world->lists, operand);
+    return value_of_list(scope->world->lists.count - 1, 1);
+}
+
+static inline Value operand_value(const Scope *scope, const Expression *operand) {
+    return operand->op == OP_CONSTANT ? operand->constant : scope_evaluate(scope, operand);
+}
+
+Value scope_evaluate(const Scope *scope, const Expression *expression) {
+    const Expression *const *operands = expression->operands;
+    if (expression->op == OP_SENSOR) {
+        Value arguments[MOST_PARAMETERS] = {0};
+        for (int i = 0; i < MOST_PARAMETERS; i++)
+            if (operands[i]) arguments[i] = operand_value(scope, operands[i]);
+        return expression->sensor->read(scope, arguments);
+    }
+    switch (expression->op) {
+    case OP_CONSTANT: return expression->constant;
+    case OP_SLOT: return scope->slots[expression->constant];
+    case OP_MEMORY: return recall(scope, expression, world_player(scope->world, scope->player)->memory);
+    case OP_NOT: return !scope_evaluate(scope, operands[0]);
+    case OP_AND: return scope_evaluate(scope, operands[0]) && scope_evaluate(scope, operands[1]);
+    case OP_OR: return scope_evaluate(scope, operands[0]) || scope_evaluate(scope, operands[1]);
+    default: break;
+    }
+    Value left = operand_value(scope, operands[0]);
+    if (expression->op < OP_ADD) return apply_unary(scope, expression, left);
+    Value right = operand_value(scope, operands[1]);
+    if (operator_compares(expression->op)) return scope_compare(expression->op, left, right);
+    return clamp64(calculate(expression->op, left, right), -MOST_NUMBER, MOST_NUMBER);
+}
+
+bool scope_holds(const Scope *scope, Conditions conditions) {
+    int32_t lists = scope->world->lists.count, i = 0;
+    while (i < conditions.count && scope_evaluate(scope, conditions.items[i].test)) i++;
+    scope->world->lists.count = lists;
+    return i == conditions.count;
+}
+
+const Verdict *scope_judge(const Scope *scope, Verdicts verdicts) {
+    for (int32_t i = 0; i < verdicts.count; i++)
+        if (scope_holds(scope, verdicts.items[i].when)) return &verdicts.items[i];
+    return NULL;
+}

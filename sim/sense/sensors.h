@@ -1,0 +1,25 @@
+/* The registry of sensors. To add one, write a function and give it a row in its file's table. */
+#pragma once
+
+#include "sense/scope.h"
+
+#define SENSOR(name) \
+    static Value read_##name(const Scope *scope __attribute__((unused)), const Value *given __attribute__((unused)))
+
+#define SENSOR_ROW(name, parameters, result, needs, meaning) \
+    { #name, parameters, VALUE_##result, needs, read_##name, meaning }
+
+/* What a distance to nothing reads as. */
+#define FAR_AWAY whole(LIMIT_AMOUNT)
+
+extern const Sensor unit_sensors[], action_sensors[], player_sensors[], search_sensors[], place_sensors[];
+
+/* The nearest node that yields `resource`, or any for 0. With a `walker`, one that it can reach. */
+const Unit *sense_nearest_node(const Scope *scope, Point from, Name resource, const Unit *walker);
+
+/* The nodes of a field that have anything left. */
+Value sense_patches(const Scope *scope, Link field);
+
+static inline Value sense_distance(Value a, Value b) {
+    return a && b ? point_distance(value_point(a), value_point(b)) : FAR_AWAY;
+}

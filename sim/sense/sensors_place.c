@@ -1,0 +1,110 @@
+/* Sensors of points and places. */
+#include "nav/placing.h"
+#include "sense/sensors.h"
+
+enum { SITE_SEARCH_TILES = 24, DEPOT_FROM_NODES = 2 * ONE, BUILDING_FROM_NODES = 5 * ONE };
+
+SENSOR(distance) {
+    return sense_distance(given[0], given[1]);
+}
+
+SENSOR(x) {
+    return value_point(given[0]).x;
+}
+
+SENSOR(y) {
+    return value_point(given[0]).y;
+}
+
+SENSOR(at) {
+    return value_of_point(map_clamp(scope->world, given[0], given[1]));
+}
+
+SENSOR(place_of) {
+    return given[0];
+}
+
+SENSOR(toward) {
+    if (!given[0] || !given[1]) return 0;
+    const int32_t most = 2 * LIMIT_MAP_SIDE * ONE;
+    Point from = value_point(given[0]);
+    Point offset = point_resize(point_sub(value_point(given[1]), from), clamp32(given[2], -most, most));
+    return value_of_point(map_clamp(scope->world, from.x + offset.x, from.y + offset.y));
+}
+
+SENSOR(centre) {
+    return value_of_point(world_centre(scope->world));
+}
+
+static Value start_of(const Player *player) {
+    return player ? value_of_point((Point){player->start_x, player->start_y}) : 0;
+}
+
+SENSOR(home) {
+    return start_of(world_player(scope->world, scope->player));
+}
+
+SENSOR(enemy_starts) {
+    int32_t first = scope->world->lists.count;
+    EACH_ROW (const Player, player, scope->world->state, TABLE_PLAYERS)
+        if (player->id != scope->player && scope->world->rosters[player->id].all.count)
+            VEC_PUSH(&scope->world->lists, start_of(player));
+    return scope_list_since(scope, first);
+}
+
+SENSOR(expansions) {
+    const Map *map = &scope->world->setup->map;
+    const Points lists[] = {map->expansions, map->starts};
+    int32_t first = scope->world->lists.count;
+    for (int list = 0; list < COUNT_OF(lists); list++)
+        for (int32_t i = 0; i < lists[list].count; i++)
+            VEC_PUSH(&scope->world->lists, value_of_point(lists[list].items[i]));
+    return scope_list_since(scope, first);
+}
+
+static const UnitType *building_type(const Scope *scope, Value name) {
+    const UnitType *type = rules_meaning(scope->world->rules, (Name)name)->type;
+    return type && type->kind == WORD_BUILDING ? type : NULL;
+}
+
+SENSOR(site_near) {
+    const UnitType *type = building_type(scope, given[0]);
+    if (!type || !given[1]) return 0;
+    Placing placing = {.near = value_point(given[1]),
+                       .half = type->radius,
+                       .lane = ONE,
+                       .from_nodes = type->accepts.count ? DEPOT_FROM_NODES : BUILDING_FROM_NODES,
+                       .radius = SITE_SEARCH_TILES};
+    Point centre;
+    return placing_find(scope->world, &placing, &centre) ? value_of_point(centre) : 0;
+}
+
+SENSOR(can_place) {
+    const UnitType *type = building_type(scope, given[0]);
+    return type && given[1] &&
+           terrain_vacant(&scope->world->nav->terrain, terrain_snap(value_point(given[1]), type->radius), type->radius);
+}
+
+SENSOR(connected) {
+    return given[0] && given[1] &&
+           nav_region_near(scope->world, value_point(given[0])) == nav_region_near(scope->world, value_point(given[1]));
+}
+
+// clang-format off
+const Sensor place_sensors[] = {
+    SENSOR_ROW(distance,     "pP",  NUMBER, 0, "tiles between two points, in a straight line"),
+    SENSOR_ROW(connected,    "pP",  TRUTH,  0, "whether one can walk between the open ground nearest to each"),
+    SENSOR_ROW(x,            "P",   NUMBER, 0, "tiles from the left"),
+    SENSOR_ROW(y,            "P",   NUMBER, 0, "tiles from the top"),
+    SENSOR_ROW(at,           "nn",  POINT,  0, "the point with that x and y"),
+    SENSOR_ROW(place_of,     "P",   POINT,  0, "where a unit is, or the middle of a group"),
+    SENSOR_ROW(toward,       "ppn", POINT,  0, "so many tiles from the first toward the second; away, if negative"),
+    SENSOR_ROW(centre,       "",    POINT,  0, "the middle of the map"),
+    SENSOR_ROW(home,         "",    POINT,  0, "where the player began"),
+    SENSOR_ROW(enemy_starts, "",    POINTS, 0, "where the other players that are still in the match began"),
+    SENSOR_ROW(expansions,   "",    POINTS, 0, "the map's places for a depot by a field, taken or not, starts last"),
+    SENSOR_ROW(site_near,    "tP",  POINT,  0, "the nearest place for that building that keeps lanes and mining clear"),
+    SENSOR_ROW(can_place,    "tp",  TRUTH,  0, "whether that building's ground is free there"),
+    {0},
+};
+// clang-format on
