@@ -63,7 +63,8 @@ void stack_start(const Actor *actor, Frame *root, bool is_new) {
     if (beneath && !beneath->suspended) {
         halt(actor, top_of(actor));
         beneath->suspended = 1;
-        frame_report(actor, beneath, WORD_SUSPEND, root->priority > beneath->priority ? WORD_OUTRANKED : WORD_INTERRUPTED);
+        frame_report(actor, beneath, WORD_SUSPEND,
+                     root->priority > beneath->priority ? WORD_OUTRANKED : WORD_INTERRUPTED);
     }
     root->origin_x = actor->unit ? actor->unit->x : 0;
     root->origin_y = actor->unit ? actor->unit->y : 0;

@@ -71,7 +71,8 @@ static Outcome strike(const Actor *actor, Frame *frame) {
     if (actor->unit->ready_tick > world_tick(actor->world)) return goes_on();
     const Unit *target = step_target(actor, frame);
     if (!target) return fails(WORD_TARGET_GONE);
-    if (target->kind == WORD_RESOURCE || !combat_stat(actor->world, actor->unit, STAT_DAMAGE)) return fails(WORD_CANNOT);
+    if (target->kind == WORD_RESOURCE || !combat_stat(actor->world, actor->unit, STAT_DAMAGE))
+        return fails(WORD_CANNOT);
     if (!combat_in_range(actor->world, actor->unit, target)) return fails(WORD_OUT_OF_REACH);
     combat_strike(actor->world, actor->unit, target);
     return goes_on();

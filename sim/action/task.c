@@ -71,7 +71,8 @@ static void tell_dealer(World *world, Frame *dealer, Name action, Outcome outcom
 void task_retire(const Actor *actor, Frame *root, Outcome outcome) {
     World *world = actor->world;
     if (root->dealer) tell_dealer(world, state_frames(world->state, root->dealer), root->action, outcome);
-    if (actor->unit && root->order) VEC_PUSH(&world->order_ends, (OrderEnd){actor->unit->id, root->order, outcome.reason});
+    if (actor->unit && root->order)
+        VEC_PUSH(&world->order_ends, (OrderEnd){actor->unit->id, root->order, outcome.reason});
     if (actor->unit && root->started && root->channel != WORD_AUX) actor->unit->last_task = root->id;
     world_remove_row(world, TABLE_FRAMES, root->link);
 }

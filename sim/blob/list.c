@@ -120,5 +120,6 @@ void list_complete(Change change, Unit *unit, Link order) {
         list_advance(change.world, unit, state_listings(state, listing->next));
         return;
     }
-    EACH_LINKED (Listing, other, state, TABLE_LISTINGS, blob->interrupts, next) other->processing -= other->order == order;
+    EACH_LINKED (Listing, other, state, TABLE_LISTINGS, blob->interrupts, next)
+        other->processing -= other->order == order;
 }

@@ -50,7 +50,8 @@ static Frame *clear_body(Change change, Unit *unit, const Task *task) {
     manager_roots(world, unit, &roots);
     for (int32_t i = 0; i < roots.count; i++) {
         Frame *root = roots.items[i];
-        if (root->channel != WORD_BODY || (!root->order && (root->parent || root->priority >= PRIORITY_FACTION))) continue;
+        if (root->channel != WORD_BODY || (!root->order && (root->parent || root->priority >= PRIORITY_FACTION)))
+            continue;
         if (!kept && serves_the_same(world, root, task)) kept = root;
         if (root->order) list_report(change, blob, WORD_COMPLETED, unit, root->order);
         EACH_LINKED (Listing, listing, world->state, TABLE_LISTINGS, blob ? blob->interrupts : 0, next)

@@ -36,7 +36,8 @@ static void trace(Visit *visit, TraceStep step) {
     visit->is_traced = true;
     if (step.type >= VALUE_GROUP) {
         int32_t first = events->values.count, count = value_list_count(step.value);
-        for (int32_t i = 0; i < count; i++) VEC_PUSH(&events->values, scope_list_item(&visit->run->scope, step.value, i));
+        for (int32_t i = 0; i < count; i++)
+            VEC_PUSH(&events->values, scope_list_item(&visit->run->scope, step.value, i));
         step.value = value_of_list(first, count);
     }
     VEC_PUSH(&events->steps, step);
@@ -225,7 +226,8 @@ void bot_run(World *world, int32_t player, const Bot *bot) {
         if (!graph->unit_types.count && (world_tick(world) - 1) % graph->every == 0) decide(world, player, graph, NULL);
         for (int32_t i = 0; graph->unit_types.count && i < roster->all.count; i++) {
             const Unit *unit = roster->all.items[i];
-            if (world_beat(world, unit->id, graph->every) && is_for(world, graph, unit)) decide(world, player, graph, unit);
+            if (world_beat(world, unit->id, graph->every) && is_for(world, graph, unit))
+                decide(world, player, graph, unit);
         }
     }
 }

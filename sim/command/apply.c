@@ -16,7 +16,8 @@ Ints command_addressees(const Applying *applying) {
     Ints ids = {0};
     for (int32_t i = 0; i < command->units.count; i++) VEC_PUSH(&ids, command->units.items[i]);
     for (int32_t i = 0; command->faction && i < roster->all.count; i++) VEC_PUSH(&ids, roster->all.items[i]->id);
-    EACH_LINKED (const Unit, member, world->state, TABLE_UNITS, family ? family->first : 0, kin) VEC_PUSH(&ids, member->id);
+    EACH_LINKED (const Unit, member, world->state, TABLE_UNITS, family ? family->first : 0, kin)
+        VEC_PUSH(&ids, member->id);
     return ids;
 }
 

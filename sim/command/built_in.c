@@ -31,10 +31,12 @@ static Name cancel(Applying *applying) {
     World *world = applying->world;
     const Command *command = applying->command;
     if (command->cancels_ahead) {
-        world_entry(world, TABLE_VOIDS, &world_player(world, command->player)->voided, command->cancel_input)->value = 1;
+        world_entry(world, TABLE_VOIDS, &world_player(world, command->player)->voided, command->cancel_input)->value =
+            1;
         return 0;
     }
-    if (blob_cancel(world, command->player, command->cancel_command, command->cancel_input, applying->event.id)) return 0;
+    if (blob_cancel(world, command->player, command->cancel_command, command->cancel_input, applying->event.id))
+        return 0;
     bool found = faction_end_all(world, command->player, is_cancelled, command, WORD_CANCELLED);
     const Roster *roster = &world->rosters[command->player];
     for (int32_t i = 0; i < roster->all.count; i++) found |= cancel_tasks(world, roster->all.items[i], command);

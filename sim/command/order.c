@@ -35,7 +35,8 @@ static Name site_refusal(const Applying *applying, const Task *task) {
     if (!task->action->places || task->arguments.target) return 0;
     Birth birth = site_of(applying, task);
     if (!birth.type || birth.type->kind != WORD_BUILDING) return WORD_CANNOT;
-    if (task->action->pays && !bank_covers(applying->world, birth.player, birth.type->recipe.cost)) return WORD_TOO_POOR;
+    if (task->action->pays && !bank_covers(applying->world, birth.player, birth.type->recipe.cost))
+        return WORD_TOO_POOR;
     return life_obstacle(applying->world, &birth);
 }
 

@@ -118,8 +118,9 @@ static Outcome consume(const Actor *actor, Frame *frame) {
         } else if (world->rules->starvation_damage) {
             VEC_PUSH(&world->hits, (Hit){0, member->id, world->rules->starvation_damage});
         }
-        world_report(world, member,
-                     (UnitEvent){.event = fed ? WORD_ATE : WORD_STARVED, .resource = frame->type, .amount = frame->amount});
+        world_report(
+            world, member,
+            (UnitEvent){.event = fed ? WORD_ATE : WORD_STARVED, .resource = frame->type, .amount = frame->amount});
     }
     return all_fed ? succeeds(WORD_DONE) : fails(WORD_STARVED);
 }

@@ -33,7 +33,8 @@ static bool place_listed(World *world, Placements list, const char *pointer, Err
         Name obstacle = in_wall ? WORD_BLOCKED : life_obstacle(world, &birth);
         if (obstacle) {
             if (obstacle == WORD_BLOCKED)
-                error_format(error, ERROR_INVALID, "this %s would stand on a wall, a building, a node or the map's edge",
+                error_format(error, ERROR_INVALID,
+                             "this %s would stand on a wall, a building, a node or the map's edge",
                              names_text(&world->setup->names, item->type->name));
             else
                 error_format(error, ERROR_LIMIT, "the match is over the limit of %d units", LIMIT_UNITS);
@@ -52,7 +53,8 @@ static bool place_listed(World *world, Placements list, const char *pointer, Err
 /* A kit is drawn for the top left, and turned with the quarter of the map that its start is in. */
 static Point piece_place(const World *world, Point start, Point offset) {
     Point from_centre = point_sub(start, world_centre(world));
-    bool right = from_centre.x > 0 || (!from_centre.x && from_centre.y < 0), low = from_centre.y > 0 || (!from_centre.y && right);
+    bool right = from_centre.x > 0 || (!from_centre.x && from_centre.y < 0),
+         low = from_centre.y > 0 || (!from_centre.y && right);
     for (int turns = low ? right ? 2 : 3 : right; turns > 0; turns--) offset = point_turn(offset);
     return map_clamp(world, start.x + offset.x, start.y + offset.y);
 }
@@ -62,8 +64,9 @@ static Unit *place_piece(World *world, const Piece *piece, Point start, int32_t 
     Birth birth = {.type = piece->type, .player = player, .family = piece->family};
     birth.at = piece_place(world, start, piece->offset);
     Point step = point_resize(point_sub(start, birth.at), ONE / 2);
-    while (!point_within(birth.at, start, ONE) && (terrain_ground(&world->nav->terrain, tile_at(birth.at)) == GROUND_WALL ||
-                                                   nav_region_near(world, birth.at) != nav_region_near(world, start)))
+    while (!point_within(birth.at, start, ONE) &&
+           (terrain_ground(&world->nav->terrain, tile_at(birth.at)) == GROUND_WALL ||
+            nav_region_near(world, birth.at) != nav_region_near(world, start)))
         birth.at = point_add(birth.at, step);
     Placing placing = {.near = birth.at, .half = piece->type->radius, .radius = PIECE_SEARCH_TILES};
     if (piece->type->kind != WORD_UNIT && !placing_find(world, &placing, &birth.at)) return NULL;
@@ -74,8 +77,9 @@ static bool place_kit(World *world, Player *player, Point start, Error *error) {
     Pieces kit = world->rules->start_units;
     for (int32_t i = 0; i < kit.count; i++) {
         if (place_piece(world, &kit.items[i], start, player->id)) continue;
-        error_format(error, ERROR_INVALID, "the map has no room for player %d's %s; use a larger map, or give \"units\"",
-                     player->id, names_text(&world->setup->names, kit.items[i].type->name));
+        error_format(error, ERROR_INVALID,
+                     "the map has no room for player %d's %s; use a larger map, or give \"units\"", player->id,
+                     names_text(&world->setup->names, kit.items[i].type->name));
         error_nest(error, "/map");
         return false;
     }
@@ -102,7 +106,8 @@ static void give_first_orders(World *world) {
 bool opening_place(World *world, Error *error) {
     const Setup *setup = world->setup;
     EACH_ROW (Player, player, world->state, TABLE_PLAYERS) {
-        Point start = player->id <= setup->map.starts.count ? setup->map.starts.items[player->id - 1] : world_centre(world);
+        Point start =
+            player->id <= setup->map.starts.count ? setup->map.starts.items[player->id - 1] : world_centre(world);
         player->start_x = start.x;
         player->start_y = start.y;
         open_bank(world, player);

@@ -14,8 +14,8 @@ static const Meaning *meaning(const Check *check, Name name) {
 
 static bool in_use(const Check *check, const char *what, Name name) {
     const char *text = names_text(&check->setup->names, name);
-    return error_set(check->error, ERROR_INVALID, "the rules must keep the %s \"%s\" as it is: the match is using it", what,
-                     text ? text : "");
+    return error_set(check->error, ERROR_INVALID, "the rules must keep the %s \"%s\" as it is: the match is using it",
+                     what, text ? text : "");
 }
 
 static bool damaged(const Check *check, const char *what, int32_t id) {
@@ -24,7 +24,8 @@ static bool damaged(const Check *check, const char *what, int32_t id) {
 
 static bool is_on_map(const Check *check, int32_t x, int32_t y, int32_t margin) {
     const Map *map = &check->setup->map;
-    return x >= margin && y >= margin && x <= map->width * ONE - MAX_OF(margin, 1) && y <= map->height * ONE - MAX_OF(margin, 1);
+    return x >= margin && y >= margin && x <= map->width * ONE - MAX_OF(margin, 1) &&
+           y <= map->height * ONE - MAX_OF(margin, 1);
 }
 
 /* A stack must stand on a root, and count its depth truly. */
@@ -51,7 +52,8 @@ static bool tasks_are_sound(const State *state, const Unit *unit) {
 static bool check_units(const Check *check) {
     EACH_ROW (const Unit, unit, check->state, TABLE_UNITS) {
         const UnitType *type = meaning(check, unit->type)->type;
-        if (!type || type->kind != unit->kind || type->radius != unit->radius) return in_use(check, "unit type", unit->type);
+        if (!type || type->kind != unit->kind || type->radius != unit->radius)
+            return in_use(check, "unit type", unit->type);
         if (unit->cargo && !meaning(check, unit->cargo)->is_resource) return in_use(check, "resource", unit->cargo);
         if (!is_on_map(check, unit->x, unit->y, unit_is_mobile(unit) ? CLEARANCE : unit->radius) ||
             !tasks_are_sound(check->state, unit) || unit->id > state_globals(check->state, 1)->last_unit)
@@ -84,12 +86,14 @@ static bool check_actions(const Check *check) {
 bool restore_check(const Setup *setup, const State *state, Error *error) {
     Check check = {setup, state, error};
     if (state->tables[TABLE_PLAYERS].live != setup->player_count)
-        return error_set(error, ERROR_INVALID, "the match has %d players, and must keep them", state->tables[TABLE_PLAYERS].live);
+        return error_set(error, ERROR_INVALID, "the match has %d players, and must keep them",
+                         state->tables[TABLE_PLAYERS].live);
     EACH_ROW (const Entry, entry, state, TABLE_UPGRADES)
         if (!meaning(&check, entry->key)->upgrade) return in_use(&check, "upgrade", entry->key);
     EACH_ROW (const Entry, entry, state, TABLE_EFFECTS)
         if (!meaning(&check, entry->key)->ability) return in_use(&check, "ability", entry->key);
     EACH_ROW (const Entry, entry, state, TABLE_STOCKS)
-        if (stock_amount(entry) && !meaning(&check, entry->key)->is_resource) return in_use(&check, "resource", entry->key);
+        if (stock_amount(entry) && !meaning(&check, entry->key)->is_resource)
+            return in_use(&check, "resource", entry->key);
     return check_units(&check) && check_actions(&check);
 }

@@ -8,7 +8,7 @@ enum { BEST_ROOM = 8, MOST_SAMPLES_A_SIDE = 256, EXPANSION_SPACING = 20 * ONE, M
 
 typedef struct Spot {
     Point at;
-    int32_t room; /* tiles to the nearest wall */
+    int32_t room;     /* tiles to the nearest wall */
     int32_t distance; /* to the nearest place chosen so far */
 } Spot;
 

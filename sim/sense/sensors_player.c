@@ -75,7 +75,11 @@ SENSOR(jobs) {
     const State *state = scope->world->state;
     const Player *player = world_player(scope->world, scope->player);
     int32_t count = 0;
-    EACH_LINKED (const Job, job, state, TABLE_JOBS, scope->family ? scope->family->jobs : player ? player->jobs : 0, next) {
+    EACH_LINKED (const Job, job, state, TABLE_JOBS,
+                 scope->family ? scope->family->jobs
+                 : player      ? player->jobs
+                               : 0,
+                 next) {
         const Frame *root = job->top ? frame_root(state, job->top) : NULL;
         count += root && root->action == given[0] && (!given[1] || root->type == given[1]);
     }

@@ -15,7 +15,8 @@ static bool is_wanted(const void *context, const Unit *unit) {
     const World *world = wanted->scope->world;
     if (wanted->name && !rules_type_is(world->rules, world_type(world, unit), wanted->name)) return false;
     const Unit *walker = wanted->walker;
-    if (walker && !combat_in_range(world, walker, unit) && !(unit_is_mobile(walker) && nav_can_reach(world, walker, unit)))
+    if (walker && !combat_in_range(world, walker, unit) &&
+        !(unit_is_mobile(walker) && nav_can_reach(world, walker, unit)))
         return false;
     return nav_visible(world, wanted->scope->player, unit);
 }

@@ -5,11 +5,11 @@
 #include "sense/sensors.h"
 
 /* A sensor of the unit given as argument `at`. */
-#define OF_UNIT(name, at, expression)                                                                          \
-    SENSOR(name) {                                                                                             \
-        const World *world __attribute__((unused)) = scope->world;                                             \
+#define OF_UNIT(name, at, expression)                                                                                \
+    SENSOR(name) {                                                                                                   \
+        const World *world __attribute__((unused)) = scope->world;                                                   \
         const Unit *unit = scope->self && scope->self->id == given[at] ? scope->self : scope_unit(scope, given[at]); \
-        return unit ? (expression) : 0;                                                                        \
+        return unit ? (expression) : 0;                                                                              \
     }
 
 /* The same, for what the fog hides of other players' units even in plain sight. */
