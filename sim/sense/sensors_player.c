@@ -2,6 +2,7 @@
 #include "base/random.h"
 #include "mechanics/combat.h"
 #include "mechanics/economy.h"
+#include "mechanics/life.h"
 #include "mechanics/making.h"
 #include "sense/sensors.h"
 
@@ -71,15 +72,18 @@ SENSOR(members) {
     return sum_families(scope, family_size, 0);
 }
 
+/* Those of the family with that number; for 0, of the family in hand or else the faction. */
+static Link jobs_of(const Scope *scope, Value number) {
+    const Player *player = world_player(scope->world, scope->player);
+    if (!number) return scope->family ? scope->family->jobs : player ? player->jobs : 0;
+    const Family *family = family_find(scope->world, scope->player, clamp32(number / ONE, 0, LIMIT_UNITS));
+    return family ? family->jobs : 0;
+}
+
 SENSOR(jobs) {
     const State *state = scope->world->state;
-    const Player *player = world_player(scope->world, scope->player);
     int32_t count = 0;
-    EACH_LINKED (const Job, job, state, TABLE_JOBS,
-                 scope->family ? scope->family->jobs
-                 : player      ? player->jobs
-                               : 0,
-                 next) {
+    EACH_LINKED (const Job, job, state, TABLE_JOBS, jobs_of(scope, given[2]), next) {
         const Frame *root = job->top ? frame_root(state, job->top) : NULL;
         count += root && root->action == given[0] && (!given[1] || root->type == given[1]);
     }
@@ -155,7 +159,7 @@ const Sensor player_sensors[] = {
     SENSOR_ROW(is_resource,  "w",  TRUTH,  0, "whether the name is a resource's"),
     SENSOR_ROW(larder,       "r",  NUMBER, 0, "what the family has put by; for a faction, all its families"),
     SENSOR_ROW(members,      "",   NUMBER, 0, "the size of the family; for a faction, of all its families"),
-    SENSOR_ROW(jobs,         "aW", NUMBER, 0, "running family or faction actions of that name, and type"),
+    SENSOR_ROW(jobs,         "aWN", NUMBER, 0, "running family or faction actions of that name and type; with a number, that family's"),
     SENSOR_ROW(chance,       "n",  TRUTH,  0, "true with that percentage"),
     SENSOR_ROW(random,       "n",  NUMBER, 0, "a whole number from 0 to one less than the bound"),
     SENSOR_ROW(random_point, "",   POINT,  0, "any tile of the map"),

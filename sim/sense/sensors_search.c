@@ -54,6 +54,24 @@ SENSOR(idle) {
     return scope_list_since(scope, first);
 }
 
+static bool is_aimed_at(const World *world, const Unit *unit, Value target) {
+    const Link lists[] = {unit->body, unit->pending};
+    for (int i = 0; i < COUNT_OF(lists); i++)
+        EACH_LINKED (const Frame, frame, world->state, TABLE_FRAMES, lists[i], next)
+            if (frame->target == target) return true;
+    return false;
+}
+
+SENSOR(assigned) {
+    const Roster *roster = &scope->world->rosters[scope->player];
+    int32_t first = scope->world->lists.count;
+    if (!scope_unit(scope, given[0])) return 0;
+    for (int32_t i = 0; i < roster->all.count; i++)
+        if (is_aimed_at(scope->world, roster->all.items[i], given[0]))
+            VEC_PUSH(&scope->world->lists, roster->all.items[i]->id);
+    return scope_list_since(scope, first);
+}
+
 SENSOR(enemies) {
     int32_t first = scope->world->lists.count;
     for (int32_t player = 0; player <= scope->world->setup->player_count; player++)
@@ -167,6 +185,7 @@ SENSOR(reachable) {
 const Sensor search_sensors[] = {
     SENSOR_ROW(units,         "T",   GROUP, 0, "own units, buildings and sites"),
     SENSOR_ROW(idle,          "T",   GROUP, 0, "those of them that are finished and have no task"),
+    SENSOR_ROW(assigned,      "u",   GROUP, 0, "own units that have an action aimed at it: its builders, miners or attackers"),
     SENSOR_ROW(enemies,       "T",   GROUP, 0, "all enemies in sight"),
     SENSOR_ROW(nodes,         "R",   GROUP, 0, "all nodes that have anything left"),
     SENSOR_ROW(allies_near,   "nPT", GROUP, 0, "own things within so many tiles of a point"),
