@@ -35,9 +35,13 @@ static Link *kin_link(const World *world, Link *list, Link link) {
     return list;
 }
 
-static void join_family(World *world, Unit *unit, int32_t number) {
+static void join_family(World *world, Unit *unit, const Birth *birth) {
+    int32_t number = birth->family;
     Family *family = number ? family_find(world, unit->player, number) : family_with_room(world, unit->player);
     if (!family) family = found_family(world, unit->player, number);
+    /* A child that founds a family stocks its larder from the bank, since a meal may come before any forage. */
+    if (birth->maker && !family->stock && bank_covers(world, unit->player, world->rules->start_larder))
+        bank_pay(world, unit->player, world->rules->start_larder, &family->stock);
     *kin_link(world, &family->first, 0) = unit->link;
     unit->family = family->link;
     family->size++;
@@ -118,7 +122,7 @@ Unit *life_begin(World *world, const Birth *birth) {
         join_field(world, unit, type->yields);
     } else if ((unit->player = birth->player)) {
         world_player(world, unit->player)->has_owned = 1;
-        if (type->kind == WORD_UNIT && (type->has_family || birth->family)) join_family(world, unit, birth->family);
+        if (type->kind == WORD_UNIT && (type->has_family || birth->family)) join_family(world, unit, birth);
     }
     world_enrol(world, unit);
     nav_enter(world, unit);
