@@ -6,7 +6,9 @@ static Outcome labour(const Actor *actor, Frame *frame) {
     Unit *site = step_target(actor, frame);
     if (!site) return fails(WORD_TARGET_GONE);
     if (!site->site) return succeeds(WORD_DONE);
-    if (!unit_within(actor->unit, site, REACH)) return fails(WORD_OUT_OF_REACH);
+    /* Builders jostle each other, so one that has begun may drift a little. */
+    bool has_begun = frame->started < world_tick(actor->world);
+    if (!unit_within(actor->unit, site, has_begun ? ONE : REACH)) return fails(WORD_OUT_OF_REACH);
     if (site_need(actor->world, site)) return fails(WORD_NO_MATERIALS);
     return site_labour(actor->world, site, actor->unit) ? succeeds(WORD_DONE) : goes_on();
 }
