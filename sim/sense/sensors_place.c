@@ -52,6 +52,15 @@ SENSOR(enemy_starts) {
     return scope_list_since(scope, first);
 }
 
+SENSOR(nearest_enemy_start) {
+    Value starts = read_enemy_starts(scope, given), best = 0;
+    for (int32_t i = 0; i < value_list_count(starts); i++) {
+        Value start = scope_list_item(scope, starts, i);
+        if (sense_distance(start, given[0]) < sense_distance(best, given[0])) best = start;
+    }
+    return best;
+}
+
 SENSOR(expansions) {
     const Map *map = &scope->world->setup->map;
     const Points lists[] = {map->expansions, map->starts};
@@ -102,6 +111,7 @@ const Sensor place_sensors[] = {
     SENSOR_ROW(centre,       "",    POINT,  0, "the middle of the map"),
     SENSOR_ROW(home,         "",    POINT,  0, "where the player began"),
     SENSOR_ROW(enemy_starts, "",    POINTS, 0, "where the other players that are still in the match began"),
+    SENSOR_ROW(nearest_enemy_start, "P", POINT, 0, "the one of those that is nearest to a point"),
     SENSOR_ROW(expansions,   "",    POINTS, 0, "the map's places for a depot by a field, taken or not, starts last"),
     SENSOR_ROW(site_near,    "tP",  POINT,  0, "the nearest place for that building that keeps lanes and mining clear"),
     SENSOR_ROW(can_place,    "tp",  TRUTH,  0, "whether that building's ground is free there"),
