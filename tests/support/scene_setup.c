@@ -50,6 +50,8 @@ static void resolve(cJSON *owner, const char *key, const char *folder) {
     const char *name = cJSON_GetStringValue(cJSON_IsObject(given) ? json_get(given, "extends") : given);
     if (!name) return;
     cJSON *document = scene_document(folder, name);
+    const char *base = cJSON_GetStringValue(json_get(document, "extends"));
+    if (base) document = scene_patch(scene_document(folder, base), document);
     if (cJSON_IsObject(given)) document = scene_patch(document, given);
     cJSON_DeleteItemFromObject(document, "extends");
     cJSON_ReplaceItemInObject(owner, key, cJSON_Duplicate(document, true));
