@@ -17,8 +17,8 @@ extern const Sensor unit_sensors[], action_sensors[], player_sensors[], search_s
 /* The nearest node that yields `resource`, or any for 0. With a `walker`, one that it can reach. */
 const Unit *sense_nearest_node(const Scope *scope, Point from, Name resource, const Unit *walker);
 
-/* The nodes of a field that have anything left. */
-Value sense_patches(const Scope *scope, Link field);
+/* The nodes of the linked field that have anything left. */
+Value sense_patches(const Scope *scope, Link link);
 
 static inline Value sense_distance(Value a, Value b) {
     return a && b ? point_distance(value_point(a), value_point(b)) : FAR_AWAY;
