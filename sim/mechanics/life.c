@@ -57,7 +57,7 @@ static bool yields(const void *context, const Unit *node) {
     return world_type(yield->world, node)->yields == yield->resource;
 }
 
-/* Moves a field's nodes to another. The row stays, since frames may link to it. */
+/* Moves a field's nodes, and the frames that work it, to another. */
 static void merge_fields(World *world, Field *from, Field *into) {
     Unit *last = NULL;
     EACH_LINKED (Unit, node, world->state, TABLE_UNITS, from->first, kin) (last = node)->field = into->link;
@@ -65,9 +65,9 @@ static void merge_fields(World *world, Field *from, Field *into) {
         last->kin = into->first;
         into->first = from->first;
     }
-    from->first = 0;
     EACH_ROW (Frame, frame, world->state, TABLE_FRAMES)
         if (frame->field == from->link) frame->field = into->link;
+    world_remove_row(world, TABLE_FIELDS, from->link);
 }
 
 static void join_field(World *world, Unit *node, Name resource) {
@@ -93,7 +93,7 @@ static void join_field(World *world, Unit *node, Name resource) {
 static bool find_place(const World *world, const Birth *birth, Point *at) {
     if (birth->type->kind == WORD_UNIT) return nav_standing_room(world, birth->at, at);
     *at = terrain_snap(birth->at, birth->type->radius);
-    return terrain_vacant(&world->nav->terrain, *at, birth->type->radius);
+    return nav_can_build(world, *at, birth->type->radius);
 }
 
 Name life_obstacle(const World *world, const Birth *birth) {

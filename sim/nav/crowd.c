@@ -56,6 +56,11 @@ static Point parting_way(const World *world, Link link, Link other) {
     return (Point){sign * (draw % 32 * 2 - 31), sign * (draw / 32 * 2 - 31)};
 }
 
+/* A stride turned to the side that `away` is on. */
+static Point aside(Point stride, Point away) {
+    return point_scale(point_turn(stride), point_cross(stride, away) < 0 ? -1 : 1, 1);
+}
+
 static Point push_from(const World *world, Link link, Link other_link, Point away, int32_t touch) {
     const Body *bodies = world->nav->grid.bodies.items, *body = &bodies[link], *other = &bodies[other_link];
     int32_t distance = point_length(away), overlap = touch - distance;
@@ -63,7 +68,10 @@ static Point push_from(const World *world, Link link, Link other_link, Point awa
     Point push = point_scale(away, overlap * share_of(body, other), distance * SHARES), stride = stride_of(body);
     /* Straight pushes alone would hold a walker in front of what it cannot shove aside. */
     bool in_the_way = point_dot(stride, away) < 0 && (is_firm(other) || point_dot(stride, stride_of(other)) < 0);
-    if (in_the_way) push = point_add(push, point_scale(point_turn(stride), point_cross(stride, away) < 0 ? -1 : 1, 2));
+    if (in_the_way) push = point_add(push, point_scale(aside(stride, away), 1, 2));
+    /* They would also drive one at rest along in front of the walker. */
+    if (!body->walks && !is_firm(body) && point_dot(stride_of(other), away) > 0)
+        push = point_add(push, aside(stride_of(other), away));
     return push;
 }
 

@@ -49,16 +49,49 @@ bool nav_standing_room(const World *world, Point near, Point *room) {
     return true;
 }
 
+static bool is_beside(const void *context, Tile tile) {
+    const Patch *patch = context;
+    int32_t x = abs32(tile.x - clamp32(tile.x, patch->low.x, patch->high.x));
+    return x + abs32(tile.y - clamp32(tile.y, patch->low.y, patch->high.y)) == 1;
+}
+
+/* The nearest open tile that shares a side with the patch. One farther off might be behind a wall. */
+static bool way_out(const World *world, Patch patch, Point from, Tile *tile) {
+    TileSearch search = {from, point_sub(world_centre(world), from), patch.high.x - patch.low.x + 1, is_beside, &patch,
+                         0};
+    return terrain_nearest(&world->nav->terrain, &search, tile);
+}
+
+static Query units_under(Point centre, int32_t half) {
+    return (Query){.from = centre, .range = (half + CLEARANCE) * 3 / 2, .owners = OWNERS_PLAYERS};
+}
+
+static bool is_in_patch(const void *context, const Unit *unit) {
+    const Patch *patch = context;
+    Tile tile = tile_at(unit_position(unit));
+    return tile.x >= patch->low.x && tile.x <= patch->high.x && tile.y >= patch->low.y && tile.y <= patch->high.y;
+}
+
+bool nav_can_build(const World *world, Point centre, int32_t half) {
+    if (!terrain_vacant(&world->nav->terrain, centre, half)) return false;
+    Patch patch = patch_around(centre, half);
+    Query query = units_under(centre, half);
+    query.accepts = is_in_patch;
+    query.context = &patch;
+    return way_out(world, patch, centre, &(Tile){0}) || !grid_nearest(&world->nav->grid, world->state, &query);
+}
+
 static void clear_ground(World *world, const Unit *structure) {
     Nav *nav = world->nav;
-    Query query = {
-        .from = unit_position(structure), .range = (structure->radius + CLEARANCE) * 3 / 2, .owners = OWNERS_PLAYERS};
+    Query query = units_under(unit_position(structure), structure->radius);
     grid_collect(&nav->grid, world->state, &query, &nav->found);
     for (int32_t i = 0; i < nav->found.count; i++) {
         Unit *unit = world_unit(world, nav->found.items[i]);
-        Point room;
-        if (!unit_is_mobile(unit) || terrain_fits(&nav->terrain, unit_position(unit))) continue;
-        if (nav_standing_room(world, unit_position(unit), &room)) crowd_put(world, unit, room);
+        Point at = unit_position(unit);
+        if (!unit_is_mobile(unit) || terrain_fits(&nav->terrain, at)) continue;
+        Tile tile = tile_at(at);
+        bool covered = terrain_ground(&nav->terrain, tile) && way_out(world, footprint(structure), at, &tile);
+        crowd_put(world, unit, covered ? tile_centre(tile) : terrain_settle(&nav->terrain, at));
         crowd_wake(world, unit);
     }
 }
@@ -96,6 +129,24 @@ int32_t nav_region_near(const World *world, Point point) {
 bool nav_can_reach(const World *world, const Unit *unit, const Unit *other) {
     Terrain *terrain = &world->nav->terrain;
     return terrain_touches(terrain, footprint(other), terrain_region(terrain, tile_at(unit_position(unit))));
+}
+
+typedef struct RegionTest {
+    Terrain *terrain;
+    int32_t region;
+} RegionTest;
+
+static bool is_in_region(const void *context, Tile tile) {
+    const RegionTest *test = context;
+    return terrain_region(test->terrain, tile) == test->region;
+}
+
+int32_t nav_nearest_reachable(const World *world, Point from, Point goal, Tile *nearest) {
+    RegionTest test = {&world->nav->terrain, nav_region_near(world, from)};
+    TileSearch search = {goal, point_sub(from, goal), LIMIT_MAP_SIDE, is_in_region, &test, 0};
+    *nearest = tile_at(from);
+    terrain_nearest(test.terrain, &search, nearest);
+    return search.visited;
 }
 
 static bool is_watching(const void *context, const Unit *viewer) {

@@ -41,7 +41,9 @@ typedef struct Nav {
 void nav_build(World *world, int32_t cached_flows);
 void nav_free(World *world);
 
-/* A structure's ground must be vacant; units that stand on it are moved aside. */
+/* Whether a structure's ground is vacant, and any unit that stands on it can step aside. */
+bool nav_can_build(const World *world, Point centre, int32_t half);
+/* For a structure nav_can_build must hold. Units that stand on its ground are moved aside. */
 void nav_enter(World *world, Unit *unit);
 void nav_leave(World *world, Unit *unit);
 
@@ -53,6 +55,8 @@ bool nav_standing_room(const World *world, Point near, Point *room);
 /* The region of the open ground at or nearest to a point. */
 int32_t nav_region_near(const World *world, Point point);
 
+/* Finds the tile nearest to `goal` that can be walked to from `from`. Returns how many it looked at. */
+int32_t nav_nearest_reachable(const World *world, Point from, Point goal, Tile *nearest);
 /* Whether a mobile unit could walk up to another unit. */
 bool nav_can_reach(const World *world, const Unit *unit, const Unit *other);
 

@@ -91,30 +91,17 @@ static bool lay_corners(World *world, Unit *unit, Patch patch, int32_t rest) {
     return whole;
 }
 
-typedef struct RegionTest {
-    Terrain *terrain;
-    int32_t region;
-} RegionTest;
-
-static bool is_in_region(const void *context, Tile tile) {
-    const RegionTest *test = context;
-    return terrain_region(test->terrain, tile) == test->region;
-}
-
 static Plan plan_detour(World *world, Unit *unit, Goal goal) {
     Nav *nav = world->nav;
     Terrain *terrain = &nav->terrain;
     Point from = unit_position(unit);
     Patch patch = patch_around(goal.at, goal.half);
     Ground ground = terrain_ground(terrain, patch.low);
-    RegionTest test = {terrain, terrain_region(terrain, tile_at(from))};
-    if ((goal.half || !ground) && terrain_touches(terrain, patch, test.region))
+    if ((goal.half || !ground) && terrain_touches(terrain, patch, terrain_region(terrain, tile_at(from))))
         return lay_corners(world, unit, patch, 0) ? PLAN_WHOLE : PLAN_PART;
 
-    TileSearch search = {goal.at, point_sub(from, goal.at), LIMIT_MAP_SIDE, is_in_region, &test, 0};
-    Tile nearest = tile_at(from);
-    terrain_nearest(terrain, &search, &nearest);
-    nav->planning_spent += search.visited;
+    Tile nearest;
+    nav->planning_spent += nav_nearest_reachable(world, from, goal.at, &nearest);
     if (!lay_corners(world, unit, (Patch){nearest, nearest}, 0)) return PLAN_PART;
     bool covered = !goal.half && ground > GROUND_WALL && !terrain_ground(terrain, nearest);
     for (Point at = tile_centre(nearest), step = point_resize(point_sub(goal.at, at), ONE / 2);

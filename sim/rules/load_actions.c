@@ -85,9 +85,6 @@ static void load_stacking(const Context *context, const cJSON *node, const Actio
     stacking->text = rule_text(loader, stacking->when, &stacking->aim);
     if (!push && !stacking->aim.any)
         json_fail(reader, node, ERROR_INVALID, "a stacking condition needs \"push\" or \"pick\"");
-    if (stacking->push && stacking->push->step && stacking->push->step->use & STEP_BODY_ONLY &&
-        parent->channel != WORD_BODY)
-        json_fail(reader, push, ERROR_INVALID, "this action needs the body channel");
 }
 
 static const Step *load_step(const Loader *loader, const cJSON *node, const Action *action) {
@@ -180,18 +177,35 @@ static Action *action_of(const Loader *loader, const cJSON *member) {
     return rules_meaning(&loader->setup->rules, names_find(&loader->setup->names, member->string))->action;
 }
 
+/* Takes in one more level of what the action's children can push. */
+static void learn_from_children(Action *action) {
+    int32_t above = 0;
+    action->needs_body = action->step && action->step->use & STEP_BODY_ONLY;
+    for (int32_t i = 0; i < action->stacking_count; i++) {
+        const Action *child = action->stackings[i].push;
+        if (!child) continue;
+        above = MAX_OF(above, child->height);
+        action->needs_body |= child->needs_body;
+    }
+    action->height = MIN_OF(above + 1, LIMIT_STACK_DEPTH);
+}
+
+static void check_channel(const Loader *loader, const cJSON *node, const Action *action) {
+    const Stacking *stacking = action->stackings;
+    JSON_EACH (item, loader->reader, json_get(node, "stack")) {
+        if (stacking->push && stacking->push->needs_body && action->channel != WORD_BODY)
+            json_fail(loader->reader, json_get(item, "push"), ERROR_INVALID, "this action needs the body channel");
+        stacking++;
+    }
+}
+
 void load_actions(const Loader *loader, const cJSON *table) {
     JSON_EACH (member, loader->reader, table) load_outline(loader, member, action_of(loader, member));
     JSON_EACH (member, loader->reader, table) load_behaviour(loader, member, action_of(loader, member));
-    /* Each round finds one more level, so an action that can push itself ends at the limit. */
+    /* An action that can push itself ends at the limit. */
     for (int round = 0; round < LIMIT_STACK_DEPTH; round++)
-        JSON_EACH (member, loader->reader, table) {
-            Action *action = action_of(loader, member);
-            int32_t above = 0;
-            for (int32_t i = 0; i < action->stacking_count; i++)
-                if (action->stackings[i].push) above = MAX_OF(above, action->stackings[i].push->height);
-            action->height = MIN_OF(above + 1, LIMIT_STACK_DEPTH);
-        }
+        JSON_EACH (member, loader->reader, table) learn_from_children(action_of(loader, member));
+    JSON_EACH (member, loader->reader, table) check_channel(loader, member, action_of(loader, member));
 }
 
 const Reflex *load_reflex(const Loader *loader, const cJSON *node) {

@@ -16,6 +16,12 @@ bool load_heading(const Loader *loader, const cJSON *document, const char *keys)
     return json_object(reader, document, keys);
 }
 
+int32_t load_limited(Reader *reader, const cJSON *node, int32_t limit, int32_t fallback) {
+    if (cJSON_IsNumber(node) && node->valuedouble > limit)
+        json_fail(reader, node, ERROR_LIMIT, "%.15g is over the limit of %d", node->valuedouble, limit);
+    return json_int(reader, node, 1, limit, fallback);
+}
+
 bool is_name_byte(char byte) {
     return (byte & 0x80) || byte == '_' || (byte >= '0' && byte <= '9') ||
            ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z');

@@ -108,6 +108,7 @@ typedef struct Action {
     bool for_groups, pays, places, claims, stops;
     int32_t priority, patience, timeout; /* 0: by its origin; for ever; for ever */
     int32_t height;                      /* the most frames it can have on a stack */
+    bool needs_body;                     /* it, or something that it can push, has a step for that channel alone */
     Verdicts refusals, exits;
     const Stacking *stackings;
     int32_t stacking_count;

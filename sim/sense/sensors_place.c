@@ -91,12 +91,19 @@ SENSOR(site_near) {
 SENSOR(can_place) {
     const UnitType *type = building_type(scope, given[0]);
     return type && given[1] &&
-           terrain_vacant(&scope->world->nav->terrain, terrain_snap(value_point(given[1]), type->radius), type->radius);
+           nav_can_build(scope->world, terrain_snap(value_point(given[1]), type->radius), type->radius);
 }
 
 SENSOR(connected) {
     return given[0] && given[1] &&
            nav_region_near(scope->world, value_point(given[0])) == nav_region_near(scope->world, value_point(given[1]));
+}
+
+SENSOR(ground_near) {
+    if (!given[0] || !given[1]) return 0;
+    Tile tile;
+    nav_nearest_reachable(scope->world, value_point(given[1]), value_point(given[0]), &tile);
+    return value_of_point(tile_centre(tile));
 }
 
 // clang-format off
@@ -108,6 +115,7 @@ const Sensor place_sensors[] = {
     SENSOR_ROW(at,           "nn",  POINT,  0, "the point with that x and y"),
     SENSOR_ROW(place_of,     "P",   POINT,  0, "where a unit is, or the middle of a group"),
     SENSOR_ROW(toward,       "ppn", POINT,  0, "so many tiles from the first toward the second; away, if negative"),
+    SENSOR_ROW(ground_near,  "pP",  POINT,  0, "the tile nearest to the first that one can walk to from the second"),
     SENSOR_ROW(centre,       "",    POINT,  0, "the middle of the map"),
     SENSOR_ROW(home,         "",    POINT,  0, "where the player began"),
     SENSOR_ROW(enemy_starts, "",    POINTS, 0, "where the other players that are still in the match began"),
