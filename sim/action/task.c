@@ -2,7 +2,7 @@
 #include "action/stack.h"
 #include "mechanics/economy.h"
 
-enum { DEALER_BACK_OFF = 20 };
+enum { DEALER_BACK_OFF = 20 }; /* ticks, for each failure in a row */
 
 static Frame root_for(const World *world, const Task *task) {
     const Unit *target = world_unit(world, task->arguments.target);
@@ -64,13 +64,15 @@ static void tell_dealer(World *world, Frame *dealer, Name action, Outcome outcom
         dealer->failures = 0;
         return;
     }
-    dealer->deadline = world_tick(world) + DEALER_BACK_OFF;
-    if (dealer->failures++ >= world_action(world, dealer->action)->dealing.retry) dealer->ended = outcome.reason;
+    dealer->failures++;
+    dealer->setback = outcome.reason;
+    dealer->deadline = world_tick(world) + DEALER_BACK_OFF * dealer->failures;
 }
 
 void task_retire(const Actor *actor, Frame *root, Outcome outcome) {
     World *world = actor->world;
     if (root->dealer) tell_dealer(world, state_frames(world->state, root->dealer), root->action, outcome);
+    if (actor->unit && root->dealer) actor->unit->faltered = outcome.failed;
     if (actor->unit && root->order)
         VEC_PUSH(&world->order_ends, (OrderEnd){actor->unit->id, root->order, outcome.reason});
     if (actor->unit && root->started && root->channel != WORD_AUX) actor->unit->last_task = root->id;

@@ -25,7 +25,7 @@ void list_remove(Change change, Blob *blob, Link *list, Listing *listing);
 /* Drops the orders that nobody owes, and dissolves a blob that has no orders or no members. */
 void list_tidy(Change change, Blob *blob);
 
-Task list_task(const World *world, Link order, bool interrupts);
+Task list_task(const World *world, Link link, bool interrupts);
 
 /* Starts the first order in line, from `listing` on, whose exit does not hold already. */
 void list_advance(World *world, Unit *unit, Listing *listing);

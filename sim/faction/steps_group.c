@@ -23,18 +23,30 @@ static bool family_has_share(const World *world, const Family *family, const Fra
     return false;
 }
 
+/* Whether those who failed may be dealt the work again now. */
+static bool may_retry(const World *world, const Frame *frame, const Dealing *dealing) {
+    return frame->deadline <= world_tick(world) && frame->failures <= dealing->retry;
+}
+
+/* One who keeps failing does not end the work while another is still at it. */
+static Outcome carry_on(const Frame *frame, const Dealing *dealing, bool is_in_hand) {
+    return is_in_hand || frame->failures <= dealing->retry ? goes_on() : fails(frame->setback);
+}
+
 static Outcome deal_to_families(const Actor *actor, Frame *frame, const Dealing *dealing) {
     Task task = task_from(frame, dealing->to_families);
-    bool anyone = false;
+    bool anyone = false, is_in_hand = false;
     EACH_ROW (Family, family, actor->world->state, TABLE_FAMILIES) {
         if (family->player != actor->player || !family->size) continue;
         anyone = true;
         Actor group = actor_of_group(actor->world, actor->player, family);
-        if (frame->deadline <= world_tick(actor->world) && !family_has_share(actor->world, family, frame) &&
-            faction_has_room(&group) && !task_refusal(&group, &task) && !task_is_moot(&group, &task))
+        bool has_share = family_has_share(actor->world, family, frame);
+        is_in_hand |= has_share;
+        if (!has_share && may_retry(actor->world, frame, dealing) && faction_has_room(&group) &&
+            !task_refusal(&group, &task) && !task_is_moot(&group, &task))
             faction_start(&group, &task);
     }
-    return anyone ? goes_on() : fails(WORD_NO_UNITS);
+    return anyone ? carry_on(frame, dealing, is_in_hand) : fails(WORD_NO_UNITS);
 }
 
 /* The member's task from this dealer. It is `away` while other work, short of an emergency, outranks that. */
@@ -58,7 +70,14 @@ static bool can_take(const Actor *family, Unit *member, const Task *task, const 
            !task_refusal(&actor, task) && !task_is_moot(&actor, task);
 }
 
-/* Each tick, one member at most is taken on or let go. An idle one is taken before one with lesser work. */
+/* An idle member comes before one with lesser work. Those who failed come last, and take turns. */
+static bool is_better_hand(const Unit *member, const Unit *hand) {
+    if (!hand) return true;
+    if (member->faltered != hand->faltered) return hand->faltered;
+    return member->faltered ? member->last_task < hand->last_task : hand->body && !member->body;
+}
+
+/* Each tick, one member at most is taken on or let go. */
 static Outcome deal_to_members(const Actor *actor, Frame *frame, const Dealing *dealing) {
     World *world = actor->world;
     Scope scope = actor_scope(actor, frame);
@@ -68,10 +87,13 @@ static Outcome deal_to_members(const Actor *actor, Frame *frame, const Dealing *
     Task task = task_from(frame, dealing->to_members);
     Unit *hand = NULL, *latest = NULL;
     Frame *latest_share = NULL;
+    bool retries = may_retry(world, frame, dealing), is_in_hand = false;
     EACH_LINKED (Unit, member, world->state, TABLE_UNITS, actor->family->first, kin) {
         bool away;
         Frame *share = share_of(world, member, frame, &away);
-        if (!share && wanted > 0 && (!hand || (hand->body && !member->body)) && can_take(actor, member, &task, dealing))
+        is_in_hand |= share != NULL;
+        if (!share && wanted > 0 && (retries || !member->faltered) && is_better_hand(member, hand) &&
+            can_take(actor, member, &task, dealing))
             hand = member;
         if (!share || away) continue;
         wanted--;
@@ -80,8 +102,8 @@ static Outcome deal_to_members(const Actor *actor, Frame *frame, const Dealing *
         latest_share = share;
     }
     if (wanted < 0 && latest) manager_end(world, latest, latest_share, WORD_WITHDRAWN);
-    if (wanted > 0 && hand && frame->deadline <= world_tick(world)) manager_schedule(world, hand, &task);
-    return actor->family->size ? goes_on() : succeeds(WORD_NO_UNITS);
+    if (wanted > 0 && hand) manager_schedule(world, hand, &task);
+    return actor->family->size ? carry_on(frame, dealing, is_in_hand || (wanted > 0 && hand)) : succeeds(WORD_NO_UNITS);
 }
 
 static Outcome deal(const Actor *actor, Frame *frame) {

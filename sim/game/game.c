@@ -7,15 +7,15 @@
 
 enum { CACHED_FLOWS = 64 };
 
-Game *game_create(const cJSON *json, const Names *known, Error *error) {
+Game *game_create(const cJSON *setup, const Names *known, Error *error) {
     Game *game = memory_alloc(1, sizeof *game);
-    Setup *setup = &game->setup;
+    Setup *loaded = &game->setup;
     game->cached_flows = CACHED_FLOWS;
-    world_init(&game->world, setup);
-    for (int32_t i = 0; known && i < known->texts.count; i++) names_append(&setup->names, known->texts.items[i]);
-    Reader reader = {json, error, false};
-    load_setup(&(Loader){&reader, setup, &vocabulary}, json);
-    if (!reader.failed && (setup->has_units || setup->map.starts.count || starts_choose(setup, error))) return game;
+    world_init(&game->world, loaded);
+    for (int32_t i = 0; known && i < known->texts.count; i++) names_append(&loaded->names, known->texts.items[i]);
+    Reader reader = {setup, error, false};
+    load_setup(&(Loader){&reader, loaded, &vocabulary}, setup);
+    if (!reader.failed && (loaded->has_units || loaded->map.starts.count || starts_choose(loaded, error))) return game;
     game_destroy(game);
     return NULL;
 }

@@ -24,6 +24,6 @@ void combat_strike(World *world, Unit *unit, const Unit *target);
 /* Lands all of the tick's blows, and dooms those left with no hit points. */
 void combat_land_hits(World *world);
 
-bool ability_is_ready(const World *world, const Unit *unit, Name ability);
-bool ability_is_active(const World *world, const Unit *unit, Name ability);
-void ability_use(World *world, Unit *unit, Name ability);
+bool ability_is_ready(const World *world, const Unit *unit, Name name);
+bool ability_is_active(const World *world, const Unit *unit, Name name);
+void ability_use(World *world, Unit *unit, Name name);

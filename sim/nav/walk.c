@@ -87,7 +87,7 @@ Walk walk_toward(World *world, Unit *unit, Goal goal, int32_t speed, int32_t *le
     int32_t distance = point_length(way);
     bool is_last = !corner || (!corner->next && unit->plan > PLAN_PART);
     *left = distance + (corner ? corner->rest : 0);
-    Point stride = distance > speed ? point_scale(way, speed, distance) : way;
+    Point stride = distance > MAX_OF(speed, 0) ? point_scale(way, speed, distance) : way;
     check_progress(world, unit, *left, speed);
     if (unit->stall >= STALL_STUCK) return WALK_STUCK;
     set_stride(world, unit, stride);

@@ -33,7 +33,7 @@ static void declare_type(const Loader *loader, const cJSON *member, int *tag_cou
     json_list(loader->reader, tags, LIMIT_TAGS);
     JSON_EACH (tag, loader->reader, tags) {
         Meaning *meaning = meaning_to_fill(loader, load_word(loader, tag));
-        if (!meaning->tag && *tag_count == LIMIT_TAGS)
+        if (!meaning->tag && *tag_count >= LIMIT_TAGS)
             json_fail(loader->reader, tag, ERROR_LIMIT, "the rules are over the limit of %d tags", LIMIT_TAGS);
         else if (!meaning->tag)
             meaning->tag = (uint64_t)1 << (*tag_count)++;

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { SIDE = 24, USUAL_SEEDS = 8, COMMAND_TICKS = 500, PATIENCE_TICKS = 30000, CALM_TICKS = 100 };
+enum { SIDE = 24, USUAL_SEEDS = 12, COMMAND_TICKS = 500, PATIENCE_TICKS = 30000, CALM_TICKS = 100 };
 
 typedef struct Ruleset {
     const char *rules, *units;
@@ -151,20 +151,22 @@ static const Frame *unfinished(const Play *play) {
     return found;
 }
 
-/* Runs a while with no commands, in which no unit may push at every other tick. */
+/* Runs a while with no commands, in which no one cause may make a unit push at every other tick. */
 static void run_calmly(Scene *scene) {
     const SceneLog *log = scene_log(scene);
     int32_t from = log->events.count;
     scene_run(scene, CALM_TICKS);
-    int32_t *pushes =
-        test_keep(memory_alloc((size_t)state_globals(scene_state(scene), 1)->last_unit + 1, sizeof *pushes));
+    const Globals *globals = state_globals(scene_state(scene), 1);
+    int32_t causes = globals->last_command + 1;
+    uint8_t *pushes = memory_alloc((size_t)globals->last_unit + 1, (size_t)causes);
     for (const Logged *row = log->events.items + from; row < log->events.items + log->events.count; row++) {
         const ActionEvent *action = &row->event.action;
         if (row->event.kind != EVENT_ACTION || action->event != WORD_PUSH || !action->unit) continue;
-        if (++pushes[action->unit] > CALM_TICKS / 2)
+        if (++pushes[action->unit * causes + action->command] > CALM_TICKS / 2)
             ck_abort_msg("a unit thrashes:\n%s",
                          scene_show(scene, "unit=%d tick>%d tick<%d", action->unit, row->tick - 8, row->tick + 1));
     }
+    free(pushes);
 }
 
 /* Wolves, meals and fights go on by themselves. Where there are none, nothing at all may change. */

@@ -77,6 +77,24 @@ TEST(a_job_that_cannot_be_done_fails_with_the_reason) {
     scene_run_until(scene, 3000, "pop family=0 reason=exhausted");
 }
 
+/* The one who is walled in is of the other's family, and then of its own. */
+TEST_EACH(one_who_cannot_do_the_work_neither_ends_nor_slows_it, apart, 2) {
+    const char *setup = "{'units': 'villager 1 0.5 0.5 1; villager 1 6.5 2.5 %d; hall 1 4.5 1.5; tree 0 10.5 2.5',"
+                        " 'map': {'rows': ['.#..........', '##..........', '............', '............']},"
+                        " 'rules': {'extends': 'village', 'families': {'reflexes': []}, 'units': {"
+                        "'villager': {'carry': 10, 'reflexes': []}, 'tree': {'mining_time': 900, 'amount': 99}}}}";
+    Scene *scenes[] = {scene_create(setup, 1 + apart), scene_create(setup, 1 + apart)};
+    scene_send(scenes[0], "{'action': 'destroy', 'units': [1]}");
+    for (int i = 0; i < 2; i++) {
+        scene_check_every(scenes[i], 50);
+        scene_send(scenes[i], STOCKPILE(30));
+        scene_run_until(scenes[i], 4000, "pop family=0");
+        ck_assert_str_eq(scene_list(scenes[i], "reason", "pop family=0"), "stocked");
+    }
+    ck_assert_int_le(scene_now(scenes[1]), scene_now(scenes[0]) + 1);
+    ck_assert_int_lt(scene_count(scenes[1], "push unit=1 depth=0"), 30);
+}
+
 TEST(a_faction_runs_its_jobs_side_by_side_up_to_the_limit) {
     Scene *scene = hamlet("villager 1 5.5 2.5; hall 1 2.5 2.5; tree 0 28.5 2.5", 0);
     for (int i = 0; i < LIMIT_JOBS; i++) scene_send(scene, STOCKPILE(10));
@@ -133,6 +151,14 @@ TEST(a_wolf_roams_only_to_where_it_can_stand) {
     scene_run(scene, 1500);
     ck_assert_int_gt(scene_count(scene, "pop action=roam reason=arrived"), 5);
     ck_assert_int_eq(scene_count(scene, "pop failed=1"), 0);
+}
+
+TEST(a_cornered_villager_cowers_and_does_not_keep_setting_off) {
+    Scene *scene = scene_create("{'legend': {'v': 'villager 1', 'w': 'wolf 0'}, 'map': {'rows': ['#v.w']}, 'rules': {"
+                                "'extends': 'village', 'units': {'wolf': {'reflexes': []}}}}");
+    scene_run(scene, 100);
+    ck_assert_str_eq(scene_stack(scene, 1), "flee cower");
+    ck_assert_int_lt(scene_count(scene, "push unit=1"), 15);
 }
 
 TEST(one_command_puts_up_a_hall_while_families_eat_and_flee) {

@@ -98,7 +98,8 @@
     X(field,       BOOK,  FIELDS,    "the field that a node is in") \
     X(stock,       BOOK,  STOCKS,    "a site's materials, or what a depot with a cap holds") \
     X(effects,     BOOK,  EFFECTS,   "the abilities it has used") \
-    X(memory,      BOOK,  MEMORIES,  "what its player's bot remembers of it")
+    X(memory,      BOOK,  MEMORIES,  "what its player's bot remembers of it") \
+    X(faltered,    BOOK,  NUMBER,    "1 if the task that was last dealt to it failed")
 
 /* What an action or an order is aimed at. */
 #define ARGUMENT_FIELDS(X) \
@@ -139,7 +140,8 @@
     X(expires,    BOOK, NUMBER, "tick at which it has waited or run too long") \
     X(interrupts, BOOK, NUMBER, "1 if it may suspend an equal priority") \
     X(suspended,  BOOK, NUMBER, "1 on a root while another task is above it") \
-    X(ended,      BOOK, NAME,   "why it will pop when it is on top again")
+    X(ended,      BOOK, NAME,   "why it will pop when it is on top again") \
+    X(setback,    BOOK, NAME,   "why a task that it dealt last failed")
 
 #define ORDER_FIELDS(X) \
     X(id,       BOOK, NUMBER, "the command that gave it") \
