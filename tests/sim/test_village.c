@@ -125,6 +125,15 @@ TEST(builders_carry_the_materials_from_a_store) {
     ck_assert_int_eq(scene_bank(scene, 1, "wood"), 15);
 }
 
+TEST(nothing_is_fetched_for_a_site_that_cannot_be_reached) {
+    Scene *scene =
+        scene_create("{'rules': 'village', 'units': 'villager 1 3.5 1.5; hall 1 1.5 1.5',"
+                     " 'players': [{'bank': {'wood': 999}}], 'map': {'rows': ['....#...', '....#...', '....#...']}}");
+    scene_order(scene, "{'action': 'build', 'units': [1], 'type': 'storehouse', 'x': 6.5, 'y': 1.5}");
+    ck_assert_str_eq(scene_list(scene, "reason", "completed"), "unreachable");
+    ck_assert_int_eq(scene_bank(scene, 1, "wood"), 999);
+}
+
 TEST(builders_that_crowd_a_site_do_not_keep_pushing_each_other_off_it) {
     Scene *scene = hamlet("16 villager 1 5.5 2.5; hall 1 2.5 2.5", 30);
     scene_check_every(scene, 10);
