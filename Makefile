@@ -25,7 +25,7 @@ SERVICE_SOURCES := $(wildcard service/*/*.c)
 # A source gets the flags of its top folder.
 FLAGS_sim = -Isim -Isim/include
 FLAGS_service = -Iservice -Isim/include -D_GNU_SOURCE -DSQLITE_CORE -pthread
-WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes $(if $(CI),-Werror)
+WARNINGS = -Wall -Wextra -Wno-missing-field-initializers -Wshadow -Wconversion -Wstrict-prototypes $(if $(CI),-Werror)
 source_flags = -std=c11 $(FLAGS_$(firstword $(subst /, ,$1))) $(MODULE_FLAGS) $(CPPFLAGS)
 
 # pkg-config runs once, and not before the packages are there.

@@ -6,6 +6,13 @@
 
 /* clang-format off */
 #define SUBCOMMANDS(X) \
+    X(serve) \
+    X(run) \
+    X(matches) \
+    X(state) \
+    X(verify) \
+    X(fork) \
+    X(diff) \
     X(help)
 /* clang-format on */
 

@@ -1,0 +1,43 @@
+/* One request, as a route's handler sees it. A handler writes its reply and returns true, or fills
+ * the error and returns false; the dispatcher does the rest. */
+#pragma once
+
+#include "debrief/json.h"
+#include "http/http.h"
+#include "match/hall.h"
+
+/* What all requests share. */
+typedef struct Service {
+    Store *store;
+    Hall *hall;
+} Service;
+
+enum { MOST_PATH_VALUES = 2 };
+
+typedef struct Call {
+    Service *service;
+    const struct Route *route;
+    Request *request;
+    Response *response;
+    Writer *writer; /* of the response's body */
+    Error *error;
+
+    const char *values[MOST_PATH_VALUES]; /* what stood in the path for each {...} */
+    int64_t match;                        /* that of {match} */
+    int32_t seat;                         /* the player whose token it bears; 0 for the owner */
+    cJSON *body;                          /* with TAKES_JSON; an empty body is {} */
+    Db *db;                               /* with READS: a snapshot, in which the match exists */
+} Call;
+
+/* A whole number from the query; `fallback` if it is not there. */
+bool call_number(const Call *call, const char *name, int64_t low, int64_t high, int64_t fallback, int64_t *value);
+bool call_flag(const Call *call, const char *name, bool *value);
+
+/* The id that stood in the path at `index`. What is not one names nothing, and so is a 404. */
+bool call_id(const Call *call, int index, int64_t *id);
+
+/* Replies with a match, as it is committed now. */
+bool call_reply_match(const Call *call, int64_t match);
+
+/* The same, as a 201 with its address. */
+bool call_reply_created(const Call *call, int64_t match);

@@ -1,0 +1,73 @@
+/* /matches, and each match as a whole. */
+#include "replay/matches.h"
+
+#include "api/routes.h"
+#include "match/verify.h"
+#include "replay/diff.h"
+#include "store/journal.h"
+
+#include <stdlib.h>
+
+enum { MATCHES_IN_PAGE = 100, MOST_MATCHES_IN_PAGE = 10000 };
+
+bool api_create_match(Call *call) {
+    int64_t match;
+    cJSON *setup = call->body;
+    call->body = NULL;
+    return hall_create(call->service->hall, setup, &match, call->error) && call_reply_created(call, match);
+}
+
+bool api_list_matches(Call *call) {
+    MatchFilter filter = {.status = request_query(call->request, "status"),
+                          .label = request_query(call->request, "label")};
+    if (filter.status && strcmp(filter.status, "running") != 0 && strcmp(filter.status, "paused") != 0 &&
+        strcmp(filter.status, "finished") != 0)
+        return error_set(call->error, ERROR_BAD_QUERY, "status must be running, paused or finished");
+    if (!call_number(call, "after", 0, INT64_MAX, 0, &filter.after) ||
+        !call_number(call, "limit", 1, MOST_MATCHES_IN_PAGE, MATCHES_IN_PAGE, &filter.limit))
+        return false;
+    matches_write(call->db, &filter, call->writer);
+    return true;
+}
+
+bool api_get_match(Call *call) {
+    return match_write(call->db, call->match, call->writer, call->error);
+}
+
+bool api_patch_match(Call *call) {
+    return hall_patch(call->service->hall, call->match, call->body, call->error) && call_reply_match(call, call->match);
+}
+
+bool api_delete_match(Call *call) {
+    call->response->status = 204;
+    return hall_delete(call->service->hall, call->match, call->error);
+}
+
+bool api_get_setup(Call *call) {
+    cJSON *setup = journal_setup(call->db, call->match, call->error);
+    if (!setup) return false;
+    char *text = cJSON_PrintUnformatted(setup);
+    writer_raw(call->writer, NULL, text);
+    free(text);
+    cJSON_Delete(setup);
+    return true;
+}
+
+bool api_post_verify(Call *call) {
+    bool agrees;
+    return verify_match(call->db, call->match, hall_stopping(call->service->hall), call->writer, &agrees, call->error);
+}
+
+bool api_post_fork(Call *call) {
+    int64_t match;
+    hall_settle(call->service->hall, call->match);
+    return hall_fork(call->service->hall, call->match, call->body, &match, call->error) &&
+           call_reply_created(call, match);
+}
+
+bool api_get_diff(Call *call) {
+    int64_t other, tick;
+    bool differs;
+    return call_id(call, 1, &other) && call_number(call, "tick", 0, INT32_MAX, -1, &tick) &&
+           diff_write(call->db, call->match, other, (int32_t)tick, call->writer, &differs, call->error);
+}

@@ -1,0 +1,70 @@
+#include "cli/shared.h"
+#include "match/batch_run.h"
+
+/* Each bot takes the seat at its place, and leaves that player's name and bank as the setup has them. */
+static bool seat_bots(cJSON *setup, const char *list) {
+    cJSON *bots = cli_documents(list, DOCUMENT_BOT);
+    if (!bots) return false;
+    if (!cJSON_IsArray(json_get(setup, "players"))) json_put(setup, "players", cJSON_CreateArray());
+    cJSON *players = cJSON_GetObjectItemCaseSensitive(setup, "players");
+    for (int seat = 0; bots->child; seat++) {
+        if (seat == cJSON_GetArraySize(players)) cJSON_AddItemToArray(players, cJSON_CreateObject());
+        json_put(cJSON_GetArrayItem(players, seat), "bot", cJSON_DetachItemFromArray(bots, 0));
+    }
+    cJSON_Delete(bots);
+    return true;
+}
+
+static bool apply_flags(const Invocation *invocation, cJSON *setup) {
+    const char *map = option_text(invocation, "--map"), *bots = option_text(invocation, "--bots");
+    cJSON *document = map ? cli_document(map, DOCUMENT_MAP) : NULL;
+    if (document) json_put(setup, "map", document);
+    if (option_given(invocation, "--seed"))
+        json_put(setup, "seed", cJSON_CreateNumber((double)option_int(invocation, "--seed", 0)));
+    if (option_given(invocation, "--label"))
+        json_put(setup, "label", cJSON_CreateString(option_text(invocation, "--label")));
+    if (option_int(invocation, "--ticks", 0) > DEFAULT_MAX_TICKS && !json_get(setup, "max_ticks"))
+        json_put(setup, "max_ticks", cJSON_CreateNumber((double)option_int(invocation, "--ticks", 0)));
+    if (!bots && !option_given(invocation, "--setup") && !option_given(invocation, "--rules")) bots = "macro,rush";
+    return (document || !map) && (!bots || seat_bots(setup, bots));
+}
+
+static int play(const Invocation *invocation, Store *store, cJSON *setup) {
+    Error error;
+    int64_t match = 0;
+    Db *db = store_read(store, &error);
+    if (db) setup = plan_complete(db, setup, &error);
+    Committer *committer = committer_start(store);
+    bool ok = db && store_release(store, db, setup != NULL, &error) &&
+              batch_run(committer, setup, (int32_t)option_int(invocation, "--ticks", LIMIT_MATCH_TICKS),
+                        cli_catch_stop(), &match, &error);
+    committer_stop(committer);
+    cJSON_Delete(setup);
+    return ok ? cli_show_match(invocation, store, match) : cli_fail_setup(invocation, &error);
+}
+
+static int run(const Invocation *invocation) {
+    cJSON *setup = cli_setup(invocation);
+    Store *store = setup && apply_flags(invocation, setup) ? cli_open(invocation, STORE_CREATE, true) : NULL;
+    if (!store) cJSON_Delete(setup);
+    int status = store ? play(invocation, store, setup) : 1;
+    store_close(store);
+    return status;
+}
+
+const Subcommand run_subcommand = {
+    .name = "run",
+    .summary = "Play and record one match",
+    .details = "Rules, a map or a bot is a name or a file. With no --setup, --rules or --bots, macro plays rush.",
+    .options = (const Option[]){{"--setup", "FILE", "A setup, which the other flags override"},
+                                {"--rules", "RULES", "The rules (default: skirmish)"},
+                                {"--map", "MAP", "The map (default: duel)"},
+                                {"--bots", "A,B", "A bot for each player"},
+                                {"--seed", "N", "The seed (default: drawn at random)", .high = UINT32_MAX},
+                                {"--ticks", "N", "Stop after so many ticks, and leave the match open",
+                                 .high = LIMIT_MATCH_TICKS},
+                                {"--label", "LABEL", "A label to find the match by"},
+                                {0}},
+    .takes_json = true,
+    .run = run,
+};

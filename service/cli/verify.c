@@ -1,0 +1,74 @@
+#include "match/verify.h"
+
+#include "cli/shared.h"
+
+/* A match that cannot be read counts as a failure, and does not stop the rest. */
+static void verify_all(Db *db, Writer *writer, int *status) {
+    writer_object(writer, NULL);
+    writer_array(writer, "matches");
+    for (int64_t match = 0; (match = db_int(db, "SELECT min(match_id) FROM matches WHERE match_id > ?", "l", match));) {
+        Error error;
+        bool agrees = false;
+        if (!verify_match(db, match, NULL, writer, &agrees, &error)) {
+            db_rest(db);
+            writer_object(writer, NULL);
+            writer_int(writer, "match", match);
+            writer_bool(writer, "ok", agrees = false);
+            writer_string(writer, "error", error.detail);
+            writer_end(writer);
+        }
+        *status |= !agrees;
+    }
+    writer_end(writer);
+    writer_bool(writer, "ok", !*status);
+    writer_end(writer);
+}
+
+static bool read_verdicts(const Invocation *invocation, Db *db, Writer *writer, int *status, Error *error) {
+    bool agrees = true;
+    if (option_given(invocation, "--all"))
+        verify_all(db, writer, status);
+    else if (!verify_match(db, cli_id(invocation, 0, "MATCH"), NULL, writer, &agrees, error))
+        return false;
+    *status |= !agrees;
+    return true;
+}
+
+static void print_one(const cJSON *verdict) {
+    const cJSON *divergence = json_get(verdict, "divergence"), *failure = json_get(verdict, "error");
+    printf("match %d: ", json_get(verdict, "match")->valueint);
+    if (failure) {
+        text_print_escaped(stdout, failure->valuestring);
+        putchar('\n');
+        return;
+    }
+    int ticks = json_get(verdict, "ticks")->valueint, engine = json_get(verdict, "recorded_engine")->valueint;
+    printf(divergence ? "the replay departs from the record at tick %d" : "ok, %d ticks", ticks);
+    if (engine != ENGINE_NUMBER) printf(" (recorded by engine %d; this is engine %d)", engine, ENGINE_NUMBER);
+    putchar('\n');
+    if (divergence) cli_print_divergence(divergence, "recorded", "replayed");
+}
+
+static void print(const cJSON *reply) {
+    const cJSON *verdict;
+    cJSON_ArrayForEach (verdict, json_get(reply, "matches")) print_one(verdict);
+    if (!json_get(reply, "matches")) print_one(reply);
+}
+
+static int run(const Invocation *invocation) {
+    Error error;
+    if (option_given(invocation, "--all") != invocation->positionals.count)
+        return cli_read(invocation, read_verdicts, print);
+    error_format(&error, ERROR_INVALID, "give either a MATCH or --all");
+    return cli_misuse(invocation->subcommand, &error);
+}
+
+const Subcommand verify_subcommand = {
+    .name = "verify",
+    .usage = "MATCH|--all",
+    .summary = "Play a match again from its inputs, and compare every tick",
+    .options = (const Option[]){{"--all", NULL, "Verify every match"}, {0}},
+    .takes_json = true,
+    .max_positionals = 1,
+    .run = run,
+};

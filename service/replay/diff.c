@@ -1,0 +1,204 @@
+#include "replay/diff.h"
+
+#include "replay/state_view.h"
+#include "store/tape.h"
+
+#include <stdlib.h>
+
+enum { MOST_LISTED = 200 };
+
+typedef struct Comparison {
+    Side sides[2];
+    Writer *writer; /* NULL to count only */
+    int64_t count;
+} Comparison;
+
+/* What is being compared: a field of a row, or with a `key` one entry of a list that it holds. */
+typedef struct Place {
+    TableId table;
+    int32_t id;
+    const char *field, *key;
+    int kind;
+} Place;
+
+bool states_are_identical(const State *a, const State *b) {
+    for (TableId id = 0; id < TABLE_COUNT; id++) {
+        const Table *left = &a->tables[id], *right = &b->tables[id];
+        if (left->end != right->end) return false;
+        for (int32_t slot = 0; slot < left->end; slot += PAGE_ROWS)
+            if (memcmp(table_cells(left, slot), table_cells(right, slot),
+                       sizeof(int32_t) * (size_t)left->width * (size_t)MIN_OF(PAGE_ROWS, left->end - slot)) != 0)
+                return false;
+    }
+    return true;
+}
+
+static bool same_name(const Comparison *comparison, Name a, Name b) {
+    if (a <= 0 || b <= 0) return a == b;
+    return !strcmp(names_text(comparison->sides[0].names, a), names_text(comparison->sides[1].names, b));
+}
+
+static void compare_cells(Comparison *comparison, Place place, int64_t a, int64_t b) {
+    if (place.kind == KIND_NAME ? same_name(comparison, (Name)a, (Name)b) : a == b) return;
+    Writer *writer = comparison->writer;
+    if (comparison->count++ >= MOST_LISTED || !writer) return;
+    char field[160];
+    snprintf(field, sizeof field, "%s%s%s", place.field, place.key ? "." : "", place.key ? place.key : "");
+    writer_object(writer, NULL);
+    writer_string(writer, "table", table_specs[place.table].name);
+    writer_int(writer, "id", place.id);
+    writer_string(writer, "field", field);
+    for (int side = 0; side < 2; side++) {
+        const char *key = side ? "b" : "a";
+        int64_t cell = side ? b : a;
+        if (place.kind == KIND_NAME)
+            writer_string(writer, key, names_text(comparison->sides[side].names, (Name)cell));
+        else if ((place.kind == KIND_LENGTH || place.kind == KIND_MOTION) && strcmp(field, "progress") != 0 &&
+                 place.table)
+            writer_fixed(writer, key, cell);
+        else
+            writer_int(writer, key, cell);
+    }
+    writer_end(writer);
+}
+
+/* The side's entry with the same key, by its text, as one of the other side's. */
+static const Entry *counterpart(const Comparison *comparison, int side, TableId table, Link list, const char *key) {
+    Name name = names_find(comparison->sides[side].names, key);
+    return name ? state_entry(comparison->sides[side].state, table, list, name) : NULL;
+}
+
+static int64_t entry_value(TableId table, const Entry *entry) {
+    return !entry ? 0 : table == TABLE_STOCKS ? stock_amount(entry) : entry->value;
+}
+
+static void compare_entries(Comparison *comparison, Place place, TableId table, const Link lists[2]) {
+    for (int side = 0; side < 2; side++)
+        EACH_LINKED (const Entry, entry, comparison->sides[side].state, table, lists[side], next) {
+            place.key = entry->key ? names_text(comparison->sides[side].names, entry->key) : "";
+            const Entry *other = counterpart(comparison, !side, table, lists[!side], place.key);
+            if (!side) compare_cells(comparison, place, entry_value(table, entry), entry_value(table, other));
+            if (side && !other) compare_cells(comparison, place, 0, entry_value(table, entry));
+        }
+}
+
+/* A row that one side lacks differs in its id alone. The ledger in the globals is nobody's to see. */
+static void compare_world(Comparison *comparison, TableId table, int32_t id, const void *left, const void *right) {
+    const int32_t *a = left, *b = right;
+    if (!a || !b) compare_cells(comparison, (Place){table, id, "id", NULL, KIND_NUMBER}, a ? id : 0, b ? id : 0);
+    for (int32_t i = 0; a && b && i < table_specs[table].field_count; i++) {
+        const FieldSpec *spec = &table_specs[table].fields[i];
+        Place place = {table, id, spec->name, NULL, spec->kind};
+        bool holds_world = spec->kind == KIND_STOCKS || spec->kind == KIND_UPGRADES || spec->kind == KIND_EFFECTS;
+        if (spec->role == ROLE_WORLD) compare_cells(comparison, place, a[i], b[i]);
+        if (holds_world && table != TABLE_GLOBALS)
+            compare_entries(comparison, place, (TableId)spec->kind, (Link[]){a[i], b[i]});
+    }
+}
+
+static void compare_units(Comparison *comparison) {
+    UnitList units[2] = {0};
+    for (int side = 0; side < 2; side++) {
+        EACH_ROW (const Unit, unit, comparison->sides[side].state, TABLE_UNITS) VEC_PUSH(&units[side], unit);
+        unit_list_sort(&units[side]);
+    }
+    for (int32_t i = 0, j = 0; i < units[0].count || j < units[1].count;) {
+        int32_t left = i < units[0].count ? units[0].items[i]->id : INT32_MAX;
+        int32_t right = j < units[1].count ? units[1].items[j]->id : INT32_MAX;
+        const Unit *a = i < units[0].count && left <= right ? units[0].items[i++] : NULL;
+        const Unit *b = j < units[1].count && right <= left ? units[1].items[j++] : NULL;
+        compare_world(comparison, TABLE_UNITS, MIN_OF(left, right), a, b);
+    }
+    free(units[0].items);
+    free(units[1].items);
+}
+
+static const int32_t *live_row(const State *state, TableId table, int32_t slot) {
+    const int32_t *cells = slot < state->tables[table].end ? table_cells(&state->tables[table], slot) : NULL;
+    return cells && cells[0] ? cells : NULL;
+}
+
+static int32_t slots_of(const Comparison *comparison, TableId table) {
+    return MAX_OF(comparison->sides[0].state->tables[table].end, comparison->sides[1].state->tables[table].end);
+}
+
+/* Players and families are never removed, so they pair up by slot. */
+static void compare_worlds(Comparison *comparison) {
+    const TableId tables[] = {TABLE_PLAYERS, TABLE_FAMILIES, TABLE_GLOBALS};
+    compare_units(comparison);
+    for (int i = 0; i < COUNT_OF(tables); i++)
+        for (int32_t slot = 0; slot < slots_of(comparison, tables[i]); slot++) {
+            const int32_t *a = live_row(comparison->sides[0].state, tables[i], slot);
+            const int32_t *b = live_row(comparison->sides[1].state, tables[i], slot), *either = a ? a : b;
+            if (either)
+                compare_world(comparison, tables[i],
+                              tables[i] == TABLE_FAMILIES ? ((const Family *)either)->number : either[0], a, b);
+        }
+}
+
+static void compare_bookkeeping(Comparison *comparison, TableId table, FieldRole least) {
+    for (int32_t slot = 0; slot < slots_of(comparison, table); slot++) {
+        const int32_t *a = live_row(comparison->sides[0].state, table, slot),
+                      *b = live_row(comparison->sides[1].state, table, slot);
+        if (!a != !b && (table != TABLE_UNITS || least == ROLE_WORLD))
+            compare_world(comparison, table, a ? a[0] : b[0], a, b);
+        for (int32_t i = 0; a && b && i < table_specs[table].field_count; i++) {
+            const FieldSpec *spec = &table_specs[table].fields[i];
+            if (spec->role >= least)
+                compare_cells(comparison, (Place){table, a[0], spec->name, NULL, spec->kind}, a[i], b[i]);
+        }
+    }
+}
+
+void divergence_write(Side a, Side b, bool with_bookkeeping, Writer *writer, const char *key) {
+    Comparison comparison = {{a, b}, writer, 0};
+    writer_object(writer, key);
+    writer_int(writer, "tick", state_tick(a.state));
+    writer_array(writer, "fields");
+    compare_worlds(&comparison);
+    FieldRole least = comparison.count ? ROLE_BOOK : ROLE_WORLD;
+    for (int i = 1; with_bookkeeping && i <= TABLE_COUNT; i++) compare_bookkeeping(&comparison, i % TABLE_COUNT, least);
+    writer_end(writer);
+    writer_int(writer, "more", MAX_OF(comparison.count - MOST_LISTED, 0));
+    writer_end(writer);
+}
+
+/* Whether one's names are the other's, with more at the end, as those of a fork and its parent are. */
+static bool share_names(const Names *a, const Names *b) {
+    for (int32_t i = 0; i < MIN_OF(a->texts.count, b->texts.count); i++)
+        if (strcmp(a->texts.items[i], b->texts.items[i]) != 0) return false;
+    return true;
+}
+
+static bool find_divergence(Tape *tapes, int32_t tick, int32_t last, Writer *writer, bool *differs, Error *error) {
+    bool same_codes = share_names(&tapes[0].names, &tapes[1].names);
+    for (; tick <= last; tick++) {
+        const State *a = tape_seek_unchecked(&tapes[0], tick, error),
+                    *b = a ? tape_seek_unchecked(&tapes[1], tick, error) : NULL;
+        if (b && same_codes && states_are_identical(a, b)) continue;
+        if (!b || !tape_seek(&tapes[0], tick, error) || !tape_seek(&tapes[1], tick, error)) return false;
+        Comparison comparison = {{{a, &tapes[0].names}, {b, &tapes[1].names}}, NULL, 0};
+        compare_worlds(&comparison);
+        if (!(*differs = comparison.count)) continue;
+        divergence_write(comparison.sides[0], comparison.sides[1], false, writer, "divergence");
+        return true;
+    }
+    writer_null(writer, "divergence");
+    return true;
+}
+
+bool diff_write(Db *db, int64_t a, int64_t b, int32_t tick, Writer *writer, bool *differs, Error *error) {
+    Tape tapes[2];
+    Error second;
+    bool first_ok = tape_open(&tapes[0], db, a, error),
+         ok = tape_open(&tapes[1], db, b, first_ok ? error : &second) && first_ok;
+    int32_t last = tick < 0 ? MIN_OF(tapes[0].last_tick, tapes[1].last_tick) : tick;
+    *differs = false;
+    writer_object(writer, NULL);
+    ok = ok && find_divergence(tapes, MAX_OF(tick, 0), last, writer, differs, error);
+    writer_int(writer, "compared_to", last);
+    writer_end(writer);
+    tape_close(&tapes[0]);
+    tape_close(&tapes[1]);
+    return ok;
+}

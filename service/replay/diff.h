@@ -1,0 +1,21 @@
+/* Where two states, or two recorded matches, differ. */
+#pragma once
+
+#include "debrief/state.h"
+#include "store/db.h"
+
+/* A state, and the names that its codes stand for. */
+typedef struct Side {
+    const State *state;
+    const Names *names;
+} Side;
+
+/* Whether every cell is the same. The two must share their names. */
+bool states_are_identical(const State *a, const State *b);
+
+/* Writes {"tick", "fields", "more"}: the world's fields first, and then, if asked, the bookkeeping.
+ * For that the two must share their names. Both must have passed state_check. */
+void divergence_write(Side a, Side b, bool with_bookkeeping, Writer *writer, const char *key);
+
+/* Compares what a player could see, at `tick` or, if that is negative, up to the last tick that both have. */
+bool diff_write(Db *db, int64_t a, int64_t b, int32_t tick, Writer *writer, bool *differs, Error *error);

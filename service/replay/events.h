@@ -1,0 +1,51 @@
+/* Reads a match's history from the public views, in order and a page at a time. */
+#pragma once
+
+#include "debrief/event.h"
+#include "store/db.h"
+
+/* Which id bounds a view's key within a run of ticks. */
+typedef enum ViewKey { KEY_SEQ, KEY_COMMAND, KEY_ACTION, KEY_DECISION, KEY_NONE } ViewKey;
+
+typedef struct EventView {
+    const char *name;
+    ViewKey key;
+    EventKind kind;
+    const char *seq, *tick; /* its columns for those; a view with KEY_NONE has neither, and `seq` orders it */
+    bool is_log;            /* one of those that together hold each seq exactly once */
+} EventView;
+
+typedef struct ColumnFilter {
+    const char *column;
+    const char *value; /* as typed: a number, true, false, null, or any other text */
+} ColumnFilter;
+
+typedef struct EventFilter {
+    const EventView *view; /* NULL for all the logs that have the filtered columns */
+    int32_t from, to;      /* ticks, both included */
+    int64_t after, limit;
+    VEC(ColumnFilter) columns;
+} EventFilter;
+
+#define EVENT_FILTER_ANY ((EventFilter){.to = INT32_MAX, .limit = 1000})
+
+enum { MOST_EVENTS_IN_PAGE = 100000 };
+
+/* Takes `view`, `from`, `to`, `after`, `limit`, or a column. The strings are not copied. */
+bool event_filter_set(EventFilter *filter, const char *name, const char *value, Error *error);
+
+/* Whether the columns exist. */
+bool event_filter_check(Db *db, const EventFilter *filter, Error *error);
+
+/* `cursor` is what `after` must be to go on past this row. */
+typedef void EventVisitor(void *context, const EventView *view, Query *row, int64_t cursor);
+
+/* Visits up to `limit` rows, and all the rest of the last one's seq. `next` is 0 if no more match. */
+bool events_each(Db *db, int64_t match, const EventFilter *filter, EventVisitor *visit, void *context, int64_t *next,
+                 Error *error);
+
+/* One row as an object, with the name of its view. */
+void event_write(const EventView *view, Query *row, Writer *writer, const char *key);
+
+/* A page: {"events", "next"}. */
+bool events_write(Db *db, int64_t match, const EventFilter *filter, Writer *writer, Error *error);

@@ -1,0 +1,78 @@
+#include "replay/matches.h"
+
+#include "store/tape.h"
+
+#define MATCH_COLUMNS                                                                                                \
+    "SELECT fog, match_id AS id, uid, name, label, status, tick, hash, winner, end_reason, seed, rules, rules_hash," \
+    " map, map_hash, clock, speed, parent_match_id, fork_tick, engine, created_at FROM matches "
+
+bool match_exists(Db *db, int64_t match, Error *error) {
+    bool found = db_int(db, "SELECT 1 FROM match_row WHERE match_id = ? AND NOT hidden", "l", match);
+    return db_ok(db, error) && (found || match_not_found(match, error));
+}
+
+static void write_row(Db *db, Query *row, Writer *writer) {
+    writer_object(writer, NULL);
+    for (int column = 1; column < sqlite3_column_count(row); column++)
+        query_write_cell(row, column, writer, sqlite3_column_name(row, column));
+    writer_bool(writer, "fog", query_int32(row, 0));
+    writer_array(writer, "players");
+    Query *players =
+        db_query(db, "SELECT player AS id, name, bot, bot_hash FROM player_row WHERE match_id = ? ORDER BY player", "l",
+                 (int64_t)sqlite3_column_int64(row, 1));
+    while (db_next(db, players)) {
+        writer_object(writer, NULL);
+        query_write_members(players, writer);
+        writer_end(writer);
+    }
+    writer_end(writer);
+    writer_end(writer);
+}
+
+bool match_write(Db *db, int64_t match, Writer *writer, Error *error) {
+    Query *row = db_query(db, MATCH_COLUMNS "WHERE match_id = ?", "l", match);
+    if (!db_next(db, row)) return db_ok(db, error) && match_not_found(match, error);
+    write_row(db, row, writer);
+    sqlite3_reset(row);
+    return db_ok(db, error);
+}
+
+void matches_write(Db *db, const MatchFilter *filter, Writer *writer) {
+    Query *rows =
+        db_query(db,
+                 MATCH_COLUMNS "WHERE match_id > ?1 AND (?2 IS NULL OR status = ?2) AND (?3 IS NULL OR label = ?3)"
+                               " ORDER BY match_id",
+                 "lss", filter->after, filter->status, filter->label);
+    int64_t count = 0, last = 0;
+    writer_object(writer, NULL);
+    writer_array(writer, "matches");
+    for (; db_next(db, rows) && ++count <= filter->limit; last = sqlite3_column_int64(rows, 1))
+        write_row(db, rows, writer);
+    writer_end(writer);
+    writer_int_or_null(writer, "next", count > filter->limit ? last : 0);
+    writer_end(writer);
+}
+
+/* The stored body and note pass through json(), which refuses what is not JSON. */
+void inputs_write(Db *db, int64_t match, const InputFilter *filter, Writer *writer) {
+    Query *rows =
+        db_query(db,
+                 "SELECT input_id AS id, tick, player, key, received_at, json(body) AS body, json(note) AS note"
+                 " FROM input_row WHERE match_id = ?1 AND input_id > ?2 AND ?3 IN (0, player)"
+                 " AND (NOT ?4 OR tick > (SELECT tick FROM match_row WHERE match_id = ?1)) ORDER BY input_id",
+                 "llii", match, filter->after, filter->player, filter->pending);
+    int64_t count = 0, last = 0;
+    writer_object(writer, NULL);
+    writer_array(writer, "inputs");
+    for (; db_next(db, rows) && ++count <= filter->limit; last = sqlite3_column_int64(rows, 0)) {
+        writer_object(writer, NULL);
+        for (int column = 0; column < 5; column++)
+            query_write_cell(rows, column, writer, sqlite3_column_name(rows, column));
+        writer_raw(writer, "body", query_text(rows, 5));
+        writer_raw(writer, "note", query_text(rows, 6));
+        writer_end(writer);
+    }
+    writer_end(writer);
+    writer_int_or_null(writer, "next", count > filter->limit ? last : 0);
+    writer_end(writer);
+}

@@ -1,0 +1,320 @@
+#include "replay/state_view.h"
+
+#include "debrief/limits.h"
+#include "replay/sight.h"
+#include "store/tape.h"
+
+#include <stdlib.h>
+
+enum {
+#define X(name) SHOWN_##name,
+    UNIT_VIEW_FIELDS(X)
+#undef X
+        SHOWN_id
+};
+
+static const char *const field_names[] = {
+#define X(name) #name,
+    UNIT_VIEW_FIELDS(X) "id"
+#undef X
+};
+
+#define SHOWS(name) (fields >> SHOWN_##name & 1)
+
+typedef struct Scribe {
+    const StateView *view;
+    const State *state;
+    const Names *names;
+    Writer *writer;
+} Scribe;
+
+bool state_view_fields(const char *list, uint32_t *fields, Error *error) {
+    for (*fields = 1U << SHOWN_id; *list; list += strspn(list, ", ")) {
+        char typed[LIMIT_NAME_BYTES + 1];
+        size_t length = strcspn(list, ", ");
+        snprintf(typed, sizeof typed, "%.*s", (int)MIN_OF(length, LIMIT_NAME_BYTES), list);
+        list += length;
+        Suggestion suggestion = {.typed = typed};
+        int field = 0;
+        for (; field < COUNT_OF(field_names) && strcmp(field_names[field], typed) != 0; field++)
+            suggestion_offer(&suggestion, field_names[field]);
+        if (length && field == COUNT_OF(field_names))
+            return error_unknown(error, ERROR_UNKNOWN_FIELD, "field", &suggestion);
+        *fields |= length ? 1U << field : 0;
+    }
+    return true;
+}
+
+static const char *text_of(const Scribe *scribe, Name name) {
+    return name ? names_text(scribe->names, name) : "";
+}
+
+static void write_name(const Scribe *scribe, const char *key, Name name) {
+    if (name) writer_string(scribe->writer, key, text_of(scribe, name));
+}
+
+static void write_id(const Scribe *scribe, const char *key, int32_t id) {
+    if (id) writer_int(scribe->writer, key, id);
+}
+
+static bool is_open(const Scribe *scribe, int32_t player) {
+    return !scribe->view->fog_of || scribe->view->fog_of == player;
+}
+
+static void write_arguments(const Scribe *scribe, Arguments arguments) {
+    write_id(scribe, "target", arguments.target);
+    if (arguments.has_point) writer_fixed(scribe->writer, "x", arguments.x);
+    if (arguments.has_point) writer_fixed(scribe->writer, "y", arguments.y);
+    write_name(scribe, "type", arguments.type);
+    write_id(scribe, "amount", arguments.amount);
+}
+
+static void write_frame(const Scribe *scribe, const Frame *frame) {
+    writer_object(scribe->writer, NULL);
+    writer_int(scribe->writer, "id", frame->id);
+    write_name(scribe, "action", frame->action);
+    write_name(scribe, "channel", frame->channel);
+    write_arguments(scribe, ARGUMENTS_OF(frame));
+    write_id(scribe, "parent", frame->parent);
+    if (frame->is_root) write_id(scribe, "command", frame->command);
+    if (frame->is_root) write_id(scribe, "priority", frame->priority);
+    if (frame->suspended) writer_bool(scribe->writer, "suspended", true);
+    write_name(scribe, "ended", frame->ended);
+    writer_end(scribe->writer);
+}
+
+static void write_stack(const Scribe *scribe, Link top) {
+    const Frame *frames[LIMIT_STACK_DEPTH];
+    int count = 0;
+    EACH_LINKED (const Frame, frame, scribe->state, TABLE_FRAMES, top, next)
+        if (count < LIMIT_STACK_DEPTH) frames[count++] = frame;
+    while (count) write_frame(scribe, frames[--count]);
+}
+
+static void write_stock(const Scribe *scribe, const char *key, Link list) {
+    writer_object(scribe->writer, key);
+    EACH_LINKED (const Entry, stock, scribe->state, TABLE_STOCKS, list, next)
+        writer_int(scribe->writer, text_of(scribe, stock->key), stock_amount(stock));
+    writer_end(scribe->writer);
+}
+
+/* A list of the keys of those entries whose value is at least `least`; left out if there are none. */
+static void write_keys(const Scribe *scribe, const char *key, TableId table, Link list, int32_t least) {
+    bool any = false;
+    EACH_LINKED (const Entry, entry, scribe->state, table, list, next) {
+        if (entry->value < least) continue;
+        if (!any) writer_array(scribe->writer, key);
+        any = true;
+        write_name(scribe, NULL, entry->key);
+    }
+    if (any) writer_end(scribe->writer);
+}
+
+static void write_queue(const Scribe *scribe, const Unit *unit) {
+    const Link lists[] = {unit->work, unit->pending};
+    writer_array(scribe->writer, "queue");
+    for (int i = 0; i < COUNT_OF(lists); i++)
+        EACH_LINKED (const Frame, frame, scribe->state, TABLE_FRAMES, lists[i], next)
+            if (frame->is_root && frame->channel == WORD_WORK) write_frame(scribe, frame);
+    writer_end(scribe->writer);
+}
+
+static void write_tasks(const Scribe *scribe, const Unit *unit, uint32_t fields) {
+    Writer *writer = scribe->writer;
+    if (SHOWS(blob) && unit->blob) writer_int(writer, "blob", state_blobs(scribe->state, unit->blob)->id);
+    if (SHOWS(family) && unit->family)
+        writer_int(writer, "family", state_families(scribe->state, unit->family)->number);
+    if (SHOWS(stock) && unit->stock) write_stock(scribe, "stock", unit->stock);
+    if (SHOWS(queue) && unit->kind == WORD_BUILDING) write_queue(scribe, unit);
+    if (SHOWS(pending)) {
+        writer_array(writer, "pending");
+        EACH_LINKED (const Frame, frame, scribe->state, TABLE_FRAMES, unit->pending, next) write_frame(scribe, frame);
+        writer_end(writer);
+    }
+    if (!SHOWS(stack)) return;
+    writer_array(writer, "stack");
+    write_stack(scribe, unit->body);
+    write_stack(scribe, unit->aux);
+    write_stack(scribe, unit->work);
+    writer_end(writer);
+}
+
+static void write_unit(const Scribe *scribe, const Unit *unit) {
+    Writer *writer = scribe->writer;
+    uint32_t fields = scribe->view->fields ? scribe->view->fields : UINT32_MAX;
+    bool is_node = unit->kind == WORD_RESOURCE;
+    writer_object(writer, NULL);
+    writer_int(writer, "id", unit->id);
+    if (SHOWS(type)) write_name(scribe, "type", unit->type);
+    if (SHOWS(player)) writer_int(writer, "player", unit->player);
+    if (SHOWS(x)) writer_fixed(writer, "x", unit->x);
+    if (SHOWS(y)) writer_fixed(writer, "y", unit->y);
+    if (SHOWS(hp) && !is_node) writer_int(writer, "hp", unit->hp);
+    if (SHOWS(activity) && !is_node) write_name(scribe, "activity", unit->activity);
+    if (SHOWS(amount) && is_node) writer_int(writer, "amount", unit->amount);
+    if (SHOWS(progress) && unit->site) writer_fixed(writer, "progress", (int64_t)unit->progress * ONE / unit->site);
+    if (SHOWS(carrying) && unit->load) {
+        writer_object(writer, "carrying");
+        writer_int(writer, text_of(scribe, unit->cargo), unit->load);
+        writer_end(writer);
+    }
+    if (SHOWS(effects)) write_keys(scribe, "effects", TABLE_EFFECTS, unit->effects, state_tick(scribe->state));
+    if (!is_node && is_open(scribe, unit->player)) write_tasks(scribe, unit, fields);
+    writer_end(writer);
+}
+
+static int compare_by_id(const void *a, const void *b) {
+    return (*(const Unit *const *)a)->id - (*(const Unit *const *)b)->id;
+}
+
+void unit_list_sort(UnitList *units) {
+    if (units->count > 1) qsort(units->items, (size_t)units->count, sizeof *units->items, compare_by_id);
+}
+
+static void write_units(const Scribe *scribe) {
+    bool *seen = scribe->view->fog_of ? sight_of(scribe->state, scribe->view->fog_of) : NULL;
+    UnitList units = {0};
+    EACH_ROW (const Unit, unit, scribe->state, TABLE_UNITS)
+        if (!seen || seen[unit->link]) VEC_PUSH(&units, unit);
+    unit_list_sort(&units);
+    writer_array(scribe->writer, "units");
+    for (int32_t i = 0; i < units.count; i++) write_unit(scribe, units.items[i]);
+    writer_end(scribe->writer);
+    free(units.items);
+    free(seen);
+}
+
+static void write_jobs(const Scribe *scribe, Link jobs) {
+    writer_array(scribe->writer, "actions");
+    EACH_LINKED (const Job, job, scribe->state, TABLE_JOBS, jobs, next) write_stack(scribe, job->top);
+    writer_end(scribe->writer);
+}
+
+int64_t state_bank(const State *state, const Player *player, Name resource) {
+    int64_t total = state_stock(state, player->stock, resource);
+    EACH_ROW (const Unit, unit, state, TABLE_UNITS)
+        if (unit->stock && !unit->site && unit->player == player->id)
+            total += state_stock(state, unit->stock, resource);
+    return total;
+}
+
+static void write_player(const Scribe *scribe, const Player *player) {
+    Writer *writer = scribe->writer;
+    writer_object(writer, NULL);
+    writer_int(writer, "id", player->id);
+    if (player->resigned) writer_bool(writer, "resigned", true);
+    if (is_open(scribe, player->id)) {
+        writer_object(writer, "bank");
+        EACH_LINKED (const Entry, stock, scribe->state, TABLE_STOCKS, player->stock, next)
+            writer_int(writer, text_of(scribe, stock->key), state_bank(scribe->state, player, stock->key));
+        writer_end(writer);
+        write_keys(scribe, "upgrades", TABLE_UPGRADES, player->upgrades, 1);
+        if (player->jobs) write_jobs(scribe, player->jobs);
+    }
+    writer_end(writer);
+}
+
+static void write_family(const Scribe *scribe, const Family *family) {
+    Writer *writer = scribe->writer;
+    writer_object(writer, NULL);
+    writer_int(writer, "id", family->number);
+    writer_int(writer, "player", family->player);
+    writer_array(writer, "units");
+    EACH_LINKED (const Unit, member, scribe->state, TABLE_UNITS, family->first, kin)
+        writer_int(writer, NULL, member->id);
+    writer_end(writer);
+    write_stock(scribe, "larder", family->stock);
+    write_jobs(scribe, family->jobs);
+    writer_end(writer);
+}
+
+Standing state_standing(const State *state, const Unit *member, const Listing *listing, bool in_line) {
+    if (!in_line) return state_serves(state, member, listing->order) ? STANDING_PROCESSING : STANDING_COMPLETED;
+    const Listing *cursor = state_listings(state, member->cursor);
+    return cursor == listing                    ? STANDING_PROCESSING
+           : cursor && cursor->id < listing->id ? STANDING_QUEUED
+                                                : STANDING_COMPLETED;
+}
+
+static void write_orders(const Scribe *scribe, const UnitList *members, Link list, bool in_line) {
+    static const char *const titles[STANDING_COUNT] = {"queued", "processing", "completed"};
+    Writer *writer = scribe->writer;
+    EACH_LINKED (const Listing, listing, scribe->state, TABLE_LISTINGS, list, next) {
+        const Order *order = state_orders(scribe->state, listing->order);
+        writer_object(writer, NULL);
+        writer_int(writer, "command", order->id);
+        write_name(scribe, "action", order->action);
+        write_arguments(scribe, ARGUMENTS_OF(order));
+        if (!in_line) writer_bool(writer, "interrupt", true);
+        for (Standing standing = 0; standing < STANDING_COUNT; standing++) {
+            writer_array(writer, titles[standing]);
+            for (int32_t i = 0; i < members->count; i++)
+                if (state_standing(scribe->state, members->items[i], listing, in_line) == standing)
+                    writer_int(writer, NULL, members->items[i]->id);
+            writer_end(writer);
+        }
+        writer_end(writer);
+    }
+}
+
+static void write_blob(const Scribe *scribe, const Blob *blob) {
+    Writer *writer = scribe->writer;
+    UnitList members = {0};
+    EACH_LINKED (const Unit, member, scribe->state, TABLE_UNITS, blob->first, blob_after) VEC_PUSH(&members, member);
+    unit_list_sort(&members);
+    writer_object(writer, NULL);
+    writer_int(writer, "id", blob->id);
+    writer_int(writer, "player", blob->player);
+    writer_array(writer, "units");
+    for (int32_t i = 0; i < members.count; i++) writer_int(writer, NULL, members.items[i]->id);
+    writer_end(writer);
+    writer_array(writer, "orders");
+    write_orders(scribe, &members, blob->line, true);
+    write_orders(scribe, &members, blob->interrupts, false);
+    writer_end(writer);
+    writer_end(writer);
+    free(members.items);
+}
+
+void state_write(const StateView *view, const State *state, const Names *names, Writer *writer, const char *key) {
+    const Scribe scribe = {view, state, names, writer};
+    writer_object(writer, key);
+    writer_int(writer, "match", view->match);
+    writer_int(writer, "tick", state_tick(state));
+    writer_hash(writer, "hash", state_hash(state));
+    writer_array(writer, "players");
+    EACH_ROW (const Player, player, state, TABLE_PLAYERS) write_player(&scribe, player);
+    writer_end(writer);
+    write_units(&scribe);
+    if (!view->fields) {
+        writer_array(writer, "blobs");
+        EACH_ROW (const Blob, blob, state, TABLE_BLOBS)
+            if (is_open(&scribe, blob->player)) write_blob(&scribe, blob);
+        writer_end(writer);
+        writer_array(writer, "families");
+        EACH_ROW (const Family, family, state, TABLE_FAMILIES)
+            if (is_open(&scribe, family->player)) write_family(&scribe, family);
+        writer_end(writer);
+    }
+    writer_end(writer);
+}
+
+bool state_view_fog(Db *db, int64_t match, int32_t player, int32_t *fog_of, Error *error) {
+    *fog_of = 0;
+    if (!player) return true;
+    int64_t found =
+        db_int(db, "SELECT 1 + fog FROM match_row JOIN player_row USING (match_id) WHERE match_id = ? AND player = ?",
+               "li", match, player);
+    if (found > 1) *fog_of = player;
+    return db_ok(db, error) &&
+           (found || error_set(error, ERROR_INVALID, "match %lld has no player %d", (long long)match, player));
+}
+
+bool state_write_recorded(Db *db, const StateView *view, int32_t tick, Writer *writer, Error *error) {
+    Tape tape;
+    const State *state =
+        tape_open(&tape, db, view->match, error) ? tape_seek(&tape, tick < 0 ? tape.last_tick : tick, error) : NULL;
+    if (state) state_write(view, state, &tape.names, writer, NULL);
+    tape_close(&tape);
+    return state != NULL;
+}

@@ -1,0 +1,40 @@
+/* A state as JSON, whether it comes from a running game or from the tape. */
+#pragma once
+
+#include "debrief/state.h"
+#include "store/db.h"
+
+/* What a unit may show besides its id. Under fog, an enemy shows only those before `blob`. */
+#define UNIT_VIEW_FIELDS(X)                                                                                       \
+    X(type)                                                                                                       \
+    X(player) X(x) X(y) X(hp) X(activity) X(amount) X(progress) X(carrying) X(effects) X(blob) X(family) X(stock) \
+        X(queue) X(pending) X(stack)
+
+typedef struct StateView {
+    int64_t match;
+    int32_t fog_of;  /* the player whose fog hides things; 0 for none */
+    uint32_t fields; /* from state_view_fields; 0 for the whole state */
+} StateView;
+
+/* Reads a list such as "x,y,hp". */
+bool state_view_fields(const char *list, uint32_t *fields, Error *error);
+
+void state_write(const StateView *view, const State *state, const Names *names, Writer *writer, const char *key);
+
+/* Which player's fog applies when a match is seen as `player`, which may be 0. Refuses one that it lacks. */
+bool state_view_fog(Db *db, int64_t match, int32_t player, int32_t *fog_of, Error *error);
+
+/* Writes a recorded tick; the latest if `tick` is negative. */
+bool state_write_recorded(Db *db, const StateView *view, int32_t tick, Writer *writer, Error *error);
+
+/* A player's bank is its own stock and what its finished depots hold. */
+int64_t state_bank(const State *state, const Player *player, Name resource);
+
+typedef enum Standing { STANDING_QUEUED, STANDING_PROCESSING, STANDING_COMPLETED, STANDING_COUNT } Standing;
+
+/* Where a member of a blob stands with one of its orders. */
+Standing state_standing(const State *state, const Unit *member, const Listing *listing, bool in_line);
+
+/* A unit's rows by id, or a blob's members. The caller frees the items. */
+typedef VEC(const Unit *) UnitList;
+void unit_list_sort(UnitList *units);

@@ -1,0 +1,27 @@
+/* Work on a whole match's rows. It is done on a hidden match, in short transactions, so that
+ * running matches get their turns to write and no reader sees a part. */
+#pragma once
+
+#include "store/store.h"
+
+typedef struct MatchTable {
+    const char *name;
+    const char *key;   /* what orders its rows within a match */
+    const char *up_to; /* which rows a fork takes, where ?2 is its tick, ?3 its seq and ?4 its last action */
+} MatchTable;
+
+/* Every table whose first column is match_id, except match_row. Ended by a NULL name. */
+extern const MatchTable match_tables[];
+
+/* Copies the rows of a query, whose columns are the table's, to the hidden match `to`. */
+bool bulk_copy(Store *store, int64_t to, const char *table, Db *source, Query *rows, Error *error);
+
+/* Shows a hidden match that this process has claimed, with one durable commit, and lets go of it. */
+bool bulk_publish(Store *store, int64_t match, Error *error);
+
+/* Removes a match, hidden or not, and the documents that it alone used. It is gone for readers
+ * after the first commit; if a later one fails, the next sweep takes the rest. */
+bool bulk_delete(Store *store, int64_t match, Error *error);
+
+/* Removes the hidden matches that no living process has claimed. Call it before this one claims any. */
+bool bulk_sweep(Store *store, Error *error);

@@ -1,0 +1,129 @@
+#include "debrief/limits.h"
+#include "store/chunk.h"
+#include "store/varint.h"
+
+#include <stdlib.h>
+
+static bool unreadable(Error *error) {
+    return error_set(error, ERROR_DAMAGED, "its bytes make no sense");
+}
+
+static bool take_name(Cursor *cursor, char name[static LIMIT_NAME_BYTES + 1]) {
+    uint64_t length = varint_take(cursor);
+    if (!length || length > LIMIT_NAME_BYTES || length > (uint64_t)(cursor->end - cursor->at)) return false;
+    memcpy(name, cursor->at, length);
+    name[length] = '\0';
+    cursor->at += length;
+    return true;
+}
+
+static bool unknown(const char *what, const char *name, Error *error) {
+    return error_set(error, ERROR_NEWER_FORMAT, "it has the %s \"%s\", which this release lacks; upgrade Debrief", what,
+                     name);
+}
+
+static bool read_columns(Cursor *cursor, TableDecoder *table, Error *error) {
+    const TableSpec *spec = &table_specs[table->id];
+    uint64_t count = varint_take(cursor);
+    if (!count || count > MOST_FIELDS) return unreadable(error);
+    table->field_count = (int32_t)count;
+    table->motion_count = table->rows.count = 0;
+    for (int32_t column = 0; column < table->field_count; column++) {
+        char name[LIMIT_NAME_BYTES + 1];
+        int8_t field = 0;
+        if (!take_name(cursor, name)) return unreadable(error);
+        while (field < spec->field_count && strcmp(spec->fields[field].name, name) != 0) field++;
+        if (field == spec->field_count) return unknown("column", name, error);
+        bool moves = varint_take(cursor);
+        if (moves && table->motion_count == MOST_MOTIONS) return unreadable(error);
+        table->fields[column] = field;
+        table->motion_of[column] = (int8_t)(moves ? table->motion_count : -1);
+        if (moves) table->motions[table->motion_count++] = field;
+    }
+    return true;
+}
+
+static bool read_header(ChunkDecoder *decoder, Cursor *cursor, Error *error) {
+    state_clear(decoder->state);
+    decoder->seq = decoder->ticks = decoder->table_count = 0;
+    for (uint64_t left = varint_take(cursor); left; left--) {
+        char name[LIMIT_NAME_BYTES + 1];
+        TableId id = 0;
+        if (!take_name(cursor, name)) return unreadable(error);
+        while (id < TABLE_COUNT && strcmp(table_specs[id].name, name) != 0) id++;
+        if (id == TABLE_COUNT) return unknown("table", name, error);
+        if (decoder->table_count == TABLE_COUNT) return unreadable(error);
+        TableDecoder *table = &decoder->tables[decoder->table_count++];
+        table->id = id;
+        if (!read_columns(cursor, table, error)) return false;
+    }
+    return true;
+}
+
+static inline void catch_up(const TableDecoder *table, Motion *motion, uint32_t *cells, int32_t ticks) {
+    for (int32_t i = 0; i < table->motion_count; i++)
+        cells[table->motions[i]] += motion->velocities[i] * (uint32_t)(ticks - motion->since);
+    motion->since = ticks;
+}
+
+static void read_row(Cursor *cursor, const TableDecoder *table, Motion *motion, uint32_t *cells) {
+    uint64_t mask = varint_take(cursor);
+    cursor->overrun |= mask >> table->field_count != 0;
+    if (!mask) memset(cells, 0, sizeof(uint32_t) * (size_t)table_specs[table->id].field_count);
+    for (uint64_t left = cursor->overrun ? 0 : mask; left; left &= left - 1) {
+        int column = __builtin_ctzll(left);
+        uint32_t change = zigzag_unfold((uint32_t)varint_take(cursor));
+        cells[table->fields[column]] += change;
+        if (table->motion_of[column] >= 0) motion->velocities[table->motion_of[column]] += change;
+    }
+    if (!mask || mask & 1) memset(motion->velocities, 0, sizeof motion->velocities);
+}
+
+/* No other table has more than a few dozen rows for each unit that the match has had room for. */
+static uint64_t most_slots(const State *state, TableId id) {
+    return id == TABLE_UNITS ? LIMIT_UNITS : (uint64_t)(state->tables[TABLE_UNITS].reach + LIMIT_UNITS / 32) * 256;
+}
+
+static void read_table(ChunkDecoder *decoder, Cursor *cursor, TableDecoder *table) {
+    Table *rows = &decoder->state->tables[table->id];
+    uint64_t most = most_slots(decoder->state, table->id), link = 0;
+    for (uint64_t gap; !cursor->overrun && (gap = varint_take(cursor));) {
+        if ((cursor->overrun = gap > most - link)) return;
+        int32_t slot = (int32_t)(link += gap) - 1;
+        uint32_t *cells = (uint32_t *)(slot < rows->reach ? table_cells(rows, slot) : table_touch(rows, slot));
+        Motion still = {0}, *motion = &still;
+        if (table->motion_count) {
+            while (table->rows.count <= slot) VEC_PUSH(&table->rows, still);
+            catch_up(table, motion = &table->rows.items[slot], cells, decoder->ticks);
+        }
+        read_row(cursor, table, motion, cells);
+    }
+}
+
+static void read_tick(ChunkDecoder *decoder, Cursor *cursor) {
+    decoder->seq = (int64_t)((uint64_t)decoder->seq + varint_take(cursor));
+    decoder->ticks++;
+    for (uint64_t table; !cursor->overrun && (table = varint_take(cursor));)
+        if (!(cursor->overrun = table > (uint64_t)decoder->table_count))
+            read_table(decoder, cursor, &decoder->tables[table - 1]);
+}
+
+bool chunk_read(ChunkDecoder *decoder, const void *bytes, size_t size, int32_t ticks, Error *error) {
+    Cursor cursor = {(const uint8_t *)bytes + decoder->offset, (const uint8_t *)bytes + size, false};
+    if (!decoder->offset && !read_header(decoder, &cursor, error)) return false;
+    while (decoder->ticks < ticks && !cursor.overrun) read_tick(decoder, &cursor);
+    decoder->offset = cursor.overrun ? 0 : (size_t)(cursor.at - (const uint8_t *)bytes);
+    if (cursor.overrun) return unreadable(error);
+    for (TableDecoder *table = decoder->tables; table < decoder->tables + decoder->table_count; table++) {
+        Table *rows = &decoder->state->tables[table->id];
+        for (int32_t slot = 0; slot < table->rows.count; slot++)
+            catch_up(table, &table->rows.items[slot], (uint32_t *)table_cells(rows, slot), decoder->ticks);
+        table_recount(rows);
+    }
+    return true;
+}
+
+void chunk_decoder_free(ChunkDecoder *decoder) {
+    for (TableId id = 0; id < TABLE_COUNT; id++) free(decoder->tables[id].rows.items);
+    state_destroy(decoder->state);
+}

@@ -1,0 +1,151 @@
+#include "store/committer.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+enum { MOST_BACKLOG = 4, ROWS_PER_TRANSACTION = 12000, ROWS_PER_BATCH_ITSELF = 100 };
+
+typedef struct Errand {
+    Lane *lane;
+    Batch *batch;
+    struct Errand *next;
+} Errand;
+
+struct Committer {
+    Store *store;
+    pthread_t thread;
+    pthread_mutex_t mutex;
+    pthread_cond_t has_work, has_finished;
+    Errand *first, **last;
+    bool is_busy, is_stopping;
+};
+
+static bool lane_has_failed(const Lane *lane) {
+    return lane->committed < lane->finished;
+}
+
+/* Takes a transaction's worth from the front of the queue. A failed lane's batches are freed. */
+static Errand *take_errands(Committer *committer) {
+    Errand *taken = committer->first, **end = &taken;
+    for (int32_t rows = 0; *end && rows < ROWS_PER_TRANSACTION; end = &(*end)->next) {
+        rows += (*end)->batch->row_count + ROWS_PER_BATCH_ITSELF;
+        if (!lane_has_failed((*end)->lane)) continue;
+        batch_free((*end)->batch);
+        (*end)->batch = NULL;
+    }
+    if (!(committer->first = *end)) committer->last = &committer->first;
+    *end = NULL;
+    return taken;
+}
+
+static bool write_errands(Store *store, const Errand *errands, Error *error) {
+    bool durable = false;
+    for (const Errand *errand = errands; errand; errand = errand->next)
+        if (errand->batch) durable |= errand->batch->cells[ROW_INPUT].count > 0;
+    Db *db = store_begin(store, durable);
+    for (const Errand *errand = errands; errand; errand = errand->next)
+        if (errand->batch) batch_write(errand->batch, db);
+    return store_end(store, true, error);
+}
+
+/* Called and left with the mutex held, which it lets go of while it writes. */
+static void commit_some(Committer *committer) {
+    Errand *errands = take_errands(committer);
+    committer->is_busy = true;
+    pthread_mutex_unlock(&committer->mutex);
+    Error error;
+    bool ok = write_errands(committer->store, errands, &error);
+    pthread_mutex_lock(&committer->mutex);
+    for (Errand *errand = errands, *next; errand; errand = next) {
+        Lane *lane = errand->lane;
+        next = errand->next;
+        if (errand->batch && ok) lane->tick = errand->batch->tick;
+        if (errand->batch && !ok) lane->error = error;
+        lane->committed += errand->batch && ok;
+        lane->finished++;
+        batch_free(errand->batch);
+        free(errand);
+    }
+    committer->is_busy = false;
+    pthread_cond_broadcast(&committer->has_finished);
+    if (committer->first) pthread_cond_signal(&committer->has_work);
+}
+
+static void *work(void *context) {
+    Committer *committer = context;
+    pthread_mutex_lock(&committer->mutex);
+    while (!committer->is_stopping) {
+        if (committer->first && !committer->is_busy)
+            commit_some(committer);
+        else
+            pthread_cond_wait(&committer->has_work, &committer->mutex);
+    }
+    pthread_mutex_unlock(&committer->mutex);
+    return NULL;
+}
+
+Committer *committer_start(Store *store) {
+    Committer *committer = memory_alloc(1, sizeof *committer);
+    *committer = (Committer){.store = store,
+                             .mutex = PTHREAD_MUTEX_INITIALIZER,
+                             .has_work = PTHREAD_COND_INITIALIZER,
+                             .has_finished = PTHREAD_COND_INITIALIZER,
+                             .last = &committer->first};
+    if (pthread_create(&committer->thread, NULL, work, committer) != 0) abort();
+    return committer;
+}
+
+void committer_stop(Committer *committer) {
+    pthread_mutex_lock(&committer->mutex);
+    committer->is_stopping = true;
+    pthread_cond_signal(&committer->has_work);
+    pthread_mutex_unlock(&committer->mutex);
+    pthread_join(committer->thread, NULL);
+    free(committer);
+}
+
+Store *committer_store(const Committer *committer) {
+    return committer->store;
+}
+
+static void work_until(Committer *committer, const Lane *lane, int64_t ticket) {
+    while (lane->finished < ticket) {
+        if (committer->is_busy)
+            pthread_cond_wait(&committer->has_finished, &committer->mutex);
+        else
+            commit_some(committer);
+    }
+}
+
+int64_t committer_submit(Committer *committer, Lane *lane, Batch *batch, bool will_wait) {
+    Errand *errand = memory_alloc(1, sizeof *errand);
+    *errand = (Errand){lane, batch, NULL};
+    batch_pack(batch);
+    pthread_mutex_lock(&committer->mutex);
+    work_until(committer, lane, lane->submitted - MOST_BACKLOG);
+    *committer->last = errand;
+    committer->last = &errand->next;
+    int64_t ticket = ++lane->submitted;
+    if (!will_wait) pthread_cond_signal(&committer->has_work);
+    pthread_mutex_unlock(&committer->mutex);
+    return ticket;
+}
+
+bool committer_wait(Committer *committer, Lane *lane, int64_t ticket, Error *error) {
+    pthread_mutex_lock(&committer->mutex);
+    work_until(committer, lane, ticket);
+    bool ok = lane->committed >= ticket;
+    if (!ok) {
+        *error = lane->error;
+        error_prefix(error, "the record could not be written, so the match stands at tick %d: ", lane->tick);
+    }
+    pthread_mutex_unlock(&committer->mutex);
+    return ok;
+}
+
+bool committer_has_failed(Committer *committer, const Lane *lane) {
+    pthread_mutex_lock(&committer->mutex);
+    bool failed = lane_has_failed(lane);
+    pthread_mutex_unlock(&committer->mutex);
+    return failed;
+}

@@ -1,0 +1,140 @@
+#include "store/db.h"
+
+#include <stdlib.h>
+#include <xxhash.h>
+
+enum { BUSY_TIMEOUT_MS = 5000 };
+
+void db_check(Db *db, int result) {
+    if (result == SQLITE_OK || db->error.code) return;
+    int primary = result & 0xFF;
+    ErrorCode code = primary == SQLITE_FULL      ? ERROR_DISK_FULL
+                     : primary == SQLITE_CORRUPT ? ERROR_DAMAGED
+                     : primary == SQLITE_NOTADB  ? ERROR_BAD_FILE
+                                                 : ERROR_STORAGE;
+    bool is_latest = (sqlite3_errcode(db->handle) & 0xFF) == primary;
+    error_format(&db->error, code, "SQLite says: %s", is_latest ? sqlite3_errmsg(db->handle) : sqlite3_errstr(result));
+}
+
+bool db_ok(const Db *db, Error *error) {
+    if (db->error.code) *error = db->error;
+    return !db->error.code;
+}
+
+bool db_open(Db *db, const char *path, int flags, Error *error) {
+    *db = (Db){0};
+    db_check(db, sqlite3_open_v2(path, &db->handle, flags | SQLITE_OPEN_NOMUTEX, NULL));
+    if (!db_ok(db, error)) {
+        db_close(db);
+        return false;
+    }
+    sqlite3_busy_timeout(db->handle, BUSY_TIMEOUT_MS);
+    sqlite3_db_config(db->handle, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
+    sqlite3_db_config(db->handle, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+    return true;
+}
+
+void db_forget(Db *db) {
+    for (int32_t i = 0; i < db->kept.count; i++) sqlite3_finalize(db->kept.items[i].query);
+    free(db->kept.items);
+    *db = (Db){0};
+}
+
+void db_close(Db *db) {
+    sqlite3 *handle = db->handle;
+    db_forget(db);
+    sqlite3_close(handle);
+}
+
+void db_rest(Db *db) {
+    for (int32_t i = 0; i < db->kept.count; i++)
+        if (sqlite3_stmt_busy(db->kept.items[i].query)) sqlite3_reset(db->kept.items[i].query);
+    db->error.code = ERROR_NONE;
+}
+
+Query *db_prepare(Db *db, const char *sql) {
+    Query *query = NULL;
+    if (!db->error.code) db_check(db, sqlite3_prepare_v2(db->handle, sql, -1, &query, NULL));
+    return query;
+}
+
+void db_script(Db *db, const char *sql) {
+    if (!db->error.code) db_check(db, sqlite3_exec(db->handle, sql, NULL, NULL, NULL));
+}
+
+static Query *kept_query(Db *db, const char *sql) {
+    uint64_t hash = XXH3_64bits(sql, strlen(sql));
+    for (int32_t i = 0; i < db->kept.count; i++)
+        if (db->kept.items[i].hash == hash) return db->kept.items[i].query;
+    Query *query = db_prepare(db, sql);
+    if (query) VEC_PUSH(&db->kept, (KeptQuery){hash, query});
+    return query;
+}
+
+static Query *bound_query(Db *db, const char *sql, const char *types, va_list values) {
+    Query *query = db->error.code ? NULL : kept_query(db, sql);
+    sqlite3_reset(query);
+    for (int at = 1; query && types[at - 1]; at++) {
+        char type = types[at - 1];
+        if (type == 'i') db_check(db, sqlite3_bind_int(query, at, va_arg(values, int)));
+        if (type == 'l') db_check(db, sqlite3_bind_int64(query, at, va_arg(values, int64_t)));
+        if (type == 's') db_check(db, sqlite3_bind_text(query, at, va_arg(values, const char *), -1, SQLITE_STATIC));
+        if (type != 'b') continue;
+        const void *bytes = va_arg(values, const void *);
+        db_check(db, sqlite3_bind_blob64(query, at, bytes, va_arg(values, size_t), SQLITE_STATIC));
+    }
+    return query;
+}
+
+#define BIND_ARGUMENTS(query)                           \
+    va_list values;                                     \
+    va_start(values, types);                            \
+    Query *query = bound_query(db, sql, types, values); \
+    va_end(values)
+
+Query *db_query(Db *db, const char *sql, const char *types, ...) {
+    BIND_ARGUMENTS(query);
+    return query;
+}
+
+bool db_next(Db *db, Query *query) {
+    int result = db->error.code ? SQLITE_DONE : sqlite3_step(query);
+    if (result == SQLITE_ROW) return true;
+    if (result != SQLITE_DONE) db_check(db, result);
+    sqlite3_reset(query);
+    return false;
+}
+
+int64_t db_run(Db *db, const char *sql, const char *types, ...) {
+    BIND_ARGUMENTS(query);
+    while (db_next(db, query)) continue;
+    return db->error.code ? 0 : sqlite3_changes(db->handle);
+}
+
+int64_t db_int(Db *db, const char *sql, const char *types, ...) {
+    BIND_ARGUMENTS(query);
+    int64_t value = db_next(db, query) ? sqlite3_column_int64(query, 0) : 0;
+    sqlite3_reset(query);
+    return value;
+}
+
+char *db_text(Db *db, const char *sql, const char *types, ...) {
+    BIND_ARGUMENTS(query);
+    char *text = db_next(db, query) && query_text(query, 0) ? memory_copy_text(query_text(query, 0)) : NULL;
+    sqlite3_reset(query);
+    return text;
+}
+
+void query_write_cell(Query *query, int column, Writer *writer, const char *key) {
+    switch (sqlite3_column_type(query, column)) {
+    case SQLITE_NULL: writer_null(writer, key); break;
+    case SQLITE_INTEGER: writer_int(writer, key, sqlite3_column_int64(query, column)); break;
+    case SQLITE_FLOAT: writer_real(writer, key, sqlite3_column_double(query, column)); break;
+    default: writer_string(writer, key, query_text(query, column));
+    }
+}
+
+void query_write_members(Query *query, Writer *writer) {
+    for (int column = 0; column < sqlite3_column_count(query); column++)
+        query_write_cell(query, column, writer, sqlite3_column_name(query, column));
+}

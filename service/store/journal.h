@@ -1,0 +1,25 @@
+/* What a match was made from: its setup, with each document stored once under its content hash. */
+#pragma once
+
+#include "debrief/game.h"
+#include "store/db.h"
+
+typedef struct DocumentHash {
+    char text[33];
+} DocumentHash;
+
+DocumentHash document_hash(const char *body);
+
+/* Where a fork comes from. A match that is no fork has parent 0. */
+typedef struct Origin {
+    int64_t parent;
+    int32_t tick;
+} Origin;
+
+/* Adds a hidden match with its documents, players and bot graphs, and gives its id. The setup is
+ * whole: it has every default filled in, and its documents in full. */
+int64_t journal_create(Db *db, const cJSON *setup, const Game *game, Origin origin);
+
+/* The whole setup of any match, hidden or not, with the name, speed and pause that the match has now. The caller
+ * deletes it. */
+cJSON *journal_setup(Db *db, int64_t match, Error *error);

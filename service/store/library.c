@@ -1,0 +1,181 @@
+#include "store/library.h"
+
+#include "debrief/data.h"
+#include "debrief/moving_ai.h"
+
+#include <stdlib.h>
+
+enum { MOST_EXTENDS = 16 };
+
+const char *const document_titles[DOCUMENT_KIND_COUNT] = {"rules", "map", "bot"};
+const char *const document_folders[DOCUMENT_KIND_COUNT] = {"rules", "maps", "bots"};
+
+void json_put(cJSON *object, const char *key, cJSON *value) {
+    if (cJSON_GetObjectItemCaseSensitive(object, key))
+        cJSON_ReplaceItemInObjectCaseSensitive(object, key, value);
+    else
+        cJSON_AddItemToObject(object, key, value);
+}
+
+cJSON *merge_patch(const cJSON *target, const cJSON *patch, Error *error) {
+    Db db;
+    if (!db_open(&db, ":memory:", SQLITE_OPEN_READWRITE, error)) return NULL;
+    char *texts[] = {cJSON_PrintUnformatted(target), cJSON_PrintUnformatted(patch), NULL};
+    texts[2] = db_text(&db, "SELECT json_patch(?, ?)", "ss", texts[0], texts[1]);
+    cJSON *merged = db_ok(&db, error) ? json_parse(texts[2], strlen(texts[2]), error) : NULL;
+    db_close(&db);
+    for (int i = 0; i < COUNT_OF(texts); i++) free(texts[i]);
+    return merged;
+}
+
+void library_each(Db *db, DocumentKind kind,
+                  void (*visit)(void *context, const char *name, const char *text, bool shipped), void *context) {
+    size_t folder = strlen(document_folders[kind]);
+    for (const Asset *asset = shipped_documents; asset->path; asset++) {
+        if (strncmp(asset->path, document_folders[kind], folder) != 0) continue;
+        char name[LIMIT_TITLE_BYTES];
+        snprintf(name, sizeof name, "%.*s", (int)strcspn(asset->path + folder + 1, "."), asset->path + folder + 1);
+        visit(context, name, asset->bytes, true);
+    }
+    if (!db) return;
+    Query *rows =
+        db_query(db, "SELECT name, body FROM library_row WHERE kind = ? ORDER BY name", "s", document_titles[kind]);
+    while (db_next(db, rows)) visit(context, query_text(rows, 0), query_text(rows, 1), false);
+}
+
+static const char *shipped_text(DocumentKind kind, const char *name) {
+    char path[LIMIT_TITLE_BYTES + 16];
+    snprintf(path, sizeof path, "%s/%s.json", document_folders[kind], name);
+    for (const Asset *asset = shipped_documents; asset->path; asset++)
+        if (!strcmp(asset->path, path)) return asset->bytes;
+    return NULL;
+}
+
+typedef struct Guess {
+    Suggestion suggestion;
+    Arena names;
+} Guess;
+
+static void offer(void *context, const char *name, const char *text __attribute__((unused)),
+                  bool shipped __attribute__((unused))) {
+    Guess *guess = context;
+    suggestion_offer(&guess->suggestion, arena_copy_text(&guess->names, name));
+}
+
+/* A stored one comes first, so that a name which a later release ships keeps its meaning. */
+char *library_text(Db *db, DocumentKind kind, const char *name, Error *error) {
+    char *text =
+        db ? db_text(db, "SELECT body FROM library_row WHERE kind = ? AND name = ?", "ss", document_titles[kind], name)
+           : NULL;
+    if (text || (db && !db_ok(db, error))) return text;
+    if (shipped_text(kind, name)) return memory_copy_text(shipped_text(kind, name));
+    Guess guess = {.suggestion = {.typed = name}};
+    library_each(db, kind, offer, &guess);
+    error_unknown(error, ERROR_UNKNOWN_NAME, document_titles[kind], &guess.suggestion);
+    arena_free(&guess.names);
+    return NULL;
+}
+
+cJSON *library_parse(DocumentKind kind, const char *text, size_t length, Error *error) {
+    return (kind == DOCUMENT_MAP && moving_ai_recognises(text) ? moving_ai_parse : json_parse)(text, length, error);
+}
+
+static cJSON *resolve(Db *db, DocumentKind kind, const cJSON *reference, int depth, Error *error);
+
+static cJSON *resolve_name(Db *db, DocumentKind kind, const char *name, int depth, Error *error) {
+    if (depth > MOST_EXTENDS) {
+        error_format(error, ERROR_INVALID, "\"%s\" extends itself, or more than %d others", name, MOST_EXTENDS);
+        return NULL;
+    }
+    char *text = library_text(db, kind, name, error);
+    cJSON *document = text ? json_parse(text, strlen(text), error) : NULL;
+    free(text);
+    if (!document || !json_get(document, "extends")) return document;
+    cJSON *whole = resolve(db, kind, document, depth, error);
+    cJSON_Delete(document);
+    return whole;
+}
+
+/* One that has no name of its own is called after what it extends. */
+static cJSON *extend(Db *db, DocumentKind kind, const cJSON *document, int depth, Error *error) {
+    Reader reader = {document, error, false};
+    const char *name = json_text(&reader, json_get(document, "extends"), LIMIT_TITLE_BYTES, NULL);
+    cJSON *base = name ? resolve_name(db, kind, name, depth + 1, error) : NULL;
+    if (name && !base && !depth) error_nest(error, "/extends");
+    cJSON *whole = base ? merge_patch(base, document, error) : NULL;
+    cJSON_Delete(base);
+    cJSON_DeleteItemFromObjectCaseSensitive(whole, "extends");
+    if (!whole || json_get(document, "name")) return whole;
+    char derived[LIMIT_TITLE_BYTES + 2];
+    snprintf(derived, sizeof derived, "%s%s", name, strlen(name) < LIMIT_TITLE_BYTES ? "+" : "");
+    json_put(whole, "name", cJSON_CreateString(derived));
+    return whole;
+}
+
+static cJSON *resolve(Db *db, DocumentKind kind, const cJSON *reference, int depth, Error *error) {
+    if (cJSON_IsString(reference)) return resolve_name(db, kind, reference->valuestring, depth, error);
+    if (json_get(reference, "extends")) return extend(db, kind, reference, depth, error);
+    if (!cJSON_IsObject(reference)) {
+        error_format(error, ERROR_INVALID, "expected a name, or the %s as an object", document_titles[kind]);
+        return NULL;
+    }
+    cJSON *whole = cJSON_Duplicate(reference, true);
+    if (!json_get(whole, "name")) json_put(whole, "name", cJSON_CreateString("custom"));
+    return whole;
+}
+
+cJSON *library_resolve(Db *db, DocumentKind kind, const cJSON *reference, Error *error) {
+    return resolve(db, kind, reference, 0, error);
+}
+
+cJSON *library_resolve_name(Db *db, DocumentKind kind, const char *name, Error *error) {
+    return resolve_name(db, kind, name, 1, error);
+}
+
+bool library_check(Db *db, DocumentKind kind, const cJSON *document, const cJSON *rules, Error *error) {
+    cJSON *whole = library_resolve(db, kind, document, error), *named = NULL;
+    bool ok = whole != NULL;
+    if (ok && kind == DOCUMENT_BOT && !rules) {
+        const char *name = cJSON_GetStringValue(json_get(whole, "rules"));
+        rules = named = library_resolve_name(db, DOCUMENT_RULES, name ? name : "skirmish", error);
+        if (!(ok = named != NULL)) error_nest(error, "/rules");
+    }
+    ok = ok && game_check_document(kind, whole, rules, error);
+    cJSON_Delete(whole);
+    cJSON_Delete(named);
+    return ok;
+}
+
+static bool refuse_shipped(DocumentKind kind, const char *name, Error *error) {
+    return error_set(error, ERROR_READ_ONLY,
+                     "the %s \"%s\" is shipped; store one under another name, with \"extends\": \"%s\"",
+                     document_titles[kind], name, name);
+}
+
+/* It is checked before the writer is taken, since that may be slow; and resolved again once it is
+ * in place, since only then can it be seen to extend itself. */
+bool library_put(Store *store, DocumentKind kind, const char *name, cJSON *document, bool *is_new, Error *error) {
+    if (!cJSON_IsObject(document))
+        return error_set(error, ERROR_INVALID, "expected the %s as an object", document_titles[kind]);
+    json_put(document, "name", cJSON_CreateString(name));
+    Db *db = store_read(store, error);
+    if (!db || !store_release(store, db, library_check(db, kind, document, NULL, error), error)) return false;
+    char *body = cJSON_PrintUnformatted(document);
+    db = store_begin(store, true);
+    *is_new = !db_run(db, "DELETE FROM library_row WHERE kind = ? AND name = ?", "ss", document_titles[kind], name);
+    db_run(db, "INSERT INTO library_row VALUES (?, ?, ?)", "sss", document_titles[kind], name, body);
+    free(body);
+    if (*is_new && shipped_text(kind, name)) return store_end(store, refuse_shipped(kind, name, error), error);
+    cJSON *whole = json_get(document, "extends") ? library_resolve_name(db, kind, name, error) : cJSON_CreateNull();
+    bool ok = store_end(store, whole != NULL, error);
+    cJSON_Delete(whole);
+    return ok;
+}
+
+bool library_delete(Store *store, DocumentKind kind, const char *name, Error *error) {
+    bool found = db_run(store_begin(store, true), "DELETE FROM library_row WHERE kind = ? AND name = ?", "ss",
+                        document_titles[kind], name);
+    if (!store_end(store, true, error)) return false;
+    if (!found && shipped_text(kind, name)) return refuse_shipped(kind, name, error);
+    return found || error_set(error, ERROR_NOT_FOUND, "no %s \"%s\" is stored", document_titles[kind], name);
+}

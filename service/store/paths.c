@@ -1,0 +1,129 @@
+#include "store/paths.h"
+
+#include <stdlib.h>
+#include <xxhash.h>
+
+/* What tells one path from another, for each step. All but the last are the cells of its row from `node` on. */
+enum { STEP_CELLS = ROW_WIDTH_PATH_STEP - 2, HEAD_CELLS = 3, NARROWEST = 4 };
+
+static PathSlot *slot_for(const Paths *paths, int64_t digest) {
+    for (uint64_t at = (uint64_t)digest;; at++) {
+        PathSlot *slot = &paths->slots[at & (uint64_t)(paths->slot_count - 1)];
+        if (!slot->id || slot->digest == digest) return slot;
+    }
+}
+
+static int32_t add_path(Paths *paths, int64_t digest) {
+    if (2 * paths->runs.count >= paths->slot_count) {
+        Paths old = *paths;
+        paths->slot_count = MAX_OF(256, 4 * old.slot_count);
+        paths->slots = memory_alloc((size_t)paths->slot_count, sizeof(PathSlot));
+        for (int32_t i = 0; i < old.slot_count; i++)
+            if (old.slots[i].id) *slot_for(paths, old.slots[i].digest) = old.slots[i];
+        free(old.slots);
+    }
+    VEC_PUSH(&paths->runs, 0);
+    *slot_for(paths, digest) = (PathSlot){digest, paths->runs.count};
+    return paths->runs.count;
+}
+
+void paths_load(Paths *paths, Db *db, int64_t match) {
+    Query *rows = db_query(db, "SELECT digest FROM path_row WHERE match_id = ? ORDER BY path_id", "l", match);
+    while (db_next(db, rows)) add_path(paths, sqlite3_column_int64(rows, 0));
+}
+
+void paths_free(Paths *paths) {
+    free(paths->slots);
+    free(paths->runs.items);
+    free(paths->touched.items);
+    free(paths->steps.items);
+}
+
+/* Nothing, nobody and nowhere are blank. */
+static void write_value(Writer *writer, const Events *events, ValueType type, Value value) {
+    if (type == VALUE_NUMBER) {
+        writer_fixed(writer, NULL, value);
+    } else if (type == VALUE_TRUTH || (value && type <= VALUE_UNIT)) {
+        writer_int(writer, NULL, value);
+    } else if (value) {
+        writer_array(writer, NULL);
+        if (type == VALUE_POINT) writer_fixed(writer, NULL, value_point(value).x);
+        if (type == VALUE_POINT) writer_fixed(writer, NULL, value_point(value).y);
+        for (int32_t i = 0; type != VALUE_POINT && i < value_list_count(value); i++)
+            write_value(writer, events, type == VALUE_GROUP ? VALUE_UNIT : VALUE_POINT,
+                        events->values.items[value_list_first(value) + i]);
+        writer_end(writer);
+    }
+}
+
+/* Pads to a power of two, so that few paths differ in their widths alone. Gives the width. */
+static int64_t pack_value(Text *packed, const Events *events, ValueType type, Value value) {
+    size_t start = packed->length, width = NARROWEST;
+    write_value(&(Writer){.text = packed}, events, type, value);
+    while (width < packed->length - start) width *= 2;
+    while (packed->length < start + width) text_add_byte(packed, ' ');
+    return (int64_t)width;
+}
+
+static void write_path(const Paths *paths, Batch *batch, const Events *events, const DecisionEvent *decision,
+                       int64_t digest) {
+    int32_t id = paths->runs.count;
+    BATCH_ADD(batch, PATH, id, decision->player, decision->graph, decision->action_node, digest);
+    for (int32_t i = 0; i < decision->step_count; i++) {
+        const TraceStep *step = &events->steps.items[decision->first_step + i];
+        int64_t cells[ROW_WIDTH_PATH_STEP] = {id, i + 1};
+        memcpy(cells + 2, paths->steps.items + HEAD_CELLS + i * STEP_CELLS, sizeof(int64_t) * STEP_CELLS);
+        size_t start = batch->texts.length;
+        if (step->fixed_bound) write_value(&(Writer){.text = &batch->texts}, events, step->type, step->bound);
+        cells[ROW_WIDTH_PATH_STEP - 1] = step->fixed_bound ? batch_text_since(batch, start) : -1;
+        batch_add(batch, ROW_PATH_STEP, cells, ROW_WIDTH_PATH_STEP);
+    }
+}
+
+void paths_add(Paths *paths, Batch *batch, const Events *events, const DecisionEvent *decision, int64_t seq,
+               int32_t tick) {
+    size_t start = batch->texts.length;
+    int32_t cell_count = HEAD_CELLS + decision->step_count * STEP_CELLS;
+    VEC_RESERVE(&paths->steps, cell_count);
+    memcpy(paths->steps.items, (int64_t[]){decision->player, decision->graph, decision->action_node},
+           sizeof(int64_t) * HEAD_CELLS);
+    for (int32_t i = 0; i < decision->step_count; i++) {
+        const TraceStep *step = &events->steps.items[decision->first_step + i];
+        int64_t at = (int64_t)(batch->texts.length - start) + 1;
+        int64_t value_width = step->has_value ? pack_value(&batch->texts, events, step->type, step->value) : 0;
+        int64_t bound_width =
+            step->has_bound && !step->fixed_bound ? pack_value(&batch->texts, events, step->type, step->bound) : 0;
+        const int64_t cells[STEP_CELLS] = {step->node,
+                                           step->depth,
+                                           step->enters,
+                                           step->kind,
+                                           step->condition,
+                                           step->passed,
+                                           step->wrote,
+                                           step->reason,
+                                           step->type,
+                                           at,
+                                           value_width,
+                                           bound_width,
+                                           step->fixed_bound ? step->bound : 0};
+        memcpy(paths->steps.items + HEAD_CELLS + i * STEP_CELLS, cells, sizeof cells);
+    }
+    int64_t packed = batch_text_since(batch, start);
+    int64_t digest = (int64_t)XXH3_64bits(paths->steps.items, sizeof(int64_t) * (size_t)cell_count);
+    int32_t id = paths->slots ? slot_for(paths, digest)->id : 0;
+    if (!id) {
+        id = add_path(paths, digest);
+        write_path(paths, batch, events, decision, digest);
+    }
+    if (!paths->runs.items[id - 1]++) VEC_PUSH(&paths->touched, id);
+    BATCH_ADD(batch, DECISION, decision->id, seq, tick, decision->unit, id, packed);
+}
+
+void paths_tally(Paths *paths, Batch *batch) {
+    for (int32_t i = 0; i < paths->touched.count; i++) {
+        int32_t id = paths->touched.items[i];
+        BATCH_ADD(batch, RUNS, id, paths->runs.items[id - 1]);
+        paths->runs.items[id - 1] = 0;
+    }
+    paths->touched.count = 0;
+}

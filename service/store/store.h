@@ -1,0 +1,40 @@
+/* One database file: a pool of readers, and the process's single writer.
+ *
+ * Processes take turns to write through a lock on a second file, FILE-lock, held across each commit
+ * and checkpoint. SQLite before 3.51.3 can corrupt a file when those two overlap. */
+#pragma once
+
+#include "store/db.h"
+
+typedef struct Store Store;
+
+typedef enum StoreUse {
+    STORE_READ,   /* the file must exist, and is not written */
+    STORE_CHANGE, /* the file must exist */
+    STORE_CREATE, /* the file is made if need be */
+    STORE_SERVE,  /* the same, and refused while another process serves it */
+} StoreUse;
+
+/* Brings an older format up to date. With `sync_full` off, a durable commit survives a crash but
+ * perhaps not a power cut. */
+Store *store_open(const char *path, StoreUse use, bool sync_full, Error *error);
+void store_close(Store *store);
+
+/* Absolute, with links resolved. */
+const char *store_path(const Store *store);
+
+/* A connection that sees one snapshot until it is released. Any thread may hold several. */
+Db *store_read(Store *store, Error *error);
+
+/* Gives `ok`, unless the connection met a fault, which then replaces the error. */
+bool store_release(Store *store, Db *db, bool ok, Error *error);
+
+/* Waits for the writer, and opens a transaction. A fault shows in the Db, and store_end must follow. */
+Db *store_begin(Store *store, bool durable);
+
+/* Commits if `ok` and there was no fault; else rolls back. */
+bool store_end(Store *store, bool ok, Error *error);
+
+/* Marks a hidden match as this process's, so that no other sweeps it. False if another has it. */
+bool store_claim(Store *store, int64_t match);
+void store_unclaim(Store *store, int64_t match);
