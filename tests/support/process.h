@@ -20,7 +20,11 @@ Outcome process_run(const char *const *words);
 
 /* cli("run", "--seed", "7") runs that binary. cli_ok also checks for status 0, and gives the output. */
 #define cli(...) process_run(ARGV(debrief_path(), __VA_ARGS__))
-#define cli_ok(...) expect_exit(cli(__VA_ARGS__), 0).out
+#define cli_ok(...) outcome_text(expect_exit(cli(__VA_ARGS__), 0))
+
+static inline const char *outcome_text(Outcome outcome) {
+    return outcome.out;
+}
 
 /* Runs a line of sh, in which "$DEBRIEF" is that binary. */
 Outcome shell(const char *format, ...) PRINTF_LIKE(1);

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "debrief/error.h"
+#include "debrief/memory.h"
 
 #include <check.h>
 #include <string.h>
