@@ -1,5 +1,6 @@
 #include "api/call.h"
 
+#include "api/access.h"
 #include "replay/matches.h"
 
 #include <errno.h>
@@ -33,14 +34,43 @@ bool call_id(const Call *call, int index, int64_t *id) {
                      call->values[index]);
 }
 
+bool call_reply_json(const Call *call, cJSON *json) {
+    char *text = cJSON_PrintUnformatted(json);
+    writer_raw(call->writer, NULL, text);
+    free(text);
+    cJSON_Delete(json);
+    return true;
+}
+
+static cJSON *read_match(const Call *call, int64_t match) {
+    Text text = {0};
+    Db *db = call->db ? call->db : store_read(call->service->store, call->error);
+    bool ok = db && match_write(db, match, &(Writer){.text = &text}, call->error);
+    if (db && !call->db) ok = store_release(call->service->store, db, ok, call->error);
+    cJSON *json = ok ? json_parse(text.bytes, text.length, call->error) : NULL;
+    text_free(&text);
+    return json;
+}
+
 bool call_reply_match(const Call *call, int64_t match) {
-    Db *db = store_read(call->service->store, call->error);
-    return db &&
-           store_release(call->service->store, db, match_write(db, match, call->writer, call->error), call->error);
+    cJSON *json = read_match(call, match);
+    if (json && call->seat) access_censor_match(json);
+    return json && call_reply_json(call, json);
+}
+
+static void add_tokens(const Tokens *tokens, int64_t match, const cJSON *json) {
+    for (cJSON *player = json_get(json, "players")->child; player; player = player->next) {
+        if (json_get(player, "bot_hash")) continue;
+        SeatId seat = {match, json_get(player, "id")->valueint};
+        cJSON_AddStringToObject(player, "token", token_for_seat(tokens, seat, json_get(json, "uid")->valuestring).text);
+    }
 }
 
 bool call_reply_created(const Call *call, int64_t match) {
+    cJSON *json = read_match(call, match);
+    if (!json) return false;
     call->response->status = 201;
     response_header(call->response, "Location", "/api/v1/matches/%lld", (long long)match);
-    return call_reply_match(call, match);
+    if (call->service->tokens.are_needed) add_tokens(&call->service->tokens, match, json);
+    return call_reply_json(call, json);
 }

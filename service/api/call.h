@@ -2,6 +2,7 @@
  * the error and returns false; the dispatcher does the rest. */
 #pragma once
 
+#include "api/tokens.h"
 #include "debrief/json.h"
 #include "http/http.h"
 #include "match/hall.h"
@@ -10,6 +11,10 @@
 typedef struct Service {
     Store *store;
     Hall *hall;
+    Tokens tokens;
+    const Http *_Atomic http; /* NULL for a moment as it starts */
+    atomic_int streams;
+    int most_streams;
 } Service;
 
 enum { MOST_PATH_VALUES = 2 };
@@ -36,8 +41,11 @@ bool call_flag(const Call *call, const char *name, bool *value);
 /* The id that stood in the path at `index`. What is not one names nothing, and so is a 404. */
 bool call_id(const Call *call, int index, int64_t *id);
 
-/* Replies with a match, as it is committed now. */
+/* Replies with a document, and deletes it. */
+bool call_reply_json(const Call *call, cJSON *json);
+
+/* Replies with a match as it is committed now, less what a seat may not know. */
 bool call_reply_match(const Call *call, int64_t match);
 
-/* The same, as a 201 with its address. */
+/* The same, as a 201 with its address and the tokens of its remote players. */
 bool call_reply_created(const Call *call, int64_t match);

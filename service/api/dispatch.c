@@ -1,5 +1,6 @@
 /* Finds a request's route, and does the work that all routes share. */
-#include "api/routes.h"
+#include "api/access.h"
+#include "api/health.h"
 #include "base/log.h"
 #include "debrief/limits.h"
 #include "replay/matches.h"
@@ -16,7 +17,8 @@ const Route routes[] = {
 
 /* What the screen has found out, kept for the handler. */
 typedef struct Routing {
-    const Route *route;
+    const Route *route; /* NULL if none fits */
+    int32_t seat;
     char values[MOST_PATH_VALUES][LIMIT_TITLE_BYTES + 1];
 } Routing;
 
@@ -50,13 +52,24 @@ static bool refuse_path(const Request *request, Response *response, Routing *rou
     return false;
 }
 
-static bool screen(void *service __attribute__((unused)), Request *request, Response *response, Error *error) {
+static const Route *find_route(const Request *request, Routing *routing) {
+    for (const Route *route = routes; route->method; route++)
+        if (!strcmp(route->method, request->method) && path_fits(route->path, request->path, routing)) return route;
+    return NULL;
+}
+
+static bool names_match(const Route *route) {
+    return strstr(route->path, "{match}");
+}
+
+static bool screen(void *service, Request *request, Response *response, Error *error) {
     Routing *routing = request->data = memory_alloc(1, sizeof *routing);
     request->release_data = free;
-    for (routing->route = routes; routing->route->method; routing->route++)
-        if (!strcmp(routing->route->method, request->method) && path_fits(routing->route->path, request->path, routing))
-            return true;
-    return refuse_path(request, response, routing, error);
+    const Route *route = routing->route = find_route(request, routing);
+    if (!access_check_origin(service, request, error)) return false;
+    if (!route) return refuse_path(request, response, routing, error);
+    return access_check_token(service, request, route->access, names_match(route) ? routing->values[0] : NULL,
+                              &routing->seat, error);
 }
 
 static bool check_parameters(const Call *call) {
@@ -76,8 +89,7 @@ static bool check_parameters(const Call *call) {
 
 static bool prepare(Call *call) {
     const Text *body = &call->request->body;
-    if (!check_parameters(call) || (strstr(call->route->path, "{match}") && !call_id(call, 0, &call->match)))
-        return false;
+    if (!check_parameters(call) || (names_match(call->route) && !call_id(call, 0, &call->match))) return false;
     if (call->route->needs & TAKES_JSON) {
         bool is_blank = strspn(body->bytes, " \t\r\n") == body->length;
         if (!(call->body = is_blank ? cJSON_CreateObject() : json_parse(body->bytes, body->length, call->error)))
@@ -99,6 +111,7 @@ static void handle(void *service, Request *request, Response *response) {
                  .response = response,
                  .writer = &writer,
                  .error = &error,
+                 .seat = routing->seat,
                  .values = {routing->values[0], routing->values[1]}};
     bool ok = prepare(&call) && call.route->handle(&call);
     if (call.db) ok = store_release(call.service->store, call.db, ok, &error);
@@ -110,8 +123,14 @@ static void handle(void *service, Request *request, Response *response) {
     http_problem(response, &error);
 }
 
+static void ended(void *service __attribute__((unused)), const Request *request, int status, int64_t duration_us) {
+    const Routing *routing = request->data;
+    health_count_request(routing ? routing->route : NULL, status, duration_us);
+}
+
 void api_attach(Service *service, HttpOptions *options) {
     options->context = service;
     options->screen = screen;
     options->handle = handle;
+    options->ended = ended;
 }

@@ -1,12 +1,10 @@
 /* /matches, and each match as a whole. */
 #include "replay/matches.h"
 
-#include "api/routes.h"
+#include "api/access.h"
 #include "match/verify.h"
 #include "replay/diff.h"
 #include "store/journal.h"
-
-#include <stdlib.h>
 
 enum { MATCHES_IN_PAGE = 100, MOST_MATCHES_IN_PAGE = 10000 };
 
@@ -31,7 +29,7 @@ bool api_list_matches(Call *call) {
 }
 
 bool api_get_match(Call *call) {
-    return match_write(call->db, call->match, call->writer, call->error);
+    return call_reply_match(call, call->match);
 }
 
 bool api_patch_match(Call *call) {
@@ -45,12 +43,8 @@ bool api_delete_match(Call *call) {
 
 bool api_get_setup(Call *call) {
     cJSON *setup = journal_setup(call->db, call->match, call->error);
-    if (!setup) return false;
-    char *text = cJSON_PrintUnformatted(setup);
-    writer_raw(call->writer, NULL, text);
-    free(text);
-    cJSON_Delete(setup);
-    return true;
+    if (setup && call->seat) access_censor_setup(setup, call->seat);
+    return setup && call_reply_json(call, setup);
 }
 
 bool api_post_verify(Call *call) {

@@ -15,6 +15,9 @@ enum {
 /* X(method, path, handler, access, needs, query parameters or "*" for any) */
 // clang-format off
 #define ROUTES(X) \
+    X(GET,    "/healthz",                              get_health,      ANYONE, READS,     "") \
+    X(GET,    "/openapi.json",                         get_openapi,     ANYONE, 0,         "") \
+    X(GET,    "/metrics",                              get_metrics,     OWNER, 0,          "") \
     X(POST,   "/api/v1/matches",                       create_match,    OWNER, TAKES_JSON, "") \
     X(GET,    "/api/v1/matches",                       list_matches,    OWNER, READS,      "limit after status label") \
     X(GET,    "/api/v1/matches/{match}",               get_match,       SEAT,  READS,      "") \
@@ -25,6 +28,7 @@ enum {
     X(GET,    "/api/v1/matches/{match}/inputs",        list_inputs,     SEAT,  READS,      "pending limit after") \
     X(POST,   "/api/v1/matches/{match}/step",          post_step,       SEAT,  TAKES_JSON, "") \
     X(GET,    "/api/v1/matches/{match}/state",         get_state,       SEAT,  READS,      "tick player fields") \
+    X(GET,    "/api/v1/matches/{match}/stream",        get_stream,      SEAT,  READS,      "*") \
     X(GET,    "/api/v1/matches/{match}/events",        list_events,     SEAT,  READS,      "*") \
     X(POST,   "/api/v1/matches/{match}/verify",        post_verify,     OWNER, READS,      "") \
     X(POST,   "/api/v1/matches/{match}/fork",          post_fork,       OWNER, TAKES_JSON, "") \
@@ -56,6 +60,10 @@ typedef struct Route {
     int needs;
     const char *parameters;
 } Route;
+
+#define X(method, path, handler, access, needs, parameters) +1 /* NOLINT: a term of a sum */
+enum { ROUTE_COUNT = ROUTES(X) };
+#undef X
 
 /* Ended by a NULL method. */
 extern const Route routes[];

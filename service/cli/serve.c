@@ -4,6 +4,7 @@
 #include "match/batch_run.h"
 
 #include <signal.h>
+#include <sys/resource.h>
 
 static bool record_demo(Store *store, Error *error) {
     Db *db = store_read(store, error);
@@ -21,38 +22,70 @@ static bool record_demo(Store *store, Error *error) {
     return ok;
 }
 
-static int serve(const Invocation *invocation, Store *store, const sigset_t *stops) {
+static bool read_options(const Invocation *invocation, Service *service, HttpOptions *options, Error *error) {
+    options->listen = option_text(invocation, "--listen");
+    options->quiet = option_given(invocation, "--quiet");
+    options->max_connections = (int)option_int(invocation, "--max-connections", HTTP_MAX_CONNECTIONS);
+    service->most_streams = (int)option_int(invocation, "--max-streams", options->max_connections / 2);
+    if (service->most_streams >= options->max_connections)
+        return error_set(error, ERROR_INVALID, "--max-streams must be below --max-connections, which is %d",
+                         options->max_connections);
+    if (listener_reach(options->listen) == REACH_NETWORK && !option_given(invocation, "--token-file"))
+        return error_set(error, ERROR_INVALID,
+                         "other machines can reach %s, so add --token-file FILE; a missing file is made for you",
+                         options->listen);
+    return true;
+}
+
+static int serve(const Invocation *invocation, Service *service, HttpOptions *options, const sigset_t *stops) {
     Error error;
-    if (option_given(invocation, "--demo") && !record_demo(store, &error)) return cli_fail(invocation->db, &error);
-    Service service = {.store = store};
-    service.hall = hall_open(store, (int32_t)option_int(invocation, "--max-live", DEFAULT_MOST_LIVE),
-                             (int32_t)option_int(invocation, "--idle-ms", DEFAULT_IDLE_MS));
-    HttpOptions options = {.listen = option_text(invocation, "--listen"), .quiet = option_given(invocation, "--quiet")};
-    api_attach(&service, &options);
-    Http *http = http_start(&options, &error);
+    if (option_given(invocation, "--demo") && !record_demo(service->store, &error))
+        return cli_fail(invocation->db, &error);
+    service->hall = hall_open(service->store, (int32_t)option_int(invocation, "--max-live", DEFAULT_MOST_LIVE),
+                              (int32_t)option_int(invocation, "--idle-ms", DEFAULT_IDLE_MS));
+    api_attach(service, options);
+    Http *http = http_start(options, &error);
     if (http) {
         int signal;
+        service->http = http;
         printf("listening on http://%s\n", http_listener(http)->address);
         fflush(stdout);
         sigwait(stops, &signal);
         log_line("stopping");
-        hall_interrupt(service.hall);
+        hall_interrupt(service->hall);
         http_stop(http);
     }
-    hall_close(service.hall);
+    hall_close(service->hall);
     return http ? 0 : error.code == ERROR_INVALID ? cli_misuse(invocation->subcommand, &error) : cli_fail(NULL, &error);
+}
+
+/* Each connection takes a descriptor, and each reader of the database two. */
+static void raise_file_limit(void) {
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
 }
 
 /* The signals are blocked before any thread starts, so that only this one hears them. */
 static int run(const Invocation *invocation) {
+    Error error;
+    Service service = {0};
+    HttpOptions options = {0};
+    if (!read_options(invocation, &service, &options, &error)) return cli_misuse(invocation->subcommand, &error);
+    const char *token_file = option_text(invocation, "--token-file");
+    bool is_new = false;
+    if (token_file && !tokens_load(&service.tokens, token_file, &is_new, &error)) return cli_fail(token_file, &error);
+    if (is_new) log_line("created %s with a fresh token for the owner", token_file);
+    raise_file_limit();
+
     sigset_t stops;
     sigemptyset(&stops);
     sigaddset(&stops, SIGINT);
     sigaddset(&stops, SIGTERM);
     pthread_sigmask(SIG_BLOCK, &stops, NULL);
-    Store *store = cli_open(invocation, STORE_SERVE, !strcmp(option_text(invocation, "--sync"), "full"));
-    int status = store ? serve(invocation, store, &stops) : 1;
-    store_close(store);
+    service.store = cli_open(invocation, STORE_SERVE, !strcmp(option_text(invocation, "--sync"), "full"));
+    int status = service.store ? serve(invocation, &service, &options, &stops) : 1;
+    store_close(service.store);
     return status;
 }
 
@@ -62,8 +95,11 @@ const Subcommand serve_subcommand = {
     .options =
         (const Option[]){
             {"--listen", "HOST:PORT", "Where to listen; port 0 picks one", "127.0.0.1:8080"},
+            {"--token-file", "FILE", "The owner's token, needed beyond loopback; a missing file is made"},
             {"--demo", NULL, "Record a bot match if the database is empty"},
             {"--sync", "full|normal", "With normal, a power cut may lose the last inputs", "full"},
+            {"--max-connections", "N", "Connections at once (default: 256)", .low = 2, .high = 100000},
+            {"--max-streams", "N", "Event streams at once (default: half the connections)", .high = 100000},
             {"--max-live", "N", "Matches in memory at once (default: 1024)", .low = 1, .high = 100000},
             {"--idle-ms", "N", "How long an idle match stays in memory (default: 60000)", .high = INT32_MAX},
             {"--quiet", NULL, "Log errors only, and not each request"},

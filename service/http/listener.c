@@ -30,6 +30,14 @@ static bool parse_address(const char *text, Address *address) {
     return inet_pton(AF_INET, strcmp(host, "localhost") == 0 ? "127.0.0.1" : host, &address->v4.sin_addr) == 1;
 }
 
+Reach listener_reach(const char *address) {
+    Address parsed;
+    if (!parse_address(address, &parsed)) return REACH_NO_ADDRESS;
+    bool is_loopback = parsed.any.sa_family == AF_INET ? ntohl(parsed.v4.sin_addr.s_addr) >> 24 == IN_LOOPBACKNET
+                                                       : IN6_IS_ADDR_LOOPBACK(&parsed.v6.sin6_addr);
+    return is_loopback ? REACH_LOOPBACK : REACH_NETWORK;
+}
+
 bool listener_open(Listener *listener, const char *address, Error *error) {
     Address bound;
     if (!parse_address(address, &bound))
@@ -54,8 +62,7 @@ bool listener_open(Listener *listener, const char *address, Error *error) {
     bool is_v4 = bound.any.sa_family == AF_INET;
     listener->socket = descriptor;
     listener->port = ntohs(is_v4 ? bound.v4.sin_port : bound.v6.sin6_port);
-    listener->is_loopback =
-        is_v4 ? ntohl(bound.v4.sin_addr.s_addr) >> 24 == IN_LOOPBACKNET : IN6_IS_ADDR_LOOPBACK(&bound.v6.sin6_addr);
+    listener->is_loopback = listener_reach(address) == REACH_LOOPBACK;
     snprintf(listener->address, sizeof listener->address, "%.*s:%d", (int)(strrchr(address, ':') - address), address,
              listener->port);
     return true;

@@ -9,6 +9,11 @@ typedef struct Listener {
     bool is_loopback; /* whether only this machine can reach it */
 } Listener;
 
+typedef enum Reach { REACH_NO_ADDRESS, REACH_LOOPBACK, REACH_NETWORK } Reach;
+
+/* Who could connect to an address, given as listener_open takes it. */
+Reach listener_reach(const char *address);
+
 /* `address` is HOST:PORT, where HOST is an IPv4 address, an IPv6 one in brackets, or localhost.
  * The error is ERROR_INVALID if it is none of these. */
 bool listener_open(Listener *listener, const char *address, Error *error);

@@ -8,16 +8,16 @@
 #include <stdlib.h>
 
 static const EventView views[] = {
-    {"commands", KEY_COMMAND, EVENT_COMMAND, "seq", "tick", true},
-    {"blob_events", KEY_SEQ, EVENT_BLOB, "seq", "tick", true},
-    {"action_events", KEY_ACTION, EVENT_ACTION, "seq", "tick", true},
-    {"unit_events", KEY_SEQ, EVENT_UNIT, "seq", "tick", true},
+    {"commands", KEY_COMMAND, EVENT_COMMAND, "seq", "tick", true, .is_for_players = true},
+    {"blob_events", KEY_SEQ, EVENT_BLOB, "seq", "tick", true, .is_for_players = true},
+    {"action_events", KEY_ACTION, EVENT_ACTION, "seq", "tick", true, .is_for_players = true},
+    {"unit_events", KEY_SEQ, EVENT_UNIT, "seq", "tick", true, .is_for_players = true},
     {"decisions", KEY_DECISION, EVENT_DECISION, "seq", "tick", true},
-    {"action_spans", KEY_ACTION, EVENT_ACTION, "push_seq", "pushed_tick", false},
+    {"action_spans", KEY_ACTION, EVENT_ACTION, "push_seq", "pushed_tick", false, .is_for_players = true},
     {"decision_steps", KEY_DECISION, EVENT_DECISION, "seq", "tick", false},
     {.name = "command_units", KEY_NONE, .seq = "command_id, unit_id"},
-    {.name = "inputs", KEY_NONE, .seq = "input_id"},
-    {.name = "units", KEY_NONE, .seq = "unit_id"},
+    {.name = "inputs", KEY_NONE, .seq = "input_id", .is_for_players = true},
+    {.name = "units", KEY_NONE, .seq = "unit_id", .is_for_players = true},
     {.name = "players", KEY_NONE, .seq = "player"},
     {.name = "bot_nodes", KEY_NONE, .seq = "player, graph, parent_node, position, node"},
     {.name = "node_coverage", KEY_NONE, .seq = "player, graph, node"},
@@ -77,10 +77,13 @@ static const ColumnFilter *missing_column(Db *db, const EventView *view, const E
 }
 
 static bool is_read(Db *db, const EventView *view, const EventFilter *filter, Suggestion *nearest) {
+    if (filter->viewer && !view->is_for_players) return false;
     return (filter->view ? view == filter->view : view->is_log) && !missing_column(db, view, filter, nearest);
 }
 
 bool event_filter_check(Db *db, const EventFilter *filter, Error *error) {
+    if (filter->view && filter->viewer && !filter->view->is_for_players)
+        return error_set(error, ERROR_FORBIDDEN, "the view %s is not open to a player", filter->view->name);
     if (filter->view && filter->view->key == KEY_NONE && (filter->from || filter->to != INT32_MAX))
         return error_set(error, ERROR_INVALID, "the view %s takes no `from` or `to`", filter->view->name);
     Suggestion nearest = {0};
@@ -106,6 +109,7 @@ static void bind_typed(Query *query, int at, const char *value) {
 static Query *select_from(Db *db, int64_t match, const EventView *view, const EventFilter *filter, const char *rest) {
     Text sql = {0};
     text_format(&sql, "SELECT * FROM %s WHERE match_id = %lld", view->name, (long long)match);
+    if (filter->viewer) text_format(&sql, " AND player = %d", filter->viewer);
     for (int32_t i = 0; i < filter->columns.count; i++)
         text_format(&sql, " AND \"%s\" IS ?", filter->columns.items[i].column);
     text_add_string(&sql, rest);

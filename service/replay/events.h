@@ -13,6 +13,7 @@ typedef struct EventView {
     EventKind kind;
     const char *seq, *tick; /* its columns for those; a view with KEY_NONE has neither, and `seq` orders it */
     bool is_log;            /* one of those that together hold each seq exactly once */
+    bool is_for_players;    /* whether a player may read its own rows */
 } EventView;
 
 typedef struct ColumnFilter {
@@ -24,6 +25,7 @@ typedef struct EventFilter {
     const EventView *view; /* NULL for all the logs that have the filtered columns */
     int32_t from, to;      /* ticks, both included */
     int64_t after, limit;
+    int32_t viewer; /* the player to whose own rows it keeps, traces aside; 0 for none */
     VEC(ColumnFilter) columns;
 } EventFilter;
 
@@ -34,7 +36,7 @@ enum { MOST_EVENTS_IN_PAGE = 100000 };
 /* Takes `view`, `from`, `to`, `after`, `limit`, or a column. The strings are not copied. */
 bool event_filter_set(EventFilter *filter, const char *name, const char *value, Error *error);
 
-/* Whether the columns exist. */
+/* Whether the columns exist, and the viewer may read the view. */
 bool event_filter_check(Db *db, const EventFilter *filter, Error *error);
 
 /* `cursor` is what `after` must be to go on past this row. */
