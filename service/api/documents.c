@@ -1,4 +1,4 @@
-/* /rules, /maps and /bots. */
+/* /rules, /maps and /bots, and their schemas. */
 #include "api/routes.h"
 #include "store/library.h"
 
@@ -68,4 +68,12 @@ bool api_put_document(Call *call) {
 bool api_delete_document(Call *call) {
     call->response->status = 204;
     return library_delete(call->service->store, kind_of(call), call->values[0], call->error);
+}
+
+bool api_get_schema(Call *call) {
+    const Asset *schema = library_schema(call->values[0], call->error);
+    if (!schema) return false;
+    call->response->constant = schema->bytes;
+    call->response->constant_size = schema->size;
+    return true;
 }

@@ -47,6 +47,19 @@ int cli_read(const Invocation *invocation, CliRead *read, CliPrint *print) {
     return status;
 }
 
+int cli_with_library(const Invocation *invocation, int (*run)(const Invocation *invocation, Db *db)) {
+    struct stat file;
+    if (stat(invocation->db, &file) != 0) return run(invocation, NULL);
+    Store *store = cli_open(invocation, STORE_READ, false);
+    if (!store) return 1;
+    Error error;
+    Db *db = store_read(store, &error);
+    int status = db ? run(invocation, db) : 1;
+    if (!db || !store_release(store, db, true, &error)) status = cli_fail(invocation->db, &error);
+    store_close(store);
+    return status;
+}
+
 const char *cli_cell(const cJSON *object, const char *key, Text *scratch) {
     const cJSON *member = json_get(object, key);
     if (!member || cJSON_IsString(member)) return member ? member->valuestring : "";

@@ -19,6 +19,9 @@ typedef void CliPrint(const cJSON *reply);
 int cli_read(const Invocation *invocation, CliRead *read, CliPrint *print);
 void cli_print(const Invocation *invocation, const Text *json, CliPrint *print);
 
+/* Runs a subcommand that needs only documents. With no database, `db` is NULL, and none is made. */
+int cli_with_library(const Invocation *invocation, int (*run)(const Invocation *invocation, Db *db));
+
 /* Prints a match as it is committed now, and gives the exit status. */
 int cli_show_match(const Invocation *invocation, Store *store, int64_t match);
 

@@ -13,6 +13,8 @@
     X(verify) \
     X(fork) \
     X(diff) \
+    X(check) \
+    X(show) \
     X(help)
 /* clang-format on */
 

@@ -1,6 +1,6 @@
 #include "store/library.h"
 
-#include "debrief/data.h"
+#include "base/assets.h"
 #include "debrief/moving_ai.h"
 
 #include <stdlib.h>
@@ -62,6 +62,28 @@ static void offer(void *context, const char *name, const char *text __attribute_
     suggestion_offer(&guess->suggestion, arena_copy_text(&guess->names, name));
 }
 
+void library_unknown(Db *db, DocumentKind kind, const char *name, Error *error) {
+    bool any = kind == DOCUMENT_KIND_COUNT;
+    Guess guess = {.suggestion = {.typed = name}};
+    for (DocumentKind each = 0; each < DOCUMENT_KIND_COUNT; each++)
+        if (any || each == kind) library_each(db, each, offer, &guess);
+    error_unknown(error, ERROR_UNKNOWN_NAME, any ? "rules, map or bot" : document_titles[kind], &guess.suggestion);
+    arena_free(&guess.names);
+}
+
+const Asset *library_schema(const char *name, Error *error) {
+    Suggestion suggestion = {.typed = name};
+    for (int kind = 0; kind <= DOCUMENT_KIND_COUNT; kind++) {
+        const char *title = kind < DOCUMENT_KIND_COUNT ? document_titles[kind] : "setup";
+        char path[LIMIT_NAME_BYTES];
+        snprintf(path, sizeof path, "schema/%s.schema.json", title);
+        if (!strcmp(name, title) || !strcmp(name, path + strlen("schema/"))) return asset_find(path);
+        suggestion_offer(&suggestion, title);
+    }
+    error_unknown(error, ERROR_NOT_FOUND, "schema", &suggestion);
+    return NULL;
+}
+
 /* A stored one comes first, so that a name which a later release ships keeps its meaning. */
 char *library_text(Db *db, DocumentKind kind, const char *name, Error *error) {
     char *text =
@@ -69,10 +91,7 @@ char *library_text(Db *db, DocumentKind kind, const char *name, Error *error) {
            : NULL;
     if (text || (db && !db_ok(db, error))) return text;
     if (shipped_text(kind, name)) return memory_copy_text(shipped_text(kind, name));
-    Guess guess = {.suggestion = {.typed = name}};
-    library_each(db, kind, offer, &guess);
-    error_unknown(error, ERROR_UNKNOWN_NAME, document_titles[kind], &guess.suggestion);
-    arena_free(&guess.names);
+    library_unknown(db, kind, name, error);
     return NULL;
 }
 
@@ -92,6 +111,7 @@ static cJSON *resolve_name(Db *db, DocumentKind kind, const char *name, int dept
     free(text);
     if (!document || !json_get(document, "extends")) return document;
     cJSON *whole = resolve(db, kind, document, depth, error);
+    if (!whole && error->code == ERROR_UNKNOWN_NAME) error_prefix(error, "in what \"%s\" extends: ", name);
     cJSON_Delete(document);
     return whole;
 }
@@ -132,15 +152,38 @@ cJSON *library_resolve_name(Db *db, DocumentKind kind, const char *name, Error *
     return resolve_name(db, kind, name, 1, error);
 }
 
+/* The rules that a bot is written for. They are checked apart, so that their faults are not the bot's. */
+static cJSON *rules_of_bot(Db *db, const cJSON *bot, Error *error) {
+    Reader reader = {bot, error, false};
+    const char *name = json_text(&reader, json_get(bot, "rules"), LIMIT_TITLE_BYTES, "skirmish");
+    if (reader.failed) return NULL;
+    cJSON *rules = library_resolve_name(db, DOCUMENT_RULES, name, error);
+    Error fault;
+    if (rules && game_check_document(DOCUMENT_RULES, rules, NULL, &fault)) return rules;
+    if (rules) error_format(error, fault.code, "in the rules \"%s\", at %s: %s", name, fault.pointer, fault.detail);
+    error_nest(error, "/rules");
+    cJSON_Delete(rules);
+    return NULL;
+}
+
+/* Whether a JSON pointer leads to a value. A patch replaces a list whole, so the walk ends at one. */
+static bool patch_holds(const cJSON *patch, const char *pointer) {
+    while (*pointer && cJSON_IsObject(patch)) {
+        char key[sizeof((Error){0}).pointer], *end = key;
+        for (pointer++; *pointer && *pointer != '/'; pointer++)
+            *end++ = (char)(*pointer != '~' || !pointer[1] ? *pointer : *++pointer == '1' ? '/' : '~');
+        *end = '\0';
+        patch = json_get(patch, key);
+    }
+    return patch != NULL;
+}
+
 bool library_check(Db *db, DocumentKind kind, const cJSON *document, const cJSON *rules, Error *error) {
     cJSON *whole = library_resolve(db, kind, document, error), *named = NULL;
-    bool ok = whole != NULL;
-    if (ok && kind == DOCUMENT_BOT && !rules) {
-        const char *name = cJSON_GetStringValue(json_get(whole, "rules"));
-        rules = named = library_resolve_name(db, DOCUMENT_RULES, name ? name : "skirmish", error);
-        if (!(ok = named != NULL)) error_nest(error, "/rules");
-    }
-    ok = ok && game_check_document(kind, whole, rules, error);
+    bool ok = whole && (kind != DOCUMENT_BOT || rules || (rules = named = rules_of_bot(db, whole, error))) &&
+              game_check_document(kind, whole, rules, error);
+    if (!ok && whole && json_get(document, "extends") && !patch_holds(document, error->pointer))
+        error_prefix(error, "inherited from \"%s\": ", json_get(document, "extends")->valuestring);
     cJSON_Delete(whole);
     cJSON_Delete(named);
     return ok;
@@ -167,6 +210,7 @@ bool library_put(Store *store, DocumentKind kind, const char *name, cJSON *docum
     free(body);
     if (*is_new && shipped_text(kind, name)) return store_end(store, refuse_shipped(kind, name, error), error);
     cJSON *whole = json_get(document, "extends") ? library_resolve_name(db, kind, name, error) : cJSON_CreateNull();
+    if (!whole) error_nest(error, "/extends");
     bool ok = store_end(store, whole != NULL, error);
     cJSON_Delete(whole);
     return ok;

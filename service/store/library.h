@@ -3,6 +3,7 @@
  * `db` may be NULL wherever it is only read: then the shipped ones are all there is. */
 #pragma once
 
+#include "debrief/data.h"
 #include "debrief/game.h"
 #include "store/store.h"
 
@@ -11,6 +12,12 @@ extern const char *const document_titles[DOCUMENT_KIND_COUNT], *const document_f
 
 /* The document as it was written. The caller frees it. An unknown name is ERROR_UNKNOWN_NAME. */
 char *library_text(Db *db, DocumentKind kind, const char *name, Error *error);
+
+/* Fills the error for a name that is not there, with the nearest that is. DOCUMENT_KIND_COUNT stands for any kind. */
+void library_unknown(Db *db, DocumentKind kind, const char *name, Error *error);
+
+/* The JSON Schema of "rules", "map", "bot" or "setup". The name may end in ".schema.json". */
+const Asset *library_schema(const char *name, Error *error);
 
 /* Visits the shipped ones and then the stored ones, each by name. */
 void library_each(Db *db, DocumentKind kind,

@@ -35,12 +35,18 @@ static void describe(const Sensor *sensor, char *text, size_t size) {
     snprintf(text + length, size - length, "-> %s", value_type_title(sensor->result));
 }
 
+static const char *where_usable(const Sensor *sensor) {
+    if (sensor->needs & NEEDS_FRAME) return sensor->needs & NEEDS_SELF ? " (in a unit's action)" : " (in an action)";
+    return sensor->needs & NEEDS_SELF ? " (for a unit)" : "";
+}
+
 void game_each_term(void (*visit)(void *context, const Term *term), void *context) {
     EACH_IN_REGISTRY (Sensor, sensor, vocabulary.sensors) {
-        char signature[128];
+        char signature[128], meaning[256];
+        snprintf(meaning, sizeof meaning, "%s%s", sensor->meaning, where_usable(sensor));
         describe(sensor, signature, sizeof signature);
-        visit(context, &(Term){sensor->result >= VALUE_GROUP ? "pick source" : "sensor", sensor->name, signature,
-                               sensor->meaning});
+        visit(context,
+              &(Term){sensor->result >= VALUE_GROUP ? "pick source" : "sensor", sensor->name, signature, meaning});
     }
     EACH_IN_REGISTRY (Step, step, vocabulary.steps) visit(context, &(Term){"core step", step->name, "", step->meaning});
     for (const WordSpec *word = word_specs; word < word_specs + WORD_COUNT; word++)
