@@ -6,11 +6,13 @@
 #include "debrief/json.h"
 #include "http/http.h"
 #include "match/hall.h"
+#include "sql/sandbox.h"
 
 /* What all requests share. */
 typedef struct Service {
     Store *store;
     Hall *hall;
+    Sandbox sandbox;
     Tokens tokens;
     const Http *_Atomic http; /* NULL for a moment as it starts */
     atomic_int streams;

@@ -34,6 +34,8 @@ enum {
     X(POST,   "/api/v1/matches/{match}/fork",          post_fork,       OWNER, TAKES_JSON, "") \
     X(GET,    "/api/v1/matches/{match}/diff/{other}",  get_diff,        OWNER, READS,      "tick") \
     X(GET,    "/schema/{name}",                        get_schema,      ANYONE, 0,         "") \
+    X(POST,   "/api/v1/sql",                           post_sql,        OWNER, TAKES_JSON, "") \
+    X(GET,    "/api/v1/queries",                       list_queries,    OWNER, 0,          "") \
     X(GET,    "/api/v1/rules",                         list_documents,  OWNER, READS,      "") \
     X(GET,    "/api/v1/rules/{name}",                  get_document,    OWNER, READS,      "resolved") \
     X(PUT,    "/api/v1/rules/{name}",                  put_document,    OWNER, 0,          "") \

@@ -1,6 +1,7 @@
 #include "base/file.h"
 #include "base/version.h"
 #include "cli/subcommands.h"
+#include "sql/sandbox.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -10,6 +11,7 @@ static int dispatch(const char *name, char *const *words) {
         puts("debrief " DEBRIEF_VERSION);
         return 0;
     }
+    if (strcmp(name, SANDBOX_WORD) == 0) return sandbox_child(words[0]);
     Error error;
     bool asks_help = strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0;
     const Subcommand *subcommand = asks_help ? &help_subcommand : subcommand_find(name, &error);

@@ -54,6 +54,13 @@ int64_t option_int(const Invocation *invocation, const char *name, int64_t absen
     return text ? strtoll(text, NULL, 10) : absent;
 }
 
+const char *option_repeat(const Invocation *invocation, const char *name, int32_t index) {
+    const Option *option = declared_flag(invocation, name)->option;
+    for (int32_t i = 0; i < invocation->flags.count; i++)
+        if (invocation->flags.items[i].option == option && !index--) return invocation->flags.items[i].given;
+    return NULL;
+}
+
 bool options_integer(const char *text, const char *what, int64_t low, int64_t high, int64_t *value, Error *error) {
     char *end;
     errno = 0;
@@ -81,9 +88,9 @@ static bool check_value(const Option *option, const char *text, Error *error) {
     return true;
 }
 
-/* "-" stands for standard input, and "-5" is a number. */
+/* "-" stands for standard input, "-5" is a number, and "-- why" starts a query with a comment. */
 static bool is_flag(const char *word) {
-    return word[0] == '-' && word[1] && !isdigit((uint8_t)word[1]);
+    return word[0] == '-' && word[1] && !isdigit((uint8_t)word[1]) && strncmp(word, "-- ", 3) != 0;
 }
 
 static bool refuse_unknown(const Invocation *invocation, const char *name, Error *error) {
@@ -101,6 +108,11 @@ static bool read_flag(Invocation *invocation, char *const **words, Error *error)
     snprintf(name, sizeof name, "%.*s", (int)(equals - word), word);
     Flag *flag = find_flag(invocation, name);
     if (!flag) return refuse_unknown(invocation, name, error);
+    const Option *option = flag->option;
+    if (flag->given && option->repeats) {
+        VEC_PUSH(&invocation->flags, (Flag){option, NULL});
+        flag = &invocation->flags.items[invocation->flags.count - 1];
+    }
     if (flag->given) return error_set(error, ERROR_INVALID, "%s is given twice", name);
     if (!flag->option->value) {
         flag->given = "";

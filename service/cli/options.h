@@ -14,6 +14,7 @@ typedef struct Option {
     const char *alias;    /* a short name: "-o" */
     int64_t low, high;    /* unless both are 0, the value is a whole number in this range */
     bool required;
+    bool repeats; /* it may be given many times; see option_repeat */
 } Option;
 
 typedef struct Invocation Invocation;
@@ -39,7 +40,7 @@ struct Invocation {
     const char *db;
     bool json, help;
     VEC(const char *) positionals;
-    VEC(Flag) flags; /* one for each option */
+    VEC(Flag) flags; /* one for each option, and then one for each repeat */
 };
 
 /* `words` follow the subcommand's name, end with NULL, and are not copied. With --help among them,
@@ -54,6 +55,9 @@ void options_help(const Subcommand *subcommand, Text *out);
 bool option_given(const Invocation *invocation, const char *name);
 const char *option_text(const Invocation *invocation, const char *name);
 int64_t option_int(const Invocation *invocation, const char *name, int64_t absent);
+
+/* The value that a flag had the `index`th time, counting from 0; NULL past the last. */
+const char *option_repeat(const Invocation *invocation, const char *name, int32_t index);
 
 /* Reads a whole number, such as a positional. The error names it as `what`. */
 bool options_integer(const char *text, const char *what, int64_t low, int64_t high, int64_t *value, Error *error);

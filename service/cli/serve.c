@@ -41,6 +41,7 @@ static int serve(const Invocation *invocation, Service *service, HttpOptions *op
     Error error;
     if (option_given(invocation, "--demo") && !record_demo(service->store, &error))
         return cli_fail(invocation->db, &error);
+    service->sandbox.timeout_ms = (int32_t)option_int(invocation, "--sql-timeout-ms", SQL_MOST_MS);
     service->hall = hall_open(service->store, (int32_t)option_int(invocation, "--max-live", DEFAULT_MOST_LIVE),
                               (int32_t)option_int(invocation, "--idle-ms", DEFAULT_IDLE_MS));
     api_attach(service, options);
@@ -102,6 +103,7 @@ const Subcommand serve_subcommand = {
             {"--max-streams", "N", "Event streams at once (default: half the connections)", .high = 100000},
             {"--max-live", "N", "Matches in memory at once (default: 1024)", .low = 1, .high = 100000},
             {"--idle-ms", "N", "How long an idle match stays in memory (default: 60000)", .high = INT32_MAX},
+            {"--sql-timeout-ms", "N", "A lower time limit for a query (default: 10000)", .low = 1, .high = SQL_MOST_MS},
             {"--quiet", NULL, "Log errors only, and not each request"},
             {0}},
     .run = run,

@@ -10,6 +10,7 @@
     X(run) \
     X(matches) \
     X(state) \
+    X(sql) \
     X(verify) \
     X(fork) \
     X(diff) \

@@ -1,0 +1,210 @@
+#include "sql/rows.h"
+
+#include "debrief/limits.h"
+#include "replay/state_view.h"
+
+static void add_number(Rows *rows, bool applies, int64_t number) {
+    VEC_PUSH(&rows->cells, (Cell){applies ? CELL_INTEGER : CELL_NULL, number});
+}
+
+static void add_int(Rows *rows, int64_t number) {
+    add_number(rows, true, number);
+}
+
+static void add_id(Rows *rows, int32_t id) {
+    add_number(rows, id != 0, id);
+}
+
+static void add_fixed(Rows *rows, bool applies, int64_t thousandths) {
+    VEC_PUSH(&rows->cells, (Cell){applies ? CELL_THOUSANDTHS : CELL_NULL, thousandths});
+}
+
+static void add_text(Rows *rows, const char *text) {
+    VEC_PUSH(&rows->cells, (Cell){text ? CELL_TEXT : CELL_NULL, .text = text});
+}
+
+static void add_name(Rows *rows, Name name) {
+    add_text(rows, names_text(rows->names, name));
+}
+
+#define ARGUMENT_COLUMNS "target_id INT, x REAL, y REAL, type TEXT, amount INT"
+
+static void add_arguments(Rows *rows, Arguments arguments) {
+    add_id(rows, arguments.target);
+    add_fixed(rows, arguments.has_point, arguments.x);
+    add_fixed(rows, arguments.has_point, arguments.y);
+    add_name(rows, arguments.type);
+    add_id(rows, arguments.amount);
+}
+
+#define UNIT_COLUMNS                                                                                            \
+    "unit_id INT, type TEXT, player INT, x REAL, y REAL, hp INT, activity TEXT, kind TEXT, amount INT, "        \
+    "progress REAL, carrying TEXT, carried INT, family_id INT, blob_id INT, task TEXT, action TEXT, action_id " \
+    "INT, target_id INT, command_id INT"
+
+enum { UNIT_PLAIN_COLUMNS = 12 };
+
+static void add_unit_links(Rows *rows, const Unit *unit) {
+    const Frame *top = state_frames(rows->state, unit->body ? unit->body : unit->work), *root = top;
+    while (root && !root->is_root && root->next) root = state_frames(rows->state, root->next);
+    add_id(rows, unit->family ? state_families(rows->state, unit->family)->number : 0);
+    add_id(rows, unit->blob ? state_blobs(rows->state, unit->blob)->id : 0);
+    add_name(rows, root ? root->action : 0);
+    add_name(rows, top ? top->action : 0);
+    add_id(rows, top ? top->id : 0);
+    add_id(rows, top ? top->target : 0);
+    add_id(rows, top ? top->command : 0);
+}
+
+static void unit_row(Rows *rows, const Unit *unit) {
+    static const Unit without_links;
+    bool is_node = unit->kind == WORD_RESOURCE;
+    add_int(rows, unit->id);
+    add_name(rows, unit->type);
+    add_int(rows, unit->player);
+    add_fixed(rows, true, unit->x);
+    add_fixed(rows, true, unit->y);
+    add_number(rows, !is_node, unit->hp);
+    add_name(rows, is_node ? 0 : unit->activity);
+    add_name(rows, unit->kind);
+    add_number(rows, is_node, unit->amount);
+    add_fixed(rows, unit->site, unit->site ? (int64_t)unit->progress * ONE / unit->site : 0);
+    add_name(rows, unit->load ? unit->cargo : 0);
+    add_id(rows, unit->load);
+    add_unit_links(rows, rows->is_checked ? unit : &without_links);
+}
+
+#define STACK_COLUMNS                                                                                           \
+    "unit_id INT, level TEXT, player INT, family_id INT, channel TEXT, depth INT, action_id INT, action TEXT, " \
+    "status TEXT, pushed_tick INT, push_reason TEXT, priority INT, parent_action_id INT, command_id "           \
+    "INT, " ARGUMENT_COLUMNS
+
+typedef struct Owner {
+    int32_t player, family, unit;
+} Owner;
+
+static void frame_row(Rows *rows, Owner owner, const Frame *frame, const char *status) {
+    add_id(rows, owner.unit);
+    add_text(rows, owner.unit ? "unit" : owner.family ? "family" : "faction");
+    add_int(rows, owner.player);
+    add_id(rows, owner.family);
+    add_name(rows, frame->channel);
+    add_number(rows, frame->started, frame->depth);
+    add_int(rows, frame->id);
+    add_name(rows, frame->action);
+    add_text(rows, status);
+    add_id(rows, frame->started);
+    add_name(rows, frame->started ? frame->cause : 0);
+    add_int(rows, frame->priority);
+    add_id(rows, frame->parent);
+    add_id(rows, frame->command);
+    add_arguments(rows, ARGUMENTS_OF(frame));
+}
+
+/* Bottom first. All beneath the topmost task's root belongs to tasks that it has interrupted. */
+static void stack_rows(Rows *rows, Owner owner, Link top) {
+    const Frame *frames[LIMIT_STACK_DEPTH];
+    int count = 0, root = LIMIT_STACK_DEPTH;
+    EACH_LINKED (const Frame, frame, rows->state, TABLE_FRAMES, top, next) {
+        if (frame->is_root) root = MIN_OF(root, count);
+        if (count < LIMIT_STACK_DEPTH) frames[count++] = frame;
+    }
+    while (count--) frame_row(rows, owner, frames[count], !count ? "running" : count <= root ? "waiting" : "suspended");
+}
+
+static void job_rows(Rows *rows, Owner owner, Link jobs) {
+    EACH_LINKED (const Job, job, rows->state, TABLE_JOBS, jobs, next) stack_rows(rows, owner, job->top);
+}
+
+static void faction_stacks(Rows *rows, const Player *player) {
+    job_rows(rows, (Owner){player->id}, player->jobs);
+}
+
+static void family_stacks(Rows *rows, const Family *family) {
+    job_rows(rows, (Owner){family->player, family->number}, family->jobs);
+}
+
+static void unit_stacks(Rows *rows, const Unit *unit) {
+    Owner owner = {unit->player, unit->family ? state_families(rows->state, unit->family)->number : 0, unit->id};
+    stack_rows(rows, owner, unit->body);
+    stack_rows(rows, owner, unit->aux);
+    stack_rows(rows, owner, unit->work);
+    EACH_LINKED (const Frame, task, rows->state, TABLE_FRAMES, unit->pending, next)
+        frame_row(rows, owner, task, "pending");
+}
+
+#define BLOB_COLUMNS                                                                                     \
+    "unit_id INT, blob_id INT, player INT, size INT, position INT, command_id INT, action TEXT, status " \
+    "TEXT, " ARGUMENT_COLUMNS
+
+static void order_rows(Rows *rows, const Unit *member, const Blob *blob, bool in_line) {
+    static const Name statuses[STANDING_COUNT] = {WORD_QUEUED, WORD_PROCESSING, WORD_COMPLETED};
+    int32_t position = 0;
+    EACH_LINKED (const Listing, listing, rows->state, TABLE_LISTINGS, in_line ? blob->line : blob->interrupts, next) {
+        const Order *order = state_orders(rows->state, listing->order);
+        add_int(rows, member->id);
+        add_int(rows, blob->id);
+        add_int(rows, blob->player);
+        add_int(rows, blob->size);
+        add_number(rows, in_line, position++);
+        add_int(rows, order->id);
+        add_name(rows, order->action);
+        add_name(rows, statuses[state_standing(rows->state, member, listing, in_line)]);
+        add_arguments(rows, ARGUMENTS_OF(order));
+    }
+}
+
+static void member_rows(Rows *rows, const Unit *unit) {
+    const Blob *blob = state_blobs(rows->state, unit->blob);
+    if (!blob) return;
+    order_rows(rows, unit, blob, true);
+    order_rows(rows, unit, blob, false);
+}
+
+#define PLAYER_COLUMNS                                                                                                \
+    "player INT, bank TEXT, upgrades TEXT, units INT, buildings INT, sites INT, resigned INT, start_x REAL, start_y " \
+    "REAL"
+
+static void add_json(Rows *rows, Writer *writer) {
+    writer_end(writer);
+    add_text(rows, arena_copy_text(&rows->texts, writer->text->bytes));
+    text_free(writer->text);
+}
+
+static void add_holdings(Rows *rows, const Player *player) {
+    Writer bank = {.text = &(Text){0}}, upgrades = {.text = &(Text){0}};
+    writer_object(&bank, NULL);
+    EACH_LINKED (const Entry, stock, rows->state, TABLE_STOCKS, player->stock, next)
+        if (stock->key)
+            writer_int(&bank, names_text(rows->names, stock->key), state_bank(rows->state, player, stock->key));
+    add_json(rows, &bank);
+    writer_array(&upgrades, NULL);
+    EACH_LINKED (const Entry, upgrade, rows->state, TABLE_UPGRADES, player->upgrades, next)
+        if (upgrade->value > 0) writer_string(&upgrades, NULL, names_text(rows->names, upgrade->key));
+    add_json(rows, &upgrades);
+}
+
+static void player_row(Rows *rows, const Player *player) {
+    int32_t units = 0, buildings = 0, sites = 0;
+    EACH_ROW (const Unit, unit, rows->state, TABLE_UNITS)
+        if (unit->player == player->id) ++*(unit->site ? &sites : unit->kind == WORD_BUILDING ? &buildings : &units);
+    add_int(rows, player->id);
+    add_holdings(rows, player);
+    add_int(rows, units);
+    add_int(rows, buildings);
+    add_int(rows, sites);
+    add_int(rows, player->resigned);
+    add_fixed(rows, true, player->start_x);
+    add_fixed(rows, true, player->start_y);
+}
+
+const TableFunction table_functions[] = {
+    {"units_at", .columns = UNIT_COLUMNS, .plain_columns = UNIT_PLAIN_COLUMNS, .of_unit = unit_row},
+    {"unit_track", .follows_unit = true, .columns = UNIT_COLUMNS, .plain_columns = UNIT_PLAIN_COLUMNS,
+     .of_unit = unit_row},
+    {"stacks_at", .columns = STACK_COLUMNS, .of_player = faction_stacks, .of_family = family_stacks,
+     .of_unit = unit_stacks},
+    {"blobs_at", .columns = BLOB_COLUMNS, .of_unit = member_rows},
+    {"players_at", .columns = PLAYER_COLUMNS, .of_player = player_row},
+    {0},
+};

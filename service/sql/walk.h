@@ -1,0 +1,31 @@
+/* The rows of one call of a table function, made as they are asked for: tick by tick, and in a tick
+ * the players, the families, and the units by id. */
+#pragma once
+
+#include "replay/state_view.h"
+#include "sql/rows.h"
+#include "store/tape.h"
+
+typedef struct Walk {
+    Tape tape;    /* open unless its `db` is NULL; kept from call to call, with the state in hand */
+    Rows rows;    /* of the subject in hand */
+    int32_t tick; /* of `rows.state` */
+
+    const TableFunction *function;
+    int32_t next_tick, last_tick;
+    int64_t unit; /* the only one wanted; 0 for all */
+    bool follows_links;
+
+    UnitList units;
+    int32_t players_done, families_done, units_done;
+} Walk;
+
+/* Keeps the tape if it is that match's already. All calls on a walk must see one snapshot. */
+bool walk_open(Walk *walk, Db *db, int64_t match, Error *error);
+void walk_free(Walk *walk);
+
+/* Set `function`, `unit` and `follows_links` first. */
+void walk_start(Walk *walk, int32_t first_tick, int32_t last_tick);
+
+/* Replaces `rows.cells` with the next rows. It leaves none at the end. */
+bool walk_on(Walk *walk, Error *error);
