@@ -5,12 +5,21 @@
 #include <stdlib.h>
 #include <unistr.h>
 
-enum { NUMBER_BYTES = 32 };
+enum { NUMBER_BYTES = 32, SHORT_BYTES = 32 };
 
 static const char hex_digits[] = "0123456789abcdef";
 
 static bool is_plain(uint8_t byte) {
     return byte >= 0x20 && byte < 0x80 && byte != '"' && byte != '\\';
+}
+
+/* Nearly all keys and names are short, and made of lower-case letters and underscores. Writes such
+ * a one in quotes, and gives its end; for any other, NULL. It needs room for SHORT_BYTES + 2. */
+static inline char *put_simple(char *at, const char *string) {
+    size_t length = 0;
+    for (; length < SHORT_BYTES && (signed char)string[length] > '\\'; length++) at[length + 1] = string[length];
+    at[0] = at[length + 1] = '"';
+    return string[length] ? NULL : at + length + 2;
 }
 
 /* Adds the character at `at`, which is not plain, and gives the number of bytes that it took. */
@@ -41,21 +50,41 @@ static void add_quoted(Text *text, const void *bytes, size_t length) {
     text_add_byte(text, '"');
 }
 
-/* Writes what stands before a value. */
-static Text *begin_value(Writer *writer, const char *key) {
-    Text *text = writer->text;
-    if (writer->needs_comma) text_add_byte(text, ',');
+static char *put_odd_key(Text *text, const char *end, const char *key) {
+    text_advance(text, (size_t)(end - text->bytes) - text->length);
+    add_quoted(text, key, strlen(key));
+    return text_reserve(text, SHORT_BYTES + 4);
+}
+
+/* Writes what stands before a value, and gives the place for a short one. end_value must follow. */
+static inline char *begin_short(Writer *writer, const char *key) {
+    char *at = text_reserve(writer->text, 2 * (SHORT_BYTES + 4));
+    *at = ',';
+    at += writer->needs_comma;
     writer->needs_comma = true;
-    if (key) {
-        add_quoted(text, key, strlen(key));
-        text_add_byte(text, ':');
-    }
-    return text;
+    if (!key) return at;
+    char *end = put_simple(at, key);
+    if (!end) end = put_odd_key(writer->text, at, key);
+    *end = ':';
+    return end + 1;
+}
+
+static inline Text *end_value(const Writer *writer, char *end) {
+    writer->text->length = (size_t)(end - writer->text->bytes);
+    *end = '\0';
+    return writer->text;
+}
+
+/* For a value of any length, which is then appended. */
+static Text *begin_value(Writer *writer, const char *key) {
+    return end_value(writer, begin_short(writer, key));
 }
 
 static void begin_nested(Writer *writer, const char *key, char opener, char closer) {
     if (writer->depth == WRITER_MOST_DEPTH) abort();
-    text_add_byte(begin_value(writer, key), opener);
+    char *at = begin_short(writer, key);
+    *at = opener;
+    end_value(writer, at + 1);
     writer->closers[writer->depth++] = closer;
     writer->needs_comma = false;
 }
@@ -90,8 +119,7 @@ static uint64_t magnitude(int64_t value) {
     return value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
 }
 
-static void add_decimal(Text *text, bool negative, uint64_t whole, uint64_t thousandths) {
-    char *start = text_reserve(text, NUMBER_BYTES), *at = start;
+static inline char *put_decimal(char *at, bool negative, uint64_t whole, uint64_t thousandths) {
     if (negative) *at++ = '-';
     for (uint64_t rest = whole; rest >= 10; rest /= 10) at++;
     char *digit = at++;
@@ -99,11 +127,11 @@ static void add_decimal(Text *text, bool negative, uint64_t whole, uint64_t thou
     while (whole /= 10);
     if (thousandths) *at++ = '.';
     for (; thousandths; thousandths = thousandths % 100 * 10) *at++ = (char)('0' + thousandths / 100);
-    text_advance(text, (size_t)(at - start));
+    return at;
 }
 
 void writer_int(Writer *writer, const char *key, int64_t value) {
-    add_decimal(begin_value(writer, key), value < 0, magnitude(value), 0);
+    end_value(writer, put_decimal(begin_short(writer, key), value < 0, magnitude(value), 0));
 }
 
 void writer_int_or_null(Writer *writer, const char *key, int64_t value) {
@@ -115,7 +143,7 @@ void writer_int_or_null(Writer *writer, const char *key, int64_t value) {
 
 void writer_fixed(Writer *writer, const char *key, int64_t thousandths) {
     uint64_t size = magnitude(thousandths);
-    add_decimal(begin_value(writer, key), thousandths < 0, size / 1000, size % 1000);
+    end_value(writer, put_decimal(begin_short(writer, key), thousandths < 0, size / 1000, size % 1000));
 }
 
 void writer_real(Writer *writer, const char *key, double value) {
@@ -141,5 +169,11 @@ void writer_string_bytes(Writer *writer, const char *key, const void *bytes, siz
 }
 
 void writer_string(Writer *writer, const char *key, const char *string) {
-    writer_string_bytes(writer, key, string, string ? strlen(string) : 0);
+    if (!string) {
+        writer_null(writer, key);
+        return;
+    }
+    char *at = begin_short(writer, key), *end = put_simple(at, string);
+    end_value(writer, end ? end : at);
+    if (!end) add_quoted(writer->text, string, strlen(string));
 }

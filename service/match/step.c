@@ -171,16 +171,17 @@ static bool write_results(const Step *step, Writer *writer, Error *error) {
 }
 
 static bool write_reply(const Step *step, Writer *writer, Error *error) {
-    const Play *play = step->live->play;
+    Play *play = step->live->play;
     const State *state = game_state(play->game);
+    uint64_t hash = recorder_hash(&play->recorder, play->game);
     const Globals *globals = state_globals(state, 1);
     writer_int(writer, "tick", globals->tick);
-    writer_hash(writer, "hash", state_hash(state));
+    writer_hash(writer, "hash", hash);
     writer_string(writer, "status", globals->end_reason ? "finished" : play->pace.paused ? "paused" : "running");
     writer_int_or_null(writer, "winner", globals->winner);
     writer_string(writer, "end_reason", names_text(game_names(play->game), globals->end_reason));
     writer_raw(writer, "stopped_by", step->hit.bytes);
-    StateView view = {.match = play->match, .fog_of = play->facts.fog ? step->player : 0};
+    StateView view = {.match = play->match, .fog_of = play->facts.fog ? step->player : 0, .hash = hash};
     if (step->observes) state_write(&view, state, game_names(play->game), writer, "state");
     return write_results(step, writer, error);
 }

@@ -281,7 +281,7 @@ void state_write(const StateView *view, const State *state, const Names *names, 
     writer_object(writer, key);
     writer_int(writer, "match", view->match);
     writer_int(writer, "tick", state_tick(state));
-    writer_hash(writer, "hash", state_hash(state));
+    writer_hash(writer, "hash", view->hash ? view->hash : state_hash(state));
     writer_array(writer, "players");
     EACH_ROW (const Player, player, state, TABLE_PLAYERS) write_player(&scribe, player);
     writer_end(writer);

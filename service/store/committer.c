@@ -17,7 +17,7 @@ struct Committer {
     pthread_mutex_t mutex;
     pthread_cond_t has_work, has_finished;
     Errand *first, **last;
-    bool is_busy, is_stopping;
+    bool has_thread, is_busy, is_stopping;
 };
 
 static bool lane_has_failed(const Lane *lane) {
@@ -84,13 +84,19 @@ static void *work(void *context) {
     return NULL;
 }
 
-Committer *committer_start(Store *store) {
+Committer *committer_start_shared(Store *store) {
     Committer *committer = memory_alloc(1, sizeof *committer);
     *committer = (Committer){.store = store,
                              .mutex = PTHREAD_MUTEX_INITIALIZER,
                              .has_work = PTHREAD_COND_INITIALIZER,
                              .has_finished = PTHREAD_COND_INITIALIZER,
                              .last = &committer->first};
+    return committer;
+}
+
+Committer *committer_start(Store *store) {
+    Committer *committer = committer_start_shared(store);
+    committer->has_thread = true;
     if (pthread_create(&committer->thread, NULL, work, committer) != 0) abort();
     return committer;
 }
@@ -100,7 +106,7 @@ void committer_stop(Committer *committer) {
     committer->is_stopping = true;
     pthread_cond_signal(&committer->has_work);
     pthread_mutex_unlock(&committer->mutex);
-    pthread_join(committer->thread, NULL);
+    if (committer->has_thread) pthread_join(committer->thread, NULL);
     free(committer);
 }
 
@@ -127,6 +133,7 @@ int64_t committer_submit(Committer *committer, Lane *lane, Batch *batch, bool wi
     committer->last = &errand->next;
     int64_t ticket = ++lane->submitted;
     if (!will_wait) pthread_cond_signal(&committer->has_work);
+    if (!committer->has_thread && !committer->is_busy) commit_some(committer);
     pthread_mutex_unlock(&committer->mutex);
     return ticket;
 }

@@ -18,6 +18,10 @@ typedef struct Lane {
 } Lane;
 
 Committer *committer_start(Store *store);
+
+/* One with no thread: whoever submits a batch commits it, unless another is committing. So a
+ * number of jobs take just as many cores. */
+Committer *committer_start_shared(Store *store);
 void committer_stop(Committer *committer);
 Store *committer_store(const Committer *committer);
 

@@ -52,6 +52,7 @@ static void cut_piece(Recorder *recorder, TapeCut cut) {
 
 void recorder_add(Recorder *recorder, const Game *game) {
     const State *state = game_state(game);
+    recorder->hash = 0;
     recorder->seq = history_add(recorder->batch, &recorder->paths, game_events(game), state_tick(state), recorder->seq);
     if (!recorder->chunk_ticks) {
         chunk_begin(&recorder->encoder);
@@ -63,6 +64,11 @@ void recorder_add(Recorder *recorder, const Game *game) {
     if (recorder->chunk_ticks == CHUNK_MOST_TICKS || game_is_over(game) ||
         (size >= BUSY_CHUNK_BYTES && size >= BUSY_CHUNK_KEYS * recorder->key_bytes))
         cut_piece(recorder, CUT_WHOLE_CHUNK);
+}
+
+uint64_t recorder_hash(Recorder *recorder, const Game *game) {
+    if (!recorder->hash) recorder->hash = state_hash(game_state(game));
+    return recorder->hash;
 }
 
 bool recorder_is_full(const Recorder *recorder) {
@@ -90,7 +96,7 @@ Batch *recorder_take(Recorder *recorder, const Game *game, TapeCut cut) {
     paths_tally(&recorder->paths, batch);
     cut_piece(recorder, cut);
     batch->tick = globals->tick;
-    batch->hash = state_hash(game_state(game));
+    batch->hash = recorder_hash(recorder, game);
     batch->winner = globals->winner;
     batch->end_reason = globals->end_reason < 0 ? names_text(game_names(game), globals->end_reason) : NULL;
     recorder->batch = new_batch(batch->match);

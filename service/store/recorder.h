@@ -10,6 +10,7 @@ typedef struct Recorder {
     int64_t seq; /* of the last event */
     Paths paths;
     int32_t names_stored;
+    uint64_t hash; /* of the latest tick; 0 until it is asked for */
 
     ChunkEncoder encoder;
     int32_t chunk_tick, chunk_ticks; /* where the open chunk starts, and how many ticks it has */
@@ -27,6 +28,9 @@ void recorder_free(Recorder *recorder);
 
 /* Takes in the game's latest tick. */
 void recorder_add(Recorder *recorder, const Game *game);
+
+/* The state's hash, computed once for each tick. */
+uint64_t recorder_hash(Recorder *recorder, const Game *game);
 
 /* Whether the batch is about as large as one transaction should be. */
 bool recorder_is_full(const Recorder *recorder);

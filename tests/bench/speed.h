@@ -1,0 +1,64 @@
+/* What the rows of `make bench` share. Each row runs in a process of its own, in a fresh folder. */
+#pragma once
+
+#include "base/text.h"
+#include "match/play.h"
+
+#include <sys/types.h>
+
+enum { RUNS = 5 };
+
+extern const char *debrief_binary, *goals_map;
+
+/* Ends the benchmark if something that it needs has failed. */
+void require(bool ok, const Error *error);
+
+double seconds_now(void);
+
+/* Sorts the values. */
+double median(double *values, int count);
+
+/* Prints a figure, and its target unless that is 0. A negative target is a most, and a positive one a least. */
+void figure(const char *what, double value, const char *unit, double target);
+
+/* Removes a database, with the files beside it. */
+void remove_database(const char *path);
+double file_bytes(const char *path);
+
+/* A match to be measured: a user's setup, and the commands of its first tick. */
+typedef struct Trial {
+    Text setup, commands;
+    int32_t ticks;
+    bool ends_at_rest; /* once no blob is left */
+} Trial;
+
+typedef struct Timing {
+    double seconds, worst_tick_ms, ticks, unit_ticks;
+} Timing;
+
+/* Plays it, recorded to `database` or, if that is NULL, not at all. The time covers the last commit. */
+Timing trial_run(const Trial *trial, const char *database);
+void trial_free(Trial *trial);
+
+/* `debrief serve` on a free loopback port, with one connection to it. */
+typedef struct Served {
+    pid_t process;
+    int socket;
+    Text reply;
+} Served;
+
+pid_t debrief_start(const char *const *words, int output);
+void debrief_wait(pid_t process);
+Served served_start(const char *database, const char *sync);
+void served_stop(Served *served);
+
+/* Gives the reply's body, which must come with a 2xx status. */
+const char *served_call(Served *served, const char *route, const char *body);
+
+void bench_duels(void);
+void bench_battles(void);
+void bench_goals(void);
+void bench_seek(void);
+void bench_round_trips(void);
+void bench_realtime(void);
+void bench_tournament(void);
