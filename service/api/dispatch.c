@@ -4,6 +4,7 @@
 #include "base/log.h"
 #include "debrief/limits.h"
 #include "replay/matches.h"
+#include "store/parcel.h"
 
 #include <stdlib.h>
 
@@ -68,6 +69,7 @@ static bool screen(void *service, Request *request, Response *response, Error *e
     const Route *route = routing->route = find_route(request, routing);
     if (!access_check_origin(service, request, error)) return false;
     if (!route) return refuse_path(request, response, routing, error);
+    if ((request->spool = route->needs & TAKES_FILE)) request->body_limit = PARCEL_MOST_BYTES;
     return access_check_token(service, request, route->access, names_match(route) ? routing->values[0] : NULL,
                               &routing->seat, error);
 }

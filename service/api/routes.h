@@ -10,6 +10,7 @@ typedef enum Access { ACCESS_ANYONE = 1, ACCESS_SEAT, ACCESS_OWNER } Access;
 enum {
     TAKES_JSON = 1, /* parses the body */
     READS = 2,      /* commits what a clock has run of the match, and opens a snapshot */
+    TAKES_FILE = 4, /* spools the body, which may be as large as an imported file */
 };
 
 /* X(method, path, handler, access, needs, query parameters or "*" for any) */
@@ -33,6 +34,9 @@ enum {
     X(POST,   "/api/v1/matches/{match}/verify",        post_verify,     OWNER, READS,      "") \
     X(POST,   "/api/v1/matches/{match}/fork",          post_fork,       OWNER, TAKES_JSON, "") \
     X(GET,    "/api/v1/matches/{match}/diff/{other}",  get_diff,        OWNER, READS,      "tick") \
+    X(GET,    "/api/v1/matches/{match}/export",        get_export,      OWNER, READS,      "") \
+    X(POST,   "/api/v1/imports",                       post_import,     OWNER, TAKES_FILE, "") \
+    X(GET,    "/api/v1/standings",                     get_standings,   OWNER, READS,      "label") \
     X(GET,    "/schema/{name}",                        get_schema,      ANYONE, 0,         "") \
     X(POST,   "/api/v1/sql",                           post_sql,        OWNER, TAKES_JSON, "") \
     X(GET,    "/api/v1/queries",                       list_queries,    OWNER, 0,          "") \

@@ -14,6 +14,9 @@
     X(verify) \
     X(fork) \
     X(diff) \
+    X(standings) \
+    X(export) \
+    X(import) \
     X(check) \
     X(show) \
     X(help)

@@ -27,27 +27,69 @@ const MatchTable match_tables[] = {
     {0},
 };
 
-bool bulk_copy(Store *store, int64_t to, const char *table, Db *source, Query *rows, Error *error) {
-    int columns = sqlite3_column_count(rows);
+Query *bulk_rows(Db *db, const MatchTable *table, int64_t match) {
+    Text sql = {0};
+    text_format(&sql, "SELECT * FROM %s WHERE match_id = ? ORDER BY %s", table->name, table->key);
+    Query *rows = db_query(db, sql.bytes, "l", match);
+    text_free(&sql);
+    return rows;
+}
+
+Query *bulk_inserter(Db *db, const char *table, Query *rows) {
     Text sql = {0};
     text_format(&sql, "INSERT INTO %s VALUES (?", table);
-    for (int i = 1; i < columns; i++) text_add_string(&sql, ", ?");
+    for (int i = 1; i < sqlite3_column_count(rows); i++) text_add_string(&sql, ", ?");
     text_add_byte(&sql, ')');
+    Query *insert = db_query(db, sql.bytes, "");
+    text_free(&sql);
+    return insert;
+}
+
+void bulk_insert(Db *db, Query *insert, int64_t to, Query *rows) {
+    if (db->error.code) return;
+    db_check(db, sqlite3_bind_int64(insert, 1, to));
+    for (int i = 1; i < sqlite3_column_count(rows); i++)
+        db_check(db, sqlite3_bind_value(insert, i + 1, sqlite3_column_value(rows, i)));
+    db_next(db, insert);
+}
+
+int64_t bulk_copy_head(Db *db, Db *source, int64_t match) {
+    Query *documents = db_query(source,
+                                "SELECT hash, body FROM document_row WHERE hash IN (SELECT setup_hash FROM match_row"
+                                " WHERE match_id = ?1 UNION SELECT rules_hash FROM match_row WHERE match_id = ?1"
+                                " UNION SELECT map_hash FROM match_row WHERE match_id = ?1"
+                                " UNION SELECT bot_hash FROM player_row WHERE match_id = ?1) ORDER BY hash",
+                                "l", match);
+    while (db_next(source, documents))
+        db_run(db, "INSERT OR IGNORE INTO document_row VALUES (?, ?)", "ss", query_text(documents, 0),
+               query_text(documents, 1));
+    Query *row = db_query(source, "SELECT * FROM match_row WHERE match_id = ?", "l", match);
+    Query *insert = bulk_inserter(db, "match_row", row);
+    while (db_next(source, row) && !db->error.code) {
+        db_check(db, sqlite3_clear_bindings(insert));
+        for (int i = 1; i < sqlite3_column_count(row); i++)
+            if (!strcmp(sqlite3_column_name(row, i), "hidden"))
+                db_check(db, sqlite3_bind_int(insert, i + 1, 1));
+            else if (strcmp(sqlite3_column_name(row, i), "parent_match_id") != 0)
+                db_check(db, sqlite3_bind_value(insert, i + 1, sqlite3_column_value(row, i)));
+        db_next(db, insert);
+    }
+    return sqlite3_last_insert_rowid(db->handle);
+}
+
+bool bulk_copy(Store *store, int64_t to, const char *table, Db *source, Query *rows, Error *error) {
     bool ok = true;
     for (bool more = db_next(source, rows); ok && more;) {
         Db *db = store_begin(store, false);
-        Query *insert = db_query(db, sql.bytes, "l", to);
+        Query *insert = bulk_inserter(db, table, rows);
         int64_t deadline = clock_now_us() + TRANSACTION_US;
         for (int32_t count = 1; more && !db->error.code && (count % ROWS_BETWEEN_CLOCKS || clock_now_us() < deadline);
              count++) {
-            for (int i = 1; i < columns; i++)
-                db_check(db, sqlite3_bind_value(insert, i + 1, sqlite3_column_value(rows, i)));
-            db_next(db, insert);
+            bulk_insert(db, insert, to, rows);
             more = db_next(source, rows);
         }
         ok = store_end(store, true, error);
     }
-    text_free(&sql);
     return ok && db_ok(source, error);
 }
 

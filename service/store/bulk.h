@@ -13,6 +13,17 @@ typedef struct MatchTable {
 /* Every table whose first column is match_id, except match_row. Ended by a NULL name. */
 extern const MatchTable match_tables[];
 
+/* All of a match's rows in one table, in order. */
+Query *bulk_rows(Db *db, const MatchTable *table, int64_t match);
+
+/* The statement that takes rows of a query whose columns are the table's; and the row in hand, put into match `to`. */
+Query *bulk_inserter(Db *db, const char *table, Query *rows);
+void bulk_insert(Db *db, Query *insert, int64_t to, Query *rows);
+
+/* Adds another database's match as a hidden one, with its documents but no other rows and no link to a parent.
+ * Gives its new id. A fault shows in either Db. */
+int64_t bulk_copy_head(Db *db, Db *source, int64_t match);
+
 /* Copies the rows of a query, whose columns are the table's, to the hidden match `to`. */
 bool bulk_copy(Store *store, int64_t to, const char *table, Db *source, Query *rows, Error *error);
 

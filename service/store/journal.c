@@ -28,7 +28,7 @@ static const char *text_of(const cJSON *object, const char *key) {
 }
 
 /* The setup less its documents, and less what the match's own row holds because it may change. */
-static DocumentHash store_outline(Db *db, const cJSON *setup) {
+static cJSON *outline_of(const cJSON *setup) {
     cJSON *outline = cJSON_CreateObject();
     const cJSON *member;
     cJSON_ArrayForEach (member, setup)
@@ -38,7 +38,26 @@ static DocumentHash store_outline(Db *db, const cJSON *setup) {
     cJSON_ArrayForEach (player, json_get(outline, "players")) cJSON_DeleteItemFromObjectCaseSensitive(player, "bot");
     const char *const changing[] = {"name", "speed", "paused"};
     for (int i = 0; i < COUNT_OF(changing); i++) cJSON_DeleteItemFromObjectCaseSensitive(outline, changing[i]);
+    return outline;
+}
+
+static DocumentHash store_outline(Db *db, const cJSON *setup) {
+    cJSON *outline = outline_of(setup);
     DocumentHash hash = store_document(db, outline);
+    cJSON_Delete(outline);
+    return hash;
+}
+
+DocumentHash journal_hash(const cJSON *document) {
+    char *body = cJSON_PrintUnformatted(document);
+    DocumentHash hash = document_hash(body);
+    free(body);
+    return hash;
+}
+
+DocumentHash journal_outline_hash(const cJSON *setup) {
+    cJSON *outline = outline_of(setup);
+    DocumentHash hash = journal_hash(outline);
     cJSON_Delete(outline);
     return hash;
 }

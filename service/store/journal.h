@@ -10,6 +10,10 @@ typedef struct DocumentHash {
 
 DocumentHash document_hash(const char *body);
 
+/* The hash that a document would be stored under, and the `setup_hash` that a whole setup would get. */
+DocumentHash journal_hash(const cJSON *document);
+DocumentHash journal_outline_hash(const cJSON *setup);
+
 /* Where a fork comes from. A match that is no fork has parent 0. */
 typedef struct Origin {
     int64_t parent;

@@ -1,0 +1,62 @@
+#include "match/import.h"
+
+#include "cli/shared.h"
+#include "match/audit.h"
+
+enum { MOST_IDS_PRINTED = 10 };
+
+static void print_ids(const char *title, const cJSON *matches) {
+    int count = cJSON_GetArraySize(matches), printed = 0;
+    printf("%s %d %s", title, count, count == 1 ? "match" : "matches");
+    for (const cJSON *match = matches->child; match && printed < MOST_IDS_PRINTED; match = match->next)
+        printf("%s %d", printed++ ? "," : ":", json_get(match, "id")->valueint);
+    puts(printed < count ? ", ..." : "");
+}
+
+static void print(const cJSON *reply) {
+    print_ids("imported", json_get(reply, "matches"));
+    if (json_get(reply, "already_there")->child) print_ids("already had", json_get(reply, "already_there"));
+}
+
+/* The database is opened, and perhaps made, only once a file has passed. */
+static int import_file(const Invocation *invocation, const char *path, Parcel parcel, Store **store,
+                       Imported *imported) {
+    Error error;
+    int status = audit_file(&parcel, path, &error) ? 0 : cli_fail(path, &error);
+    if (!status && !*store) status = !(*store = cli_open(invocation, STORE_CREATE, true));
+    if (!status && !import_parcel(*store, &parcel, imported, &error)) status = cli_fail(path, &error);
+    parcel_close(&parcel);
+    return status;
+}
+
+static int run(const Invocation *invocation) {
+    const atomic_bool *stop = cli_catch_stop();
+    Store *store = NULL;
+    Imported imported = {0};
+    int status = 0;
+    for (int32_t i = 0; i < invocation->positionals.count && !(*stop && status); i++)
+        status |= import_file(invocation, invocation->positionals.items[i], (Parcel){PARCEL_ALLOWANCE_US, stop}, &store,
+                              &imported);
+    Error error;
+    Text json = {0};
+    if (store && imported_write(store, &imported, &(Writer){.text = &json}, &error))
+        cli_print(invocation, &json, print);
+    else if (store)
+        status = cli_fail(invocation->db, &error);
+    text_free(&json);
+    imported_free(&imported);
+    store_close(store);
+    return status;
+}
+
+const Subcommand import_subcommand = {
+    .name = "import",
+    .usage = "FILE...",
+    .summary = "Take in every match of each file, once",
+    .details = "A file is an export or a whole database. It is checked before any of it is stored.\n"
+               "One that is refused does not stop the others.",
+    .takes_json = true,
+    .min_positionals = 1,
+    .max_positionals = ANY_NUMBER,
+    .run = run,
+};
