@@ -31,6 +31,9 @@ enum {
     X(GET,    "/api/v1/matches/{match}/state",         get_state,       SEAT,  READS,      "tick player fields") \
     X(GET,    "/api/v1/matches/{match}/stream",        get_stream,      SEAT,  READS,      "*") \
     X(GET,    "/api/v1/matches/{match}/events",        list_events,     SEAT,  READS,      "*") \
+    X(GET,    "/api/v1/matches/{match}/units/{unit}/why", get_why,      OWNER, READS,      "tick") \
+    X(GET,    "/api/v1/matches/{match}/decisions/{decision}", get_decision, OWNER, READS,  "") \
+    X(GET,    "/api/v1/matches/{match}/report",        get_report,      OWNER, READS,      "") \
     X(POST,   "/api/v1/matches/{match}/verify",        post_verify,     OWNER, READS,      "") \
     X(POST,   "/api/v1/matches/{match}/fork",          post_fork,       OWNER, TAKES_JSON, "") \
     X(GET,    "/api/v1/matches/{match}/diff/{other}",  get_diff,        OWNER, READS,      "tick") \

@@ -10,6 +10,8 @@
     X(run) \
     X(matches) \
     X(state) \
+    X(why) \
+    X(report) \
     X(sql) \
     X(verify) \
     X(fork) \
