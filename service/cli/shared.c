@@ -217,6 +217,8 @@ int cli_fail_setup(const Invocation *invocation, const Error *error) {
         rest += 6;
     else if (!strncmp(rest, "/map", 4) && (source = list_item(flag_text(invocation, "--map"), 0)))
         rest += 4;
+    else if (!strncmp(rest, "/maps/", 6) && flag_text(invocation, "--maps"))
+        source = list_item(flag_text(invocation, "--maps"), strtol(rest + 6, &rest, 10));
     else if (!strncmp(rest, "/players/", 9) && strstr(rest, "/bot") &&
              (source = list_item(flag_text(invocation, "--bots"), strtol(rest + 9, NULL, 10))))
         rest = strstr(rest, "/bot") + 4;

@@ -8,6 +8,8 @@
 #define SUBCOMMANDS(X) \
     X(serve) \
     X(run) \
+    X(tournament) \
+    X(standings) \
     X(matches) \
     X(state) \
     X(why) \
@@ -16,7 +18,6 @@
     X(verify) \
     X(fork) \
     X(diff) \
-    X(standings) \
     X(export) \
     X(import) \
     X(check) \
