@@ -85,6 +85,7 @@ static bool change_pace(Live *live, const cJSON *patch, Pace given, Error *error
     play->pace = pace;
     realtime_start(live);
     live_announce(live);
+    realtime_await_stop(live);
     return true;
 }
 

@@ -65,3 +65,6 @@ void live_advance(Live *live);
 
 /* Gives a realtime match that should be running its thread. */
 void realtime_start(Live *live);
+
+/* Waits, as live_wait does, for the thread of a clock that should stop, so that the match is no longer in use. */
+void realtime_await_stop(Live *live);

@@ -46,9 +46,13 @@ static bool keep_going(Live *live) {
 static void *run(void *context) {
     Live *live = context;
     turnstile_enter(&live->turnstile);
-    int64_t last_us = clock_now_us(), commit_us = next_commit_us(live, last_us);
+    int64_t last_us = clock_now_us(), commit_us = next_commit_us(live, last_us), period = 0;
     while (keep_going(live)) {
-        int64_t now = clock_now_us(), period = period_us(live->play), due_us = last_us + period;
+        int64_t now = clock_now_us(), old_period = period;
+        period = period_us(live->play);
+        /* Time spent waiting at a slower speed is not owed at the new one. */
+        if (period < old_period) last_us = MAX_OF(last_us, now - period);
+        int64_t due_us = last_us + period;
         if (now >= due_us) {
             live_advance(live);
             live->hall->counts.clock_ticks++;
@@ -62,8 +66,20 @@ static void *run(void *context) {
         live_wait(live, game_is_over(live->play->game) ? 0 : last_us + period);
     }
     live->has_clock = false;
-    live_leave(live);
+    live_announce(live);
+    if (!live->play) {
+        live_leave(live);
+        return NULL;
+    }
+    /* A loaded match outlasts its users. So the clock can give up its hold first, and the next in turn finds it gone.
+     */
+    live_let_go(live);
+    live_step_out(live);
     return NULL;
+}
+
+void realtime_await_stop(Live *live) {
+    while (live->has_clock && live->play && !should_run(live->play)) live_wait(live, clock_now_us() + COMMIT_PERIOD_US);
 }
 
 void realtime_start(Live *live) {

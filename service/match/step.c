@@ -50,6 +50,8 @@ static bool read_step(Step *step, Error *error) {
 /* A step to a named tick may be repeated, also after the match has ended on the way there. */
 static bool check_status(const Step *step, Error *error) {
     const Play *play = step->live->play;
+    if (step->live->hall->is_stopping)
+        return error_set(error, ERROR_STOPPING, "the step did not begin; send it again when the service is back");
     if (play->pace.clock == CLOCK_REAL)
         return error_set(error, ERROR_WRONG_CLOCK,
                          "a realtime match runs by itself; fork it with the step clock to step it");
@@ -72,31 +74,14 @@ static bool is_unbroken(const Step *step, Error *error) {
                          step->lane->tick);
     if (!live->hall->is_stopping) return true;
     return play_commit(live->play, CUT_NEW_TICKS, error) &&
-           error_set(error, ERROR_STOPPING, "the step reached tick %d; send it again when the service is back",
+           error_set(error, ERROR_STOPPING,
+                     "the step reached tick %d, and its commands are kept; step on when the service is back",
                      play_tick(live->play));
 }
 
 static bool is_under_way(const Step *step, int32_t target) {
     const Play *play = step->live->play;
     return play_tick(play) < target && !game_is_over(play->game) && !play->pace.paused && !step->hit.length;
-}
-
-static bool run_to(Step *step, int32_t target, Error *error) {
-    Live *live = step->live;
-    int64_t submit_us = clock_now_us() + SUBMIT_PERIOD_US;
-    while (is_under_way(step, target)) {
-        live_advance(live);
-        if (step->has_until && !until_check(&step->until, live->play, &step->hit, error)) return false;
-        bool submits = recorder_is_full(&live->play->recorder) || clock_now_us() >= submit_us;
-        bool yields = turnstile_has_queue(&live->turnstile);
-        if (submits) {
-            play_submit(live->play, CUT_NEW_TICKS, false);
-            submit_us = clock_now_us() + SUBMIT_PERIOD_US;
-        }
-        if (yields) live_wait(live, 0);
-        if ((submits || yields || live->hall->is_stopping) && !is_unbroken(step, error)) return false;
-    }
-    return true;
 }
 
 static bool is_out(const State *state, int32_t player) {
@@ -118,11 +103,31 @@ static int32_t agreed_tick(const Step *step, bool skip_late) {
     return lowest;
 }
 
+static bool run_to(Step *step, int32_t target, Error *error) {
+    Live *live = step->live;
+    int64_t submit_us = clock_now_us() + SUBMIT_PERIOD_US;
+    while (is_under_way(step, target)) {
+        live_advance(live);
+        if (step->has_until && !until_check(&step->until, live->play, &step->hit, error)) return false;
+        bool submits = recorder_is_full(&live->play->recorder) || clock_now_us() >= submit_us;
+        bool yields = turnstile_has_queue(&live->turnstile);
+        if (submits) {
+            play_submit(live->play, CUT_NEW_TICKS, false);
+            submit_us = clock_now_us() + SUBMIT_PERIOD_US;
+        }
+        if (yields) live_wait(live, 0);
+        if ((submits || yields || live->hall->is_stopping) && !is_unbroken(step, error)) return false;
+        /* A late player may have come back meanwhile, and asked for less. */
+        if (yields && live->play->pace.clock == CLOCK_LOCKSTEP) target = MIN_OF(target, agreed_tick(step, true));
+    }
+    return true;
+}
+
 static bool run_in_lockstep(Step *step, Error *error) {
     Live *live = step->live;
     int64_t timeout_us = (int64_t)live->play->pace.turn_timeout_ms * 1000, deadline_us = clock_now_us() + timeout_us;
-    live->asked[step->player] = MAX_OF(live->asked[step->player], step->target);
     while (is_under_way(step, step->target)) {
+        live->asked[step->player] = MAX_OF(live->asked[step->player], step->target);
         int32_t before = play_tick(live->play), agreed = agreed_tick(step, clock_now_us() >= deadline_us);
         if (agreed > before && !live->is_stepping) {
             live->is_stepping = true;
@@ -137,6 +142,8 @@ static bool run_in_lockstep(Step *step, Error *error) {
         }
         if (play_tick(live->play) > before) deadline_us = clock_now_us() + timeout_us;
     }
+    /* A step that a pause cuts short no longer speaks for its player. */
+    if (live->asked[step->player] == step->target) live->asked[step->player] = 0;
     return true;
 }
 
