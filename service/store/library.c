@@ -103,7 +103,8 @@ static cJSON *resolve(Db *db, DocumentKind kind, const cJSON *reference, int dep
 
 static cJSON *resolve_name(Db *db, DocumentKind kind, const char *name, int depth, Error *error) {
     if (depth > MOST_EXTENDS) {
-        error_format(error, ERROR_INVALID, "\"%s\" extends itself, or more than %d others", name, MOST_EXTENDS);
+        error_format(error, ERROR_INVALID, "\"%s\" extends itself, or is in a chain of more than %d", name,
+                     MOST_EXTENDS);
         return NULL;
     }
     char *text = library_text(db, kind, name, error);
@@ -202,13 +203,16 @@ bool library_put(Store *store, DocumentKind kind, const char *name, cJSON *docum
         return error_set(error, ERROR_INVALID, "expected the %s as an object", document_titles[kind]);
     json_put(document, "name", cJSON_CreateString(name));
     Db *db = store_read(store, error);
-    if (!db || !store_release(store, db, library_check(db, kind, document, NULL, error), error)) return false;
+    if (!db) return false;
+    bool is_shipped = shipped_text(kind, name) && !db_int(db, "SELECT 1 FROM library_row WHERE kind = ? AND name = ?",
+                                                          "ss", document_titles[kind], name);
+    bool is_sound = is_shipped ? refuse_shipped(kind, name, error) : library_check(db, kind, document, NULL, error);
+    if (!store_release(store, db, is_sound, error)) return false;
     char *body = cJSON_PrintUnformatted(document);
     db = store_begin(store, true);
     *is_new = !db_run(db, "DELETE FROM library_row WHERE kind = ? AND name = ?", "ss", document_titles[kind], name);
     db_run(db, "INSERT INTO library_row VALUES (?, ?, ?)", "sss", document_titles[kind], name, body);
     free(body);
-    if (*is_new && shipped_text(kind, name)) return store_end(store, refuse_shipped(kind, name, error), error);
     cJSON *whole = json_get(document, "extends") ? library_resolve_name(db, kind, name, error) : cJSON_CreateNull();
     if (!whole) error_nest(error, "/extends");
     bool ok = store_end(store, whole != NULL, error);
