@@ -14,7 +14,7 @@ static void add_quoted(const char *string, Text *out) {
     text_free(&plain);
 }
 
-/* A string as it is, a list with commas, and an object as "key value key value". */
+/* A string as it is, a list with commas, and an object with a line for each member. */
 static void add_value(const cJSON *value, Text *out) {
     if (!value->child) {
         char *printed = cJSON_IsString(value) ? NULL : cJSON_PrintUnformatted(value);
@@ -25,7 +25,7 @@ static void add_value(const cJSON *value, Text *out) {
         if (child->string) add_quoted(child->string, out);
         if (child->string) text_add_byte(out, ' ');
         add_value(child, out);
-        if (child->next) text_add_string(out, child->string ? " " : ", ");
+        if (child->next) text_add_string(out, child->string ? "\\l    " : ", ");
     }
 }
 

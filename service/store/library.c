@@ -134,7 +134,7 @@ static cJSON *extend(Db *db, DocumentKind kind, const cJSON *document, int depth
 }
 
 static cJSON *resolve(Db *db, DocumentKind kind, const cJSON *reference, int depth, Error *error) {
-    if (cJSON_IsString(reference)) return resolve_name(db, kind, reference->valuestring, depth, error);
+    if (cJSON_IsString(reference)) return resolve_name(db, kind, reference->valuestring, depth + 1, error);
     if (json_get(reference, "extends")) return extend(db, kind, reference, depth, error);
     if (!cJSON_IsObject(reference)) {
         error_format(error, ERROR_INVALID, "expected a name, or the %s as an object", document_titles[kind]);

@@ -45,7 +45,7 @@ TEST(a_drawing_has_conditions_picks_and_ordered_edges) {
                               "'rest': {'if': 'false', 'do': {'action': 'wait'}}}}}}"));
     const char *dot = cli_ok("show", "bot", "bot.json", "--dot");
     assert_contains(dot, "label=\"g\\levery 5\\l\";");
-    assert_contains(dot, "\"1/top\" [label=\"top\\nif tick > 1\\lif true\\lpick $w = from units min hp(it)\\l\", "
+    assert_contains(dot, "\"1/top\" [label=\"top\\nif tick > 1\\lif true\\lpick $w = from units\\l    min hp(it)\\l\", "
                          "penwidth=3];\n    \"1/top\" -> \"1/rest\" [label=\"1\"];\n"
                          "    \"1/top\" -> \"1/go\" [label=\"2\"];\n");
     assert_contains(dot, "go\\nset @n = 1\\ldo stop\\l    units = $w\\l");
