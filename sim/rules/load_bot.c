@@ -177,6 +177,17 @@ static void load_node(GraphLoader *self, int32_t index) {
         self->drafts[node->children[i] - self->graph->nodes].filled_slots &= self->context.filled_slots;
 }
 
+/* A tool that sorts keys can move a child to the top, where it would silently become the root. */
+static void refuse_child_as_root(const GraphLoader *self, const cJSON *json) {
+    const Graph *graph = self->graph;
+    for (const Node *node = graph->nodes; node < graph->nodes + graph->node_count; node++)
+        for (int32_t i = 0; i < node->child_count; i++)
+            if (node->children[i] == graph->root)
+                json_fail(self->context.loader->reader, json, ERROR_INVALID,
+                          "the first node, \"%s\", is a child of \"%s\"; say where the walk starts with \"root\"",
+                          self->drafts[0].json->string, self->drafts[node - graph->nodes].json->string);
+}
+
 static void load_graph(const Context *context, const cJSON *json, int32_t most_nodes, Graph *graph) {
     const Loader *loader = context->loader;
     Reader *reader = loader->reader;
@@ -208,6 +219,7 @@ static void load_graph(const Context *context, const cJSON *json, int32_t most_n
         int32_t connected = self.children_first.count;
         for (int32_t i = 0; i < count && !reader->failed; i++)
             if (self.drafts[i].visit == UNSEEN) sort_from(&self, &graph->nodes[i]);
+        if (!root) refuse_child_as_root(&self, json);
         self.drafts[graph->root - graph->nodes].filled_slots = 0;
         for (int32_t i = 1; i <= count && !reader->failed; i++)
             load_node(&self, self.children_first.items[(connected - i + count) % count]);
