@@ -36,7 +36,7 @@ CREATE TABLE match_row (
     engine INT NOT NULL,
     created_at TEXT NOT NULL
 ) STRICT;
-CREATE UNIQUE INDEX match_by_uid ON match_row (uid) WHERE hidden = 0;
+CREATE UNIQUE INDEX match_by_uid ON match_row (uid, hidden * match_id); -- no two that are shown share a uid
 CREATE INDEX match_by_label ON match_row (label) WHERE label IS NOT NULL;
 
 CREATE TABLE player_row (

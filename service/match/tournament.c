@@ -113,7 +113,7 @@ bool tournament_play(Store *store, const Fixtures *fixtures, const TournamentOpt
     if (db) find_missing(&tournament, db);
     if (db && store_release(store, db, true, &tournament.error)) {
         report(&tournament);
-        tournament.committer = committer_start(store);
+        tournament.committer = committer_start_shared(store);
         play_missing(&tournament);
         committer_stop(tournament.committer);
     }

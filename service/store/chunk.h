@@ -2,7 +2,8 @@
  *
  * A chunk names its tables and columns, starts from an empty state, and lists for each tick the
  * cells that are not as foreseen. A MOTION column is foreseen to change as it last did, and any
- * other to stay. All arithmetic on cells wraps. */
+ * other to stay. In the first tick, a row is foreseen to be like the one before it. All arithmetic
+ * on cells wraps. */
 #pragma once
 
 #include "base/text.h"
@@ -20,6 +21,7 @@ typedef struct TableEncoder {
 typedef struct ChunkEncoder {
     TableEncoder tables[TABLE_COUNT];
     int64_t seq;
+    int32_t ticks;
     Text bytes;
 } ChunkEncoder;
 
@@ -32,7 +34,7 @@ void chunk_encoder_free(ChunkEncoder *encoder);
 
 /* A row's MOTION cells are brought up to date only when it changes or is asked for. */
 typedef struct Motion {
-    uint32_t velocities[MOST_MOTIONS];
+    uint32_t velocities[MOST_MOTIONS + 1]; /* the last takes the other columns' changes, which saves a branch */
     int32_t since;
 } Motion;
 
@@ -40,7 +42,7 @@ typedef struct TableDecoder {
     TableId id;
     int32_t field_count, motion_count;
     int8_t fields[MOST_FIELDS];    /* today's index of each recorded column */
-    int8_t motion_of[MOST_FIELDS]; /* and its index among the motions, or -1 */
+    int8_t motion_of[MOST_FIELDS]; /* and its index among the motions, or MOST_MOTIONS */
     int8_t motions[MOST_MOTIONS];  /* today's index of each of those */
     VEC(Motion) rows;
 } TableDecoder;

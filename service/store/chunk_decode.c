@@ -37,7 +37,7 @@ static bool read_columns(Cursor *cursor, TableDecoder *table, Error *error) {
         bool moves = varint_take(cursor);
         if (moves && table->motion_count == MOST_MOTIONS) return unreadable(error);
         table->fields[column] = field;
-        table->motion_of[column] = (int8_t)(moves ? table->motion_count : -1);
+        table->motion_of[column] = (int8_t)(moves ? table->motion_count : MOST_MOTIONS);
         if (moves) table->motions[table->motion_count++] = field;
     }
     return true;
@@ -66,7 +66,7 @@ static inline void catch_up(const TableDecoder *table, Motion *motion, uint32_t 
     motion->since = ticks;
 }
 
-static void read_row(Cursor *cursor, const TableDecoder *table, Motion *motion, uint32_t *cells) {
+static inline void read_row(Cursor *cursor, const TableDecoder *table, Motion *motion, uint32_t *cells) {
     uint64_t mask = varint_take(cursor);
     cursor->overrun |= mask >> table->field_count != 0;
     if (!mask) memset(cells, 0, sizeof(uint32_t) * (size_t)table_specs[table->id].field_count);
@@ -74,7 +74,7 @@ static void read_row(Cursor *cursor, const TableDecoder *table, Motion *motion, 
         int column = __builtin_ctzll(left);
         uint32_t change = zigzag_unfold((uint32_t)varint_take(cursor));
         cells[table->fields[column]] += change;
-        if (table->motion_of[column] >= 0) motion->velocities[table->motion_of[column]] += change;
+        motion->velocities[table->motion_of[column]] += change;
     }
     if (!mask || mask & 1) memset(motion->velocities, 0, sizeof motion->velocities);
 }
@@ -84,20 +84,27 @@ static uint64_t most_slots(const State *state, TableId id) {
     return id == TABLE_UNITS ? LIMIT_UNITS : (uint64_t)(state->tables[TABLE_UNITS].reach + LIMIT_UNITS / 32) * 256;
 }
 
-static void read_table(ChunkDecoder *decoder, Cursor *cursor, TableDecoder *table) {
+/* It works on a copy of the cursor, which can then stay in registers. */
+static void read_table(ChunkDecoder *decoder, Cursor *shared, TableDecoder *table) {
     Table *rows = &decoder->state->tables[table->id];
+    Cursor cursor = *shared;
+    const int32_t ticks = decoder->ticks;
+    const uint32_t *previous = NULL;
     uint64_t most = most_slots(decoder->state, table->id), link = 0;
-    for (uint64_t gap; !cursor->overrun && (gap = varint_take(cursor));) {
-        if ((cursor->overrun = gap > most - link)) return;
+    for (uint64_t gap; !cursor.overrun && (gap = varint_take(&cursor));) {
+        if ((cursor.overrun = gap > most - link)) break;
         int32_t slot = (int32_t)(link += gap) - 1;
         uint32_t *cells = (uint32_t *)(slot < rows->reach ? table_cells(rows, slot) : table_touch(rows, slot));
+        if (ticks == 1 && previous) memcpy(cells, previous, sizeof *cells * (size_t)(rows->width - 1));
         Motion still = {0}, *motion = &still;
         if (table->motion_count) {
             while (table->rows.count <= slot) VEC_PUSH(&table->rows, still);
-            catch_up(table, motion = &table->rows.items[slot], cells, decoder->ticks);
+            catch_up(table, motion = &table->rows.items[slot], cells, ticks);
         }
-        read_row(cursor, table, motion, cells);
+        read_row(&cursor, table, motion, cells);
+        previous = cells;
     }
+    *shared = cursor;
 }
 
 static void read_tick(ChunkDecoder *decoder, Cursor *cursor) {

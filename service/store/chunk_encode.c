@@ -20,7 +20,7 @@ static size_t stride_of(TableId id) {
 
 void chunk_begin(ChunkEncoder *encoder) {
     text_truncate(&encoder->bytes, 0);
-    encoder->seq = 0;
+    encoder->seq = encoder->ticks = 0;
     put_number(&encoder->bytes, TABLE_COUNT);
     for (TableId id = 0; id < TABLE_COUNT; id++) {
         const TableSpec *spec = &table_specs[id];
@@ -67,7 +67,7 @@ static uint8_t *put_row(uint8_t *at, const TableEncoder *table, int32_t fields, 
     return at;
 }
 
-static void put_table(Text *bytes, TableId id, TableEncoder *table, const Table *source) {
+static void put_table(Text *bytes, TableId id, TableEncoder *table, const Table *source, bool is_first) {
     static const uint32_t nothing[MOST_FIELDS];
     int32_t fields = table_specs[id].field_count, end = MAX_OF(table->end, source->end), previous = -1;
     size_t stride = stride_of(id);
@@ -76,8 +76,9 @@ static void put_table(Text *bytes, TableId id, TableEncoder *table, const Table 
     for (int32_t slot = 0; slot < end; slot++, seen += stride) {
         const uint32_t *now = slot < source->end ? (const uint32_t *)table_cells(source, slot) : nothing;
         if (!now[0] && !seen[0]) continue;
+        if (is_first && previous >= 0) memcpy(seen, table_cells(source, previous), sizeof(uint32_t) * (size_t)fields);
         for (int32_t i = 0; i < table->motion_count; i++) seen[table->motions[i]] += seen[fields + i];
-        if (!memcmp(seen, now, sizeof(uint32_t) * (size_t)fields)) continue;
+        if (!is_first && !memcmp(seen, now, sizeof(uint32_t) * (size_t)fields)) continue;
         uint8_t *start = (uint8_t *)text_reserve(bytes, VARINT_MOST_BYTES * (stride + 3)), *at = start;
         if (previous < 0) at = varint_put(at, (uint64_t)id + 1);
         at = put_row(varint_put(at, (uint64_t)(slot - previous)), table, fields, seen, now);
@@ -93,8 +94,9 @@ void chunk_add(ChunkEncoder *encoder, const State *state, int64_t seq) {
     encoder->seq = seq;
     for (TableId id = 0; id < TABLE_COUNT; id++)
         if (encoder->tables[id].end || state->tables[id].end)
-            put_table(&encoder->bytes, id, &encoder->tables[id], &state->tables[id]);
+            put_table(&encoder->bytes, id, &encoder->tables[id], &state->tables[id], !encoder->ticks);
     text_add_byte(&encoder->bytes, 0);
+    encoder->ticks++;
 }
 
 void chunk_encoder_free(ChunkEncoder *encoder) {

@@ -7,8 +7,8 @@ enum {
     FULL_BATCH_PIECES = 8,
     /* A busy chunk closes early, so that a seek never has much to read; but not before its ticks
      * outweigh its first one, which repeats the whole state. */
-    BUSY_CHUNK_BYTES = 256 << 10,
-    BUSY_CHUNK_KEYS = 4,
+    BUSY_CHUNK_BYTES = 160 << 10,
+    BUSY_CHUNK_KEYS = 3,
 };
 
 static Batch *new_batch(int64_t match) {

@@ -19,6 +19,7 @@ typedef struct Cursor {
 } Cursor;
 
 static inline uint64_t varint_take(Cursor *cursor) {
+    if (__builtin_expect(cursor->at < cursor->end && *cursor->at < 0x80, 1)) return *cursor->at++;
     uint64_t value = 0;
     for (int shift = 0; cursor->at < cursor->end && shift < 64; shift += 7) {
         uint8_t byte = *cursor->at++;

@@ -4,12 +4,37 @@
 
 #include <stdlib.h>
 
-static bool cell_is_sound(const State *state, const Names *names, int kind, int32_t cell) {
-    if (!cell || kind == KIND_NUMBER) return true;
-    if (kind == KIND_NAME) return names_text(names, cell) != NULL;
-    if (kind == KIND_LENGTH || kind == KIND_MOTION) return cell > 0;
-    const Table *linked = &state->tables[kind];
-    return cell > 0 && cell <= linked->end && table_cells(linked, cell - 1)[0];
+/* What a field that is no plain number may hold. */
+typedef struct Bound {
+    int32_t field, low, high;
+    const Table *linked;
+} Bound;
+
+static int32_t find_bounds(const State *state, const TableSpec *spec, const Names *names, Bound *bounds) {
+    int32_t count = 0;
+    for (int32_t field = 0; field < spec->field_count; field++) {
+        int kind = spec->fields[field].kind;
+        if (kind >= 0)
+            bounds[count++] = (Bound){field, 0, state->tables[kind].end, &state->tables[kind]};
+        else if (kind == KIND_NAME)
+            bounds[count++] = (Bound){field, -WORD_COUNT, names->texts.count, NULL};
+        else if (kind != KIND_NUMBER || !field)
+            bounds[count++] = (Bound){field, 0, INT32_MAX, NULL};
+    }
+    return count;
+}
+
+/* The first field of a row that is unsound, or -1. A free row must be all zeros. */
+static int32_t find_fault(const int32_t *cells, int32_t fields, const Bound *bounds, int32_t count) {
+    for (int32_t field = 0; !cells[0] && field < fields; field++)
+        if (cells[field]) return field;
+    for (const Bound *bound = bounds; bound < bounds + count; bound++) {
+        int32_t cell = cells[bound->field];
+        if (cell < bound->low || cell > bound->high ||
+            (bound->linked && cell && !table_cells(bound->linked, cell - 1)[0]))
+            return bound->field;
+    }
+    return -1;
 }
 
 /* Follows a field that links within its own table, from every row. */
@@ -28,12 +53,14 @@ static bool lists_end(const Table *table, int32_t field) {
 static bool check_table(const State *state, int id, const Names *names, Error *error) {
     const TableSpec *spec = &table_specs[id];
     const Table *table = &state->tables[id];
+    Bound bounds[MOST_FIELDS];
+    int32_t count = find_bounds(state, spec, names, bounds);
     for (int32_t slot = 0; slot < table->end; slot++) {
         const int32_t *cells = table_cells(table, slot);
-        for (int32_t field = 0; field < spec->field_count; field++)
-            if (cells[field] && (cells[0] <= 0 || !cell_is_sound(state, names, spec->fields[field].kind, cells[field])))
-                return error_set(error, ERROR_DAMAGED, "%s.%s cannot be %d", spec->name, spec->fields[field].name,
-                                 cells[field]);
+        int32_t field = find_fault(cells, spec->field_count, bounds, count);
+        if (field >= 0)
+            return error_set(error, ERROR_DAMAGED, "%s.%s cannot be %d", spec->name, spec->fields[field].name,
+                             cells[field]);
     }
     for (int32_t field = 0; field < spec->field_count; field++)
         if (spec->fields[field].kind == id && !lists_end(table, field))

@@ -4,6 +4,7 @@
 
 #include <signal.h>
 #include <sqlite3.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #define DUEL "{'seed': 5, 'players': [{'bot': 'tactician'}, {'bot': 'rush'}]}"
@@ -273,7 +274,7 @@ TEST_EACH(a_fork_with_nothing_changed_equals_its_parent_to_the_end, index, 2) {
     assert_contains(cli_ok("diff", "1", "2", "--db", "a.db"), "no difference, as far as tick 2500");
     assert_same_history("a.db", 1, 2);
     ck_assert_str_eq(query_rows("a.db", "SELECT DISTINCT hash FROM matches"), text_at(json_of(parent), "hash"));
-    ck_assert_str_eq(query_rows("a.db", "SELECT parent_match_id, fork_tick FROM matches"),
+    ck_assert_str_eq(query_rows("a.db", "SELECT parent_match_id, fork_tick FROM matches ORDER BY match_id"),
                      test_format("|\n1|%s", ticks[index]));
     cli_ok("verify", "--all", "--db", "a.db");
 }
@@ -318,4 +319,21 @@ TEST(a_fork_may_change_the_rules_and_keep_or_drop_later_inputs) {
     const cJSON *problem = expect_problem(
         api(server, "POST /matches/1/fork", "{'tick': 10, 'rules': {'actions': {'patrol': null}}}"), 422, "invalid");
     assert_contains(text_at(problem, "detail"), "\"patrol\"");
+}
+
+TEST(a_reader_written_from_the_format_page_reads_the_tape) {
+    cli_ok("run", "--db", "a.db", "--seed", "1", "--ticks", "4000");
+    Server *server = server_start("a.db");
+    for (int i = 0; i < 3; i++) expect(api(server, "POST /matches/1/step", "{'ticks': 7}"), 200);
+    const char *reader = test_keep(realpath("tests/service/tape_reader.py", NULL));
+    for (int tick = 0; tick <= 4020; tick += 1005) {
+        const char *rows = cli_ok(
+            "sql", "--db", "a.db", "--format", "csv",
+            test_format("SELECT printf('%%d %%d %%d %%d', unit_id, round(x * 1000), round(y * 1000), coalesce(hp, 0))"
+                        " FROM units_at(1, %d) ORDER BY unit_id",
+                        tick));
+        const char *expected = shell("tail -n +2 '%s' | tr -d '\\r'", scratch_write("rows.csv", rows)).out;
+        ck_assert_int_gt((int)strlen(expected), 500);
+        ck_assert_str_eq(expect_exit(shell("python3 '%s' a.db 1 %d", reader, tick), 0).out, expected);
+    }
 }
