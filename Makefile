@@ -12,6 +12,9 @@ PACKAGES_build = gcc:$(firstword $(CC)) libc6-dev:stdio.h pkg-config:$(PKG_CONFI
     libmicrohttpd-dev:libmicrohttpd.pc libcjson-dev:libcjson.pc libzstd-dev:libzstd.pc libxxhash-dev:libxxhash.pc \
     libsodium-dev:libsodium.pc libunistring-dev:unistr.h
 
+# For the README's walk.
+PACKAGES_run = curl:curl sqlite3:sqlite3
+
 # Only these goals install what is missing. The rest name it.
 INSTALLING_GOALS = run test test-% lint lint-% format
 
@@ -62,7 +65,7 @@ endef
 
 all: $(BUILD)/debrief ## Build; installs nothing
 
-run: all ## Install what is missing, build, and serve a demo match
+run: all | packages-run ## Install what is missing, build, and serve a demo match
 	$(BUILD)/debrief serve --demo
 
 clean: ## Remove all that was built
