@@ -97,7 +97,8 @@ static bool copy_pages(Parcel *parcel, Db *original, Error *error) {
 }
 
 static bool read_format(Db *db, int32_t *version, Error *error) {
-    return format_read(db, version, error) && (*version || error_set(error, ERROR_BAD_FILE, "the database is empty"));
+    return format_read(db, version, error) &&
+           (*version || error_set(error, ERROR_BAD_FILE, "the database is empty, or its -wal file is not beside it"));
 }
 
 static bool take_copy(Parcel *parcel, const char *path, int32_t *version, Error *error) {

@@ -60,6 +60,7 @@ static const ColumnRule column_rules[] = {
     {"match_row", " parent_match_id ", RANGE_WIDE, MAY_BE_NULL},
     {"input_row", " tick input_id ", RANGE_COUNT, NOT_ZERO},
     {"unit_row", " type ", RANGE_NAME, NOT_ZERO},
+    {"command_row", " family_id ", RANGE_CELL}, /* a refused command may name anything */
     {"command_unit_row", " unit_id ", RANGE_CELL},
     {"action_row", " action ", RANGE_NAME, NOT_ZERO},
     {"action_row", " pushed_tick ", RANGE_ANY_TICK}, /* a fork keeps it for a task that its parent pushed later */
