@@ -9,6 +9,7 @@ EXTENSION_SOURCES = $(addprefix service/,sql/extension.c sql/vtable.c sql/walk.c
 $(eval $(call variant,$(PIC),$$(CC),$$(PIC_FLAGS)))
 
 all test-service: $(BUILD)/debrief.so
+test-service: export DEBRIEF_EXTENSION = $(abspath $(BUILD)/debrief.so)
 
 $(BUILD)/debrief.so: $(call objects,$(PIC),$(EXTENSION_SOURCES))
 	$(call step,LD) $(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,--gc-sections,--no-undefined,--as-needed $(linked) \

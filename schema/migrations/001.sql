@@ -131,7 +131,8 @@ CREATE TABLE path_step_row (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX path_step_by_node ON path_step_row (match_id, node);
 
--- The public views
+-- The public views. Each selects from one table where it can: SQLite copies a view that holds a join in full, for
+-- every match, when it is the right side of a LEFT JOIN.
 
 CREATE VIEW matches AS
 SELECT match_id, uid, name, label,
@@ -142,17 +143,17 @@ FROM match_row WHERE hidden = 0;
 
 CREATE VIEW players AS
 SELECT p.match_id, p.player, p.name, p.bot, p.bot_hash
-FROM player_row p JOIN match_row m USING (match_id) WHERE m.hidden = 0;
+FROM player_row p WHERE (SELECT NOT hidden FROM match_row WHERE match_id = p.match_id);
 
 CREATE VIEW inputs AS
 SELECT i.match_id, i.input_id, i.tick, i.player, i.body, i.note, i.received_at, i.key
-FROM input_row i JOIN match_row m USING (match_id) WHERE m.hidden = 0;
+FROM input_row i WHERE (SELECT NOT hidden FROM match_row WHERE match_id = i.match_id);
 
 CREATE VIEW units AS
 SELECT u.match_id, u.unit_id,
     (SELECT text FROM name_row WHERE match_id = u.match_id AND code = u.type) AS type,
     u.player, nullif(u.family_id, 0) AS family_id, u.born_tick, u.died_tick
-FROM unit_row u JOIN match_row m USING (match_id) WHERE m.hidden = 0;
+FROM unit_row u WHERE (SELECT NOT hidden FROM match_row WHERE match_id = u.match_id);
 
 CREATE VIEW unit_events AS
 SELECT e.match_id, e.seq, e.tick,
@@ -162,7 +163,7 @@ SELECT e.match_id, e.seq, e.tick,
     nullif(e.amount, 0) AS amount,
     (SELECT text FROM name_row WHERE match_id = e.match_id AND code = e.detail) AS detail,
     (SELECT player FROM unit_row WHERE match_id = e.match_id AND unit_id = e.unit_id) AS player
-FROM unit_event_row e JOIN match_row m USING (match_id) WHERE m.hidden = 0;
+FROM unit_event_row e WHERE (SELECT NOT hidden FROM match_row WHERE match_id = e.match_id);
 
 CREATE VIEW commands AS
 SELECT c.match_id, c.seq, c.tick, c.command_id, c.player,
@@ -174,12 +175,12 @@ SELECT c.match_id, c.seq, c.tick, c.command_id, c.player,
     (SELECT text FROM name_row WHERE match_id = c.match_id AND code = c.status) AS status,
     (SELECT text FROM name_row WHERE match_id = c.match_id AND code = c.reason) AS reason,
     nullif(c.family_id, 0) AS family_id, nullif(c.created_id, 0) AS created_id
-FROM command_row c JOIN match_row m USING (match_id) WHERE m.hidden = 0;
+FROM command_row c WHERE (SELECT NOT hidden FROM match_row WHERE match_id = c.match_id);
 
 CREATE VIEW command_units AS
 SELECT a.match_id, a.command_id, a.unit_id, CASE WHEN a.reason THEN 'refused' ELSE 'applied' END AS status,
     (SELECT text FROM name_row WHERE match_id = a.match_id AND code = a.reason) AS reason
-FROM command_unit_row a JOIN match_row m USING (match_id) WHERE m.hidden = 0;
+FROM command_unit_row a WHERE (SELECT NOT hidden FROM match_row WHERE match_id = a.match_id);
 
 CREATE VIEW blob_events AS
 SELECT e.match_id, e.seq, e.tick,
@@ -188,7 +189,7 @@ SELECT e.match_id, e.seq, e.tick,
     nullif(e.by_command_id, 0) AS by_command_id,
     (SELECT text FROM name_row WHERE match_id = e.match_id AND code = e.reason) AS reason,
     e.player
-FROM blob_event_row e JOIN match_row m USING (match_id) WHERE m.hidden = 0;
+FROM blob_event_row e WHERE (SELECT NOT hidden FROM match_row WHERE match_id = e.match_id);
 
 -- The columns that stay the same all through an action's life, with their names.
 CREATE VIEW action_named AS
@@ -198,7 +199,7 @@ SELECT a.*,
     nullif(a.family_id, 0) AS family, nullif(a.unit_id, 0) AS unit,
     (SELECT text FROM name_row WHERE match_id = a.match_id AND code = a.channel) AS channel_name,
     nullif(a.parent_action_id, 0) AS parent
-FROM action_row a JOIN match_row m USING (match_id) WHERE m.hidden = 0;
+FROM action_row a WHERE (SELECT NOT hidden FROM match_row WHERE match_id = a.match_id);
 
 CREATE VIEW action_spans AS
 SELECT match_id, pushed_tick, CASE WHEN pop_seq THEN popped_tick END AS popped_tick, push_seq,
@@ -247,14 +248,17 @@ SELECT n.match_id, n.player,
     (SELECT text FROM name_row WHERE match_id = n.match_id AND code = n.node) AS node,
     (SELECT text FROM name_row WHERE match_id = n.match_id AND code = n.parent_node) AS parent_node,
     n.position
-FROM bot_node_row n JOIN match_row m USING (match_id) WHERE m.hidden = 0;
+FROM bot_node_row n WHERE (SELECT NOT hidden FROM match_row WHERE match_id = n.match_id);
 
 CREATE VIEW decisions AS
-SELECT d.match_id, d.seq, d.tick, d.decision_id, p.player, nullif(d.unit_id, 0) AS unit_id,
-    (SELECT text FROM name_row WHERE match_id = d.match_id AND code = p.graph) AS graph,
-    (SELECT text FROM name_row WHERE match_id = d.match_id AND code = p.action_node) AS action_node
-FROM decision_row d JOIN match_row m USING (match_id) CROSS JOIN path_row p USING (match_id, path_id)
-WHERE m.hidden = 0;
+SELECT d.match_id, d.seq, d.tick, d.decision_id,
+    (SELECT player FROM path_row WHERE match_id = d.match_id AND path_id = d.path_id) AS player,
+    nullif(d.unit_id, 0) AS unit_id,
+    (SELECT text FROM path_row p CROSS JOIN name_row n ON n.match_id = p.match_id AND n.code = p.graph
+        WHERE p.match_id = d.match_id AND p.path_id = d.path_id) AS graph,
+    (SELECT text FROM path_row p CROSS JOIN name_row n ON n.match_id = p.match_id AND n.code = p.action_node
+        WHERE p.match_id = d.match_id AND p.path_id = d.path_id) AS action_node
+FROM decision_row d WHERE (SELECT NOT hidden FROM match_row WHERE match_id = d.match_id);
 
 -- A step with its value and bound cut out of the decision's packed text.
 CREATE VIEW decision_step_texts AS
@@ -309,7 +313,7 @@ SELECT n.match_id, n.player,
     coalesce((SELECT sum(runs) FROM path_step_runs r
         WHERE (r.match_id, r.node, r.player, r.graph) = (n.match_id, n.node, n.player, n.graph) AND stops
         GROUP BY condition, reason ORDER BY sum(runs) DESC LIMIT 1), 0) AS stop_count
-FROM bot_node_row n JOIN match_row m USING (match_id)
-WHERE m.hidden = 0 AND NOT EXISTS (
+FROM bot_node_row n
+WHERE (SELECT NOT hidden FROM match_row WHERE match_id = n.match_id) AND NOT EXISTS (
     SELECT 1 FROM bot_node_row e WHERE (e.match_id, e.player, e.graph, e.node) = (n.match_id, n.player, n.graph, n.node)
         AND (e.parent_node, e.position) < (n.parent_node, n.position));
