@@ -40,6 +40,7 @@ static int finish_output(int status) {
 
 int main(int count, char **words) {
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is an error, as a full disk is */
     if (count < 2) {
         subcommands_print(stderr);
         return EXIT_USAGE;

@@ -1,16 +1,9 @@
 /* Creating, commanding, changing and deleting the matches of a hall. */
-#include "base/log.h"
 #include "match/fork.h"
 #include "match/intake.h"
 #include "match/live.h"
+#include "replay/matches.h"
 #include "store/bulk.h"
-
-void hall_wake(Hall *hall, int64_t match) {
-    Error error;
-    Live *live = live_enter(hall, match, &error);
-    if (!live || !live_load(live, &error)) log_line("match %lld cannot run: %s", (long long)match, error.detail);
-    if (live) live_leave(live);
-}
 
 bool hall_create(Hall *hall, cJSON *setup, int64_t *match, Error *error) {
     Db *db = store_read(hall->store, error);
@@ -107,11 +100,20 @@ bool hall_patch(Hall *hall, int64_t match, const cJSON *patch, Error *error) {
     return ok;
 }
 
+/* A hidden match is still being made by someone, and is not to be touched. */
+static bool is_shown(Store *store, int64_t match, Error *error) {
+    Db *db = store_read(store, error);
+    return db && store_release(store, db, match_exists(db, match, error), error);
+}
+
+/* The match stays in memory until it is surely gone, so that a delete which fails disturbs nobody. */
 bool hall_delete(Hall *hall, int64_t match, Error *error) {
     Live *live = live_enter(hall, match, error);
     if (!live) return false;
-    live_unload(live);
-    bool ok = bulk_delete(hall->store, match, error);
+    Error known_to_the_lane;
+    if (live->play) committer_wait(hall->committer, live->play->lane, live->play->ticket, &known_to_the_lane);
+    bool ok = is_shown(hall->store, match, error) && bulk_delete(hall->store, match, error);
+    if (ok) live_unload(live);
     live_announce(live);
     live_leave(live);
     return ok;

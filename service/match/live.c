@@ -3,10 +3,11 @@
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "store/bulk.h"
 
 #include <stdlib.h>
 
-enum { JANITOR_PERIOD_US = 250000 };
+enum { JANITOR_PERIOD_US = 250000, RETRY_PERIOD_US = 1000000 };
 
 static Live *find(const Hall *hall, int64_t match) {
     for (int32_t i = 0; i < hall->lives.count; i++)
@@ -23,19 +24,30 @@ static Live *longest_idle(const Hall *hall) {
     return oldest;
 }
 
-/* Called with the hall's mutex, which it lets go of meanwhile. The open chunk is packed on the way out. */
+static bool has_one_user(const Live *live) {
+    pthread_mutex_lock(&live->hall->mutex);
+    bool is_alone = live->users == 1;
+    pthread_mutex_unlock(&live->hall->mutex);
+    return is_alone;
+}
+
+/* Called with the hall's mutex, which it lets go of meanwhile, so a request may get there first and
+ * keep the match. The open chunk is packed on the way out. */
 static void evict(Hall *hall, Live *live) {
     Error error;
     live->users++;
+    hall->evictions++;
     pthread_mutex_unlock(&hall->mutex);
     turnstile_enter(&live->turnstile);
-    if (live->play && !live->has_clock && !live->is_stepping) {
+    if (live->play && has_one_user(live)) {
         if (!play_commit(live->play, CUT_WHOLE_CHUNK, &error))
             log_line("match %lld: %s", (long long)live->match, error.detail);
         live_unload(live);
     }
     live_leave(live);
     pthread_mutex_lock(&hall->mutex);
+    hall->evictions--;
+    pthread_cond_broadcast(&hall->changed);
 }
 
 static bool refuse_full(const Hall *hall, Error *error) {
@@ -46,7 +58,7 @@ static bool refuse_full(const Hall *hall, Error *error) {
 
 bool hall_has_room(Hall *hall, Error *error) {
     pthread_mutex_lock(&hall->mutex);
-    bool has_room = hall->lives.count < hall->most_live || longest_idle(hall);
+    bool has_room = hall->lives.count < hall->most_live || hall->evictions || longest_idle(hall);
     pthread_mutex_unlock(&hall->mutex);
     return has_room || refuse_full(hall, error);
 }
@@ -54,8 +66,12 @@ bool hall_has_room(Hall *hall, Error *error) {
 static Live *admit(Hall *hall, int64_t match) {
     Live *live;
     while (!(live = find(hall, match)) && hall->lives.count >= hall->most_live) {
-        if (!(live = longest_idle(hall))) return NULL;
-        evict(hall, live);
+        if ((live = longest_idle(hall)))
+            evict(hall, live);
+        else if (hall->evictions)
+            pthread_cond_wait(&hall->changed, &hall->mutex);
+        else
+            return NULL;
     }
     if (live) return live;
     live = memory_alloc(1, sizeof *live);
@@ -87,6 +103,10 @@ void live_step_out(Live *live) {
     turnstile_leave(&live->turnstile);
 }
 
+static void free_lanes(Live *live) {
+    while (live->lanes.count) free(live->lanes.items[--live->lanes.count]);
+}
+
 void live_let_go(Live *live) {
     Hall *hall = live->hall;
     pthread_mutex_lock(&hall->mutex);
@@ -95,7 +115,7 @@ void live_let_go(Live *live) {
         int32_t at = 0;
         while (hall->lives.items[at] != live) at++;
         hall->lives.items[at] = hall->lives.items[--hall->lives.count];
-        while (live->lanes.count) free(live->lanes.items[--live->lanes.count]);
+        free_lanes(live);
         free(live->lanes.items);
         free(live);
     }
@@ -119,6 +139,7 @@ bool live_load(Live *live, Error *error) {
     Hall *hall = live->hall;
     if (live->play && !committer_has_failed(hall->committer, live->play->lane)) return true;
     live_unload(live);
+    if (has_one_user(live)) free_lanes(live);
     Lane *lane = memory_alloc(1, sizeof *lane);
     if (!(live->play = play_resume(hall->committer, lane, live->match, false, error))) {
         free(lane);
@@ -174,15 +195,50 @@ const HallCounts *hall_counts(const Hall *hall) {
     return &hall->counts;
 }
 
+static bool wake(Hall *hall, int64_t match, Error *error) {
+    Live *live = live_enter(hall, match, error);
+    bool ok = live && live_load(live, error);
+    if (live) live_leave(live);
+    if (ok || (error->code != ERROR_BUSY && error->code != ERROR_STORAGE && error->code != ERROR_DISK_FULL)) return ok;
+    pthread_mutex_lock(&hall->mutex);
+    VEC_PUSH(&hall->sleepers, match);
+    pthread_mutex_unlock(&hall->mutex);
+    return false;
+}
+
+void hall_wake(Hall *hall, int64_t match) {
+    Error error;
+    if (!wake(hall, match, &error)) log_line("match %lld cannot run: %s", (long long)match, error.detail);
+}
+
+/* Tries again what lacked room or a disk. Called with the hall's mutex, which it lets go of meanwhile. */
+static void retry(Hall *hall) {
+    Error logged_before;
+    int64_t *sleepers = hall->sleepers.items;
+    int32_t count = hall->sleepers.count;
+    memset(&hall->sleepers, 0, sizeof hall->sleepers);
+    pthread_mutex_unlock(&hall->mutex);
+    for (int32_t i = 0; i < count; i++) wake(hall, sleepers[i], &logged_before);
+    free(sleepers);
+    bulk_tidy(hall->store);
+    pthread_mutex_lock(&hall->mutex);
+}
+
 static void *tidy(void *context) {
     Hall *hall = context;
+    int64_t retry_us = clock_now_us() + RETRY_PERIOD_US;
     pthread_mutex_lock(&hall->mutex);
     while (!hall->is_stopping || hall->lives.count) {
         Live *idle = longest_idle(hall);
-        if (idle && (hall->is_stopping || clock_now_us() - idle->left_us >= (int64_t)hall->idle_ms * 1000))
+        int64_t now = clock_now_us();
+        if (now >= retry_us && !hall->is_stopping) {
+            retry(hall);
+            retry_us = clock_now_us() + RETRY_PERIOD_US;
+        } else if (idle && (hall->is_stopping || now - idle->left_us >= (int64_t)hall->idle_ms * 1000)) {
             evict(hall, idle);
-        else
-            clock_wait_until(&hall->changed, &hall->mutex, clock_now_us() + JANITOR_PERIOD_US);
+        } else {
+            clock_wait_until(&hall->changed, &hall->mutex, now + JANITOR_PERIOD_US);
+        }
     }
     pthread_mutex_unlock(&hall->mutex);
     return NULL;
@@ -228,5 +284,6 @@ void hall_close(Hall *hall) {
     tidy(hall);
     committer_stop(hall->committer);
     free(hall->lives.items);
+    free(hall->sleepers.items);
     free(hall);
 }

@@ -17,7 +17,7 @@ typedef struct Live {
     uint64_t announcements;
 
     Play *play;
-    VEC(Lane *) lanes; /* one for each time it was loaded; someone may still be waiting on an old one */
+    VEC(Lane *) lanes; /* the play's is last; someone may still be waiting on an old one */
     bool has_clock, is_stepping;
     int32_t asked[LIMIT_PLAYERS + 1]; /* under lockstep, the tick that each player waits for */
 } Live;
@@ -32,13 +32,15 @@ struct Hall {
     pthread_mutex_t mutex;
     pthread_cond_t changed;
     VEC(Live *) lives;
+    int32_t evictions;     /* under way */
+    VEC(int64_t) sleepers; /* matches that hall_wake could not load yet */
     pthread_t janitor;
 };
 
 /* Refuses while no more matches can be kept in memory. */
 bool hall_has_room(Hall *hall, Error *error);
 
-/* Loads a match, which starts its clock if it should run. */
+/* Loads a match, which starts its clock if it should run. While it lacks room or a disk, the janitor tries again. */
 void hall_wake(Hall *hall, int64_t match);
 
 /* Waits for the match's turn. It is not loaded yet: see live_load. */

@@ -32,12 +32,14 @@ static bool keep_going(Live *live) {
     while (!live->hall->is_stopping) {
         Play *play = live->play;
         bool ends = play && !should_run(play);
-        if (play && (ends || committer_has_failed(play->committer, play->lane)) &&
-            !play_commit(play, CUT_NEW_TICKS, &error))
-            report(live, &error);
-        if (live_load(live, &error)) return should_run(live->play);
+        bool is_lost = play && (ends || committer_has_failed(play->committer, play->lane)) &&
+                       !play_commit(play, CUT_NEW_TICKS, &error);
+        if (is_lost)
+            live_unload(live);
+        else if (live_load(live, &error))
+            return should_run(live->play);
         if (error.code != ERROR_NOT_FOUND) report(live, &error);
-        if (error.code != ERROR_STORAGE && error.code != ERROR_DISK_FULL) return false;
+        if (!is_lost && error.code != ERROR_STORAGE && error.code != ERROR_DISK_FULL) return false;
         live_wait(live, clock_now_us() + COMMIT_PERIOD_US);
     }
     return false;

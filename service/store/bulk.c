@@ -112,10 +112,14 @@ static bool delete_some(Db *db, const MatchTable *table, int64_t match) {
     return any;
 }
 
-static bool remove_hidden(Store *store, int64_t match, Error *error) {
+/* Leaves a match that is not hidden as it is. */
+static bool remove_hidden(Store *store, int64_t match) {
+    Error left_to_tidy;
     bool ok = true;
     for (const MatchTable *table = match_tables; ok && table->name;) {
         Db *db = store_begin(store, false);
+        if (!db_int(db, "SELECT hidden FROM match_row WHERE match_id = ?", "l", match) && !db->error.code)
+            return store_end(store, true, &left_to_tidy);
         for (int64_t deadline = clock_now_us() + TRANSACTION_US; table->name && clock_now_us() < deadline;)
             table += !delete_some(db, table, match);
         if (!table->name) {
@@ -126,17 +130,21 @@ static bool remove_hidden(Store *store, int64_t match, Error *error) {
                    " UNION SELECT bot_hash FROM player_row WHERE bot_hash NOT NULL)",
                    "");
         }
-        ok = store_end(store, true, error);
+        ok = store_end(store, true, &left_to_tidy);
     }
+    if (!ok) store_put_leftover(store, match);
     return ok;
+}
+
+void bulk_tidy(Store *store) {
+    for (int64_t match; (match = store_take_leftover(store)) && remove_hidden(store, match);) continue;
 }
 
 bool bulk_delete(Store *store, int64_t match, Error *error) {
     if (!store_claim(store, match)) return match_not_found(match, error);
     bool found = db_run(store_begin(store, true), "UPDATE match_row SET hidden = 1 WHERE match_id = ?", "l", match);
     bool ok = store_end(store, true, error) && (found || match_not_found(match, error));
-    Error left_to_sweep;
-    if (ok) remove_hidden(store, match, &left_to_sweep);
+    remove_hidden(store, match);
     store_unclaim(store, match);
     return ok;
 }
@@ -151,7 +159,7 @@ bool bulk_sweep(Store *store, Error *error) {
         if (store_claim(store, sqlite3_column_int64(hidden, 0))) VEC_PUSH(&abandoned, sqlite3_column_int64(hidden, 0));
     bool ok = store_end(store, true, error);
     for (int32_t i = 0; i < abandoned.count; i++) {
-        ok = ok && remove_hidden(store, abandoned.items[i], error);
+        remove_hidden(store, abandoned.items[i]);
         store_unclaim(store, abandoned.items[i]);
     }
     free(abandoned.items);

@@ -31,8 +31,12 @@ bool bulk_copy(Store *store, int64_t to, const char *table, Db *source, Query *r
 bool bulk_publish(Store *store, int64_t match, Error *error);
 
 /* Removes a match, hidden or not, and the documents that it alone used. It is gone for readers
- * after the first commit; if a later one fails, the next sweep takes the rest. */
+ * after the first commit; if a later one fails, bulk_tidy or the next sweep takes the rest.
+ * Threads share their process's claims, so pass no hidden match but the caller's own. */
 bool bulk_delete(Store *store, int64_t match, Error *error);
+
+/* Goes on with the removals that met a fault. */
+void bulk_tidy(Store *store);
 
 /* Removes the hidden matches that no living process has claimed. Call it before this one claims any. */
 bool bulk_sweep(Store *store, Error *error);

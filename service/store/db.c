@@ -1,19 +1,23 @@
 #include "store/db.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <xxhash.h>
 
-enum { BUSY_TIMEOUT_MS = 5000 };
-
 void db_check(Db *db, int result) {
     if (result == SQLITE_OK || db->error.code) return;
-    int primary = result & 0xFF;
-    ErrorCode code = primary == SQLITE_FULL      ? ERROR_DISK_FULL
+    /* SQLite reports a quota, or a lack of room that shows only at a sync, as any other I/O error.
+     * sqlite3_system_errno misses those of a COMMIT, so the cause is taken from errno itself. */
+    int primary = result & 0xFF, cause = primary == SQLITE_IOERR ? errno : 0;
+    bool is_full = primary == SQLITE_FULL || cause == ENOSPC || cause == EDQUOT || cause == EFBIG;
+    ErrorCode code = is_full                     ? ERROR_DISK_FULL
                      : primary == SQLITE_CORRUPT ? ERROR_DAMAGED
                      : primary == SQLITE_NOTADB  ? ERROR_BAD_FILE
                                                  : ERROR_STORAGE;
     bool is_latest = (sqlite3_errcode(db->handle) & 0xFF) == primary;
     error_format(&db->error, code, "SQLite says: %s", is_latest ? sqlite3_errmsg(db->handle) : sqlite3_errstr(result));
+    char text[128];
+    if (cause) error_prefix(&db->error, "%s; ", strerror_r(cause, text, sizeof text));
 }
 
 bool db_ok(const Db *db, Error *error) {

@@ -11,6 +11,8 @@
 #include <sqlite3ext.h>
 SQLITE_EXTENSION_INIT3
 
+enum { BUSY_TIMEOUT_MS = 5000 };
+
 typedef sqlite3_stmt Query;
 
 typedef struct KeptQuery {

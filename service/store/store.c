@@ -23,8 +23,9 @@ struct Store {
     Turnstile turnstile;
     Db writer;
 
-    pthread_mutex_t readers_mutex;
+    pthread_mutex_t mutex; /* of these two */
     VEC(Db *) spare_readers;
+    VEC(int64_t) leftovers;
 };
 
 static bool lock_byte(const Store *store, int command, short type, int64_t byte) {
@@ -42,6 +43,21 @@ void store_unclaim(Store *store, int64_t match) {
     lock_byte(store, F_OFD_SETLK, F_UNLCK, BYTE_MATCHES + match);
 }
 
+void store_put_leftover(Store *store, int64_t match) {
+    pthread_mutex_lock(&store->mutex);
+    int32_t at = 0;
+    while (at < store->leftovers.count && store->leftovers.items[at] != match) at++;
+    if (at == store->leftovers.count) VEC_PUSH(&store->leftovers, match);
+    pthread_mutex_unlock(&store->mutex);
+}
+
+int64_t store_take_leftover(Store *store) {
+    pthread_mutex_lock(&store->mutex);
+    int64_t match = store->leftovers.count ? store->leftovers.items[--store->leftovers.count] : 0;
+    pthread_mutex_unlock(&store->mutex);
+    return match;
+}
+
 static Db *take_writer(Store *store) {
     turnstile_enter(&store->turnstile);
     if (!lock_byte(store, F_OFD_SETLKW, F_WRLCK, BYTE_WRITE)) file_error(&store->writer.error, "lock the database");
@@ -54,21 +70,47 @@ static void yield_writer(Store *store) {
     turnstile_leave(&store->turnstile);
 }
 
-Db *store_begin(Store *store, bool durable) {
-    Db *db = take_writer(store);
-    bool syncs = durable && store->sync_full;
+static void begin(Store *store, bool syncs) {
+    Db *db = &store->writer;
     if (syncs != store->is_syncing) db_script(db, syncs ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL");
     if (!db->error.code) store->is_syncing = syncs;
     db_run(db, "BEGIN IMMEDIATE", "");
+}
+
+Db *store_begin(Store *store, bool durable) {
+    Db *db = take_writer(store);
+    begin(store, durable && store->sync_full);
     return db;
+}
+
+static void roll_back(Db *db) {
+    db_rest(db);
+    if (!sqlite3_get_autocommit(db->handle)) db_run(db, "ROLLBACK", "");
+}
+
+/* A commit that failed at its sync lies whole in the WAL, where recovery from a crash would find it
+ * and make true what was refused. So the WAL is emptied, which also frees room on a full disk; or
+ * else a commit that changes nothing is written over the failed one's first frame. */
+static void erase_failed_commit(Store *store) {
+    Db *db = &store->writer;
+    sqlite3_busy_timeout(db->handle, 0);
+    int result = sqlite3_wal_checkpoint_v2(db->handle, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+    sqlite3_busy_timeout(db->handle, BUSY_TIMEOUT_MS);
+    if (result == SQLITE_OK) return;
+    char sql[64];
+    begin(store, false);
+    snprintf(sql, sizeof sql, "PRAGMA user_version = %d; COMMIT", (int)db_int(db, "PRAGMA user_version", ""));
+    db_script(db, sql);
+    roll_back(db);
 }
 
 bool store_end(Store *store, bool ok, Error *error) {
     Db *db = &store->writer;
-    if (ok) db_run(db, "COMMIT", "");
+    bool commits = ok && !db->error.code;
+    if (commits) db_run(db, "COMMIT", "");
     ok = db_ok(db, error) && ok;
-    db_rest(db);
-    if (!sqlite3_get_autocommit(db->handle)) db_run(db, "ROLLBACK", "");
+    roll_back(db);
+    if (commits && !ok) erase_failed_commit(store);
     yield_writer(store);
     return ok;
 }
@@ -80,9 +122,9 @@ static void free_reader(Db *db) {
 
 /* Opened for writing, though it never writes, so that the last to close can remove the WAL. */
 Db *store_read(Store *store, Error *error) {
-    pthread_mutex_lock(&store->readers_mutex);
+    pthread_mutex_lock(&store->mutex);
     Db *db = store->spare_readers.count ? store->spare_readers.items[--store->spare_readers.count] : NULL;
-    pthread_mutex_unlock(&store->readers_mutex);
+    pthread_mutex_unlock(&store->mutex);
     if (!db) {
         db = memory_alloc(1, sizeof *db);
         if (!db_open(db, store->path, SQLITE_OPEN_READWRITE, error)) {
@@ -99,10 +141,10 @@ bool store_release(Store *store, Db *db, bool ok, Error *error) {
     bool is_sound = db_ok(db, error);
     db_rest(db);
     db_run(db, "ROLLBACK", "");
-    pthread_mutex_lock(&store->readers_mutex);
+    pthread_mutex_lock(&store->mutex);
     bool is_kept = is_sound && !db->error.code && store->spare_readers.count < MOST_SPARE_READERS;
     if (is_kept) VEC_PUSH(&store->spare_readers, db);
-    pthread_mutex_unlock(&store->readers_mutex);
+    pthread_mutex_unlock(&store->mutex);
     if (!is_kept) free_reader(db);
     return ok && is_sound;
 }
@@ -146,10 +188,8 @@ static bool open_file(Store *store, const char *path, StoreUse use, Error *error
 
 Store *store_open(const char *path, StoreUse use, bool sync_full, Error *error) {
     Store *store = memory_alloc(1, sizeof *store);
-    *store = (Store){.lock_file = -1,
-                     .sync_full = sync_full,
-                     .turnstile = TURNSTILE_OPEN,
-                     .readers_mutex = PTHREAD_MUTEX_INITIALIZER};
+    *store = (Store){
+        .lock_file = -1, .sync_full = sync_full, .turnstile = TURNSTILE_OPEN, .mutex = PTHREAD_MUTEX_INITIALIZER};
     if (open_file(store, path, use, error)) return store;
     store_close(store);
     return NULL;
@@ -161,6 +201,7 @@ void store_close(Store *store) {
     db_close(&store->writer);
     if (store->lock_file >= 0) close(store->lock_file);
     free(store->spare_readers.items);
+    free(store->leftovers.items);
     free(store->path);
     free(store);
 }

@@ -32,9 +32,13 @@ bool store_release(Store *store, Db *db, bool ok, Error *error);
 /* Waits for the writer, and opens a transaction. A fault shows in the Db, and store_end must follow. */
 Db *store_begin(Store *store, bool durable);
 
-/* Commits if `ok` and there was no fault; else rolls back. */
+/* Commits if `ok` and there was no fault; else rolls back. What failed stays undone, also after a crash. */
 bool store_end(Store *store, bool ok, Error *error);
 
 /* Marks a hidden match as this process's, so that no other sweeps it. False if another has it. */
 bool store_claim(Store *store, int64_t match);
 void store_unclaim(Store *store, int64_t match);
+
+/* The matches whose removal met a fault, for bulk_tidy. Taking one gives 0 when there are none. */
+void store_put_leftover(Store *store, int64_t match);
+int64_t store_take_leftover(Store *store);
