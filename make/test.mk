@@ -1,6 +1,6 @@
 # The two test programs. ONLY=a,b runs the tests whose file or name contains a or b.
 
-PACKAGES_test += check:check.pc sqlite3:sqlite3 curl:curl python3:python3 zstd:zstd
+PACKAGES_test += check:check.pc sqlite3:sqlite3 curl:curl jq:jq python3:python3 zstd:zstd
 FLAGS_tests = $(FLAGS_sim) $(FLAGS_service) -Itests
 SANITIZE = $(BUILD)/sanitize
 SANITIZE_FLAGS = -O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer

@@ -38,9 +38,9 @@ const char *report_subject(Report *report, int32_t player, int32_t family, int32
 
 static const char *tell_finding(Record *record, const Finding *finding) {
     if (finding->count == 1) return finding->text;
-    const char *spread = finding->units.count > 1 ? phrase(record, ", to %d units", finding->units.count) : "";
-    return phrase(record, "%s This happened %d times%s, last at tick %d.", finding->text, finding->count, spread,
-                  finding->last_tick);
+    const char *spread = finding->units.count > 1 ? phrase(record, ", among %d units", finding->units.count) : "";
+    return phrase(record, "%s It is the first of %d cases%s; the last was at tick %d.", finding->text, finding->count,
+                  spread, finding->last_tick);
 }
 
 static void write_finding(Record *record, Finding *finding, Writer *writer) {

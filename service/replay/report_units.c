@@ -116,21 +116,24 @@ void report_find_idle_workers(Report *report) {
         "  lead(tick, 1, coalesce(died_tick, ?2)) OVER (PARTITION BY unit_id ORDER BY seq) - tick AS ticks"
         "  FROM unit_event_row CROSS JOIN unit_row USING (match_id, unit_id)"
         "  WHERE match_id = ?1 AND event IN (?4, ?5) AND player AND type IN (SELECT value FROM json_each(?3))),"
-        " ending AS MATERIALIZED (SELECT unit_id, popped_tick AS tick, max(pop_seq), action_id, action, pop_reason, "
-        "failed"
+        " ending AS MATERIALIZED (SELECT unit_id, popped_tick AS tick, max(pop_seq), action_id, action, pop_reason,"
+        "  failed, command_id AND NOT parent_action_id AS is_order"
         "  FROM action_row WHERE match_id = ?1 AND pop_seq AND depth = 0 AND channel = ?8 GROUP BY 1, 2)"
-        "SELECT unit_id, tick, ticks, player, type, action_id, action, pop_reason, failed"
+        "SELECT unit_id, tick, ticks, player, type, action_id, action, pop_reason, failed, is_order"
         " FROM spell LEFT JOIN ending USING (unit_id, tick) WHERE is_idle AND ticks >= ?7 ORDER BY tick, unit_id",
         "lisiiili", record->match, record->tape.last_tick, worker_types(record), WORD_BORN, WORD_ACTIVITY, WORD_IDLE,
         (int64_t)IDLE_SECONDS * (pace ? pace->valueint : USUAL_TICKS_PER_SECOND), WORD_BODY);
     while (db_next(record->db, row)) {
-        Finding *finding =
-            report_add(report, (Case){.kind = FINDING_IDLE_WORKER,
-                                      .player = query_int32(row, 3),
-                                      .cause = {query_int32(row, 4), query_int32(row, 6), query_int32(row, 7)},
-                                      .tick = query_int32(row, 1),
-                                      .unit = query_int32(row, 0),
-                                      .action_id = query_int32(row, 5)});
+        /* How an order ended tells one cause from another. After any other task, the cause is that no work came. */
+        bool is_order = query_int32(row, 9);
+        Case found = {
+            .kind = FINDING_IDLE_WORKER,
+            .player = query_int32(row, 3),
+            .cause = {query_int32(row, 4), is_order ? query_int32(row, 6) : 0, is_order ? query_int32(row, 7) : 0},
+            .tick = query_int32(row, 1),
+            .unit = query_int32(row, 0),
+            .action_id = query_int32(row, 5)};
+        Finding *finding = report_add(report, found);
         if (finding) finding->text = tell_idleness(report, row);
     }
 }

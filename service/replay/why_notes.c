@@ -132,8 +132,8 @@ static const char *tell_fate(const Why *why, int32_t command, int64_t seq) {
                                "SELECT reason FROM blob_event_row WHERE match_id = ? AND seq BETWEEN ? AND ?"
                                " AND command_id = ? AND unit_id = ? AND event = ? ORDER BY seq LIMIT 1",
                                "llliii", why->record->match, seq, why->seq, command, why->unit_id, WORD_COMPLETED);
-    if (!reason) return "left it no task";
-    return phrase(why->record, "was over before it began: %s", phrase_reason(why->record, reason));
+    if (!reason) return "has left it nothing to do";
+    return phrase(why->record, "ended at once: %s", phrase_reason(why->record, reason));
 }
 
 /* The latest command to the unit since it fell idle. False if there was none. */
