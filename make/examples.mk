@@ -1,6 +1,6 @@
 # Python is in the examples and the tests alone.
 
-PACKAGES_test += python3:python3 python3-jsonschema:jsonschema
+PACKAGES_test += python3:python3
 PACKAGES_lint += flake8:flake8 mypy:mypy
 SCRIPTS += $(wildcard examples/*.sh)
 
