@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <sqlite3.h>
 
 static int dispatch(const char *name, char *const *words) {
     if (strcmp(name, "--version") == 0) {
@@ -40,7 +41,8 @@ static int finish_output(int status) {
 
 int main(int count, char **words) {
     signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is an error, as a full disk is */
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); /* counting takes one lock, for all threads, in every allocation */
+    signal(SIGXFSZ, SIG_IGN);                   /* so that a limit on file size is an error, as a full disk is */
     if (count < 2) {
         subcommands_print(stderr);
         return EXIT_USAGE;

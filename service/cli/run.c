@@ -57,7 +57,7 @@ const Subcommand run_subcommand = {
     .summary = "Play and record one match",
     .details = "Rules, a map or a bot is a name or a file. With no --setup, --rules or --bots, macro plays rush.",
     .options = (const Option[]){{"--setup", "FILE", "A setup, which the other flags override"},
-                                {"--rules", "RULES", "The rules (default: skirmish)"},
+                                {"--rules", "RULES", "The rules (default: those that a bot names, or skirmish)"},
                                 {"--map", "MAP", "The map (default: duel)"},
                                 {"--bots", "A,B", "A bot for each player"},
                                 {"--seed", "N", "The seed (default: drawn at random)", .high = UINT32_MAX},

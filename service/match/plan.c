@@ -32,6 +32,16 @@ static bool resolve_member(Db *db, DocumentKind kind, cJSON *object, Error *erro
     return whole != NULL;
 }
 
+/* Those that the first bot to name any was written for. */
+static cJSON *default_rules(const cJSON *setup) {
+    const cJSON *player;
+    cJSON_ArrayForEach (player, json_get(setup, "players")) {
+        const char *name = cJSON_GetStringValue(json_get(json_get(player, "bot"), "rules"));
+        if (name) return cJSON_CreateString(name);
+    }
+    return cJSON_CreateString("skirmish");
+}
+
 /* Two remote players, or one on a map with a single start. */
 static cJSON *default_players(const cJSON *setup) {
     bool alone = !json_get(setup, "units") && cJSON_GetArraySize(json_get(json_get(setup, "map"), "starts")) == 1;
@@ -60,7 +70,8 @@ static bool complete(Db *db, cJSON *setup, Error *error) {
     plan_pace(&reader, setup);
     if (reader.failed) return false;
     give_default(setup, "seed", cJSON_CreateNumber(randombytes_random()));
-    give_default(setup, "rules", cJSON_CreateString("skirmish"));
+    if (!resolve_bots(db, setup, &reader)) return false;
+    give_default(setup, "rules", default_rules(setup));
     give_default(setup, "map", cJSON_CreateString("duel"));
     give_default(setup, "clock", cJSON_CreateString("step"));
     give_default(setup, "speed", cJSON_CreateNumber(1));
@@ -70,7 +81,7 @@ static bool complete(Db *db, cJSON *setup, Error *error) {
     if (!resolve_member(db, DOCUMENT_RULES, setup, error) || !resolve_member(db, DOCUMENT_MAP, setup, error))
         return false;
     give_default(setup, "players", default_players(setup));
-    return resolve_bots(db, setup, &reader);
+    return true;
 }
 
 cJSON *plan_complete(Db *db, cJSON *setup, Error *error) {

@@ -17,6 +17,7 @@ static bool confine(void) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     prctl(PR_SET_NAME, "debrief-query");
     setpriority(PRIO_PROCESS, 0, MAX_OF(getpriority(PRIO_PROCESS, 0), NICENESS));
+    if (sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 1) != SQLITE_OK) abort(); /* the heap limit needs it */
     sqlite3_hard_heap_limit64(HEAP_BYTES);
     return poll(&(struct pollfd){.fd = STDOUT_FILENO}, 1, 0) == 0;
 }

@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <zstd.h>
 
-enum { ROWS_PER_INSERT = 32, ZSTD_LEVEL = 3 };
+/* A small piece is soon replaced by its whole chunk, and so is worth no effort. */
+enum { ROWS_PER_INSERT = 32, ZSTD_LEVEL = 3, SMALL_PIECE_LEVEL = -1, SMALL_PIECE_BYTES = 1024 };
 
 typedef struct RowSpec {
     const char *sql, *cells;
@@ -72,13 +73,14 @@ static ZSTD_CCtx *compressor(void) {
     ZSTD_CCtx *context = pthread_getspecific(compressor_key);
     if (context) return context;
     pthread_setspecific(compressor_key, context = ZSTD_createCCtx());
-    ZSTD_CCtx_setParameter(context, ZSTD_c_compressionLevel, ZSTD_LEVEL);
     ZSTD_CCtx_setParameter(context, ZSTD_c_checksumFlag, 1);
     return context;
 }
 
 void piece_pack(Piece *piece) {
     Text packed = {0};
+    ZSTD_CCtx_setParameter(compressor(), ZSTD_c_compressionLevel,
+                           piece->bytes.length < SMALL_PIECE_BYTES ? SMALL_PIECE_LEVEL : ZSTD_LEVEL);
     size_t room = ZSTD_compressBound(piece->bytes.length);
     size_t size =
         ZSTD_compress2(compressor(), text_reserve(&packed, room), room, piece->bytes.bytes, piece->bytes.length);

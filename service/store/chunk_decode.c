@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+enum { SPARE_SLOTS = 1 << 20 };
+
 static bool unreadable(Error *error) {
     return error_set(error, ERROR_DAMAGED, "its bytes make no sense");
 }
@@ -79,9 +81,14 @@ static inline void read_row(Cursor *cursor, const TableDecoder *table, Motion *m
     if (!mask || mask & 1) memset(motion->velocities, 0, sizeof motion->velocities);
 }
 
-/* No other table has more than a few dozen rows for each unit that the match has had room for. */
+/* A few bytes can name a very high slot, so the tables may grow only in proportion to the units
+ * that the match has ever had. A unit has at most 64 frames, and about as many corners or memories. */
 static uint64_t most_slots(const State *state, TableId id) {
-    return id == TABLE_UNITS ? LIMIT_UNITS : (uint64_t)(state->tables[TABLE_UNITS].reach + LIMIT_UNITS / 32) * 256;
+    int32_t born = state->tables[TABLE_GLOBALS].reach ? state_globals(state, 1)->last_unit : 0;
+    uint64_t units = (uint64_t)MIN_OF(MAX_OF(born, 0), LIMIT_UNITS);
+    if (id == TABLE_GLOBALS || id == TABLE_PLAYERS) return LIMIT_PLAYERS;
+    if (id == TABLE_UNITS) return LIMIT_UNITS;
+    return SPARE_SLOTS + units * (id == TABLE_FRAMES || id == TABLE_CORNERS || id == TABLE_MEMORIES ? 80 : 16);
 }
 
 /* It works on a copy of the cursor, which can then stay in registers. */

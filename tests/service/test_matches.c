@@ -202,3 +202,9 @@ TEST(matches_are_listed_in_pages_and_a_deleted_id_is_never_reused) {
 TEST(a_state_can_be_cut_down_to_some_fields) {
     assert_json(api_get(staged(), "/matches/1/state?fields=x,hp"), "units/1", "{'id': 2, 'x': 4.5, 'hp': 40}");
 }
+
+TEST(a_bot_brings_the_rules_that_it_was_written_for) {
+    assert_json(json_of(cli_ok("run", "--bots", "elder", "--map", "valley", "--ticks", "1", "--json")), "rules",
+                "'village'");
+    assert_contains(expect_exit(cli("run", "--bots", "elder", "--rules", "skirmish"), 1).err, "elder");
+}
