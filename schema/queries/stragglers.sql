@@ -5,6 +5,6 @@ WITH orders AS MATERIALIZED (
 )
 SELECT o.unit_id, o.blob_id, o.command_id, o.action, o.others_done, u.x, u.y, u.action AS doing,
     round(sqrt(pow(o.x - u.x, 2) + pow(o.y - u.y, 2)), 1) AS tiles_left
-FROM orders o JOIN units_at(:match, :tick) u USING (unit_id)
+FROM orders o CROSS JOIN units_at(:match, :tick) u USING (unit_id)
 WHERE o.status = 'processing' AND o.others_done > 0
 ORDER BY o.blob_id, o.unit_id;

@@ -10,7 +10,7 @@ enum { NUMBER_BYTES = 32, SHORT_BYTES = 32 };
 static const char hex_digits[] = "0123456789abcdef";
 
 static bool is_plain(uint8_t byte) {
-    return byte >= 0x20 && byte < 0x80 && byte != '"' && byte != '\\';
+    return byte >= 0x20 && byte < 0x7F && byte != '"' && byte != '\\';
 }
 
 /* Nearly all keys and names are short, and made of lower-case letters and underscores. Writes such
@@ -22,20 +22,19 @@ static inline char *put_simple(char *at, const char *string) {
     return string[length] ? NULL : at + length + 2;
 }
 
-/* Adds the character at `at`, which is not plain, and gives the number of bytes that it took. */
+/* Adds the character at `at`, which is not plain, and gives the number of bytes that it took. DEL and
+ * the C1 controls are escaped too, since JSON is often printed to a terminal. */
 static int add_special(Text *text, const uint8_t *at, const uint8_t *end) {
-    if (*at >= 0x80) {
-        ucs4_t letter;
-        int size = u8_mbtouc(&letter, at, (size_t)(end - at));
+    static const char brief[0xA0] = {['"'] = '"', ['\\'] = '\\', ['\n'] = 'n', ['\r'] = 'r', ['\t'] = 't'};
+    ucs4_t letter;
+    int size = u8_mbtouc(&letter, at, (size_t)(end - at));
+    if (letter >= sizeof brief)
         text_advance(text, (size_t)u8_uctomb((uint8_t *)text_reserve(text, 4), letter, 4));
-        return size;
-    }
-    static const char brief[0x80] = {['"'] = '"', ['\\'] = '\\', ['\n'] = 'n', ['\r'] = 'r', ['\t'] = 't'};
-    if (brief[*at])
-        text_add(text, (char[]){'\\', brief[*at]}, 2);
+    else if (brief[letter])
+        text_add(text, (char[]){'\\', brief[letter]}, 2);
     else
-        text_add(text, (char[]){'\\', 'u', '0', '0', hex_digits[*at >> 4], hex_digits[*at & 15]}, 6);
-    return 1;
+        text_add(text, (char[]){'\\', 'u', '0', '0', hex_digits[letter >> 4], hex_digits[letter & 15]}, 6);
+    return size;
 }
 
 static void add_quoted(Text *text, const void *bytes, size_t length) {

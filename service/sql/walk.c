@@ -31,9 +31,31 @@ void walk_start(Walk *walk, int32_t first_tick, int32_t last_tick) {
     walk->players_done = walk->families_done = walk->units_done = INT32_MAX;
 }
 
+/* One unit is found by a scan. A second call on that tick sorts them all, so that a join can search. */
+static void choose_units(Walk *walk, bool is_new_tick) {
+    UnitList *units = &walk->units;
+    if (is_new_tick || !walk->has_all_units) {
+        walk->has_all_units = !is_new_tick || !walk->unit;
+        units->count = 0;
+        EACH_ROW (const Unit, unit, walk->rows.state, TABLE_UNITS)
+            if (walk->has_all_units || unit->id == walk->unit) VEC_PUSH(units, unit);
+        unit_list_sort(units);
+    }
+    int32_t low = 0, high = walk->unit ? units->count : 0;
+    while (low < high) {
+        int32_t middle = (low + high) / 2;
+        if (units->items[middle]->id < walk->unit)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    walk->units_done = low;
+}
+
 static bool enter_tick(Walk *walk, int32_t tick, Error *error) {
     Rows *rows = &walk->rows;
-    if (!rows->state || walk->tick != tick || walk->follows_links > rows->is_checked) {
+    bool is_new = !rows->state || walk->tick != tick || walk->follows_links > rows->is_checked;
+    if (is_new) {
         rows->state = (walk->follows_links ? tape_seek : tape_seek_unchecked)(&walk->tape, tick, error);
         rows->is_checked = walk->follows_links;
         walk->tick = tick;
@@ -41,11 +63,7 @@ static bool enter_tick(Walk *walk, int32_t tick, Error *error) {
     if (!rows->state) return false;
     walk->players_done = walk->function->of_player && !walk->unit ? 0 : INT32_MAX;
     walk->families_done = walk->function->of_family && !walk->unit ? 0 : INT32_MAX;
-    walk->units_done = walk->units.count = 0;
-    if (!walk->function->of_unit) return true;
-    EACH_ROW (const Unit, unit, rows->state, TABLE_UNITS)
-        if (!walk->unit || unit->id == walk->unit) VEC_PUSH(&walk->units, unit);
-    unit_list_sort(&walk->units);
+    if (walk->function->of_unit) choose_units(walk, is_new);
     return true;
 }
 
@@ -57,14 +75,16 @@ static const void *next_row(const Walk *walk, TableId table, Link done) {
 static bool visit_next(Walk *walk) {
     const Player *player = next_row(walk, TABLE_PLAYERS, walk->players_done);
     const Family *family = next_row(walk, TABLE_FAMILIES, walk->families_done);
+    const Unit *unit = walk->units_done < walk->units.count ? walk->units.items[walk->units_done] : NULL;
     if (player) {
         walk->players_done = player->link;
         walk->function->of_player(&walk->rows, player);
     } else if (family) {
         walk->families_done = family->link;
         walk->function->of_family(&walk->rows, family);
-    } else if (walk->units_done < walk->units.count) {
-        walk->function->of_unit(&walk->rows, walk->units.items[walk->units_done++]);
+    } else if (unit && (!walk->unit || unit->id == walk->unit)) {
+        walk->units_done++;
+        walk->function->of_unit(&walk->rows, unit);
     } else {
         return false;
     }

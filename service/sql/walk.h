@@ -16,8 +16,9 @@ typedef struct Walk {
     int64_t unit; /* the only one wanted; 0 for all */
     bool follows_links;
 
-    UnitList units;
-    int32_t players_done, families_done, units_done;
+    UnitList units; /* of the state in hand, by id */
+    bool has_all_units;
+    int32_t players_done, families_done, units_done; /* INT32_MAX when none is left */
 } Walk;
 
 /* Keeps the tape if it is that match's already. All calls on a walk must see one snapshot. */

@@ -13,6 +13,11 @@ TEST(a_table_is_aligned_and_safe_for_a_terminal) {
                      "   7  \\x1b[2J        0a\n");
 }
 
+TEST(json_holds_no_control_character) {
+    record();
+    assert_contains(cli_ok("sql", "--json", "SELECT char(27, 127, 155, 160)"), "[[\"\\u001b\\u007f\\u009b\xc2\xa0\"]]");
+}
+
 TEST(csv_is_quoted_and_holds_no_formula) {
     record();
     ck_assert_str_eq(

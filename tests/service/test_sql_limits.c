@@ -176,3 +176,19 @@ TEST(one_query_too_many_is_refused) {
         if (replies[i].revents)
             assert_contains(text_at(expect_problem(client_receive(clients[i]), 503, "busy"), "detail"), "8 queries");
 }
+
+static int64_t ticks_run(const Server *server) {
+    const char *line = strstr(call(server->client, .route = "GET /metrics")->body, "\ndebrief_ticks_total ");
+    ck_assert(line);
+    return strtoll(strchr(line, ' '), NULL, 10);
+}
+
+TEST(a_query_that_names_its_match_sees_all_that_the_clock_has_run) {
+    Server *server = server_start("a.db");
+    expect(api(server, "POST /matches", "{'clock': 'realtime'}"), 201);
+    int64_t ticks;
+    while ((ticks = ticks_run(server)) < 2) usleep(10000);
+    Reply *reply =
+        api(server, "POST /sql", "{'sql': 'SELECT tick FROM matches WHERE match_id = :match', 'params': {'match': 1}}");
+    ck_assert_int_ge(int_at(expect(reply, 200), "rows/0/0"), ticks);
+}
