@@ -134,9 +134,16 @@ static const char *tell_site(const Why *why) {
             builders += frame->target == why->unit_id;
             if (frame->target == why->unit_id || frame->is_root) break;
         }
-    return phrase(why->record,
-                  "is a site, with %d of its %d ticks of labour done. It is the target of %s of its player's units.",
-                  why->unit->progress, why->unit->site, builders ? phrase(why->record, "%d", builders) : "none");
+    Text stock = {0};
+    EACH_LINKED (const Entry, entry, why->state, TABLE_STOCKS, why->unit->stock, next)
+        text_format(&stock, "%s%lld %s", stock.length ? " and " : "", (long long)stock_amount(entry),
+                    record_name(why->record, entry->key));
+    return phrase(why->record, "is a site, with %d of its %d ticks of labour done. It holds %s. %s on the job.",
+                  why->unit->progress, why->unit->site,
+                  stock.length ? phrase_keep(why->record, &stock) : "no materials",
+                  builders ? phrase(why->record, "%s %s", phrase_count(why->record, builders, "unit"),
+                                    builders == 1 ? "is" : "are")
+                           : "Nobody is");
 }
 
 static const char *tell_summary(const Why *why, Start start, const Act *last) {

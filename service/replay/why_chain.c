@@ -168,7 +168,8 @@ static const char *tell_act(const Why *why, const Act *act, const Act *parent) {
     if (act->push_seq) tell_marks(why, act, &text);
     if (act->frame && act->frame->delivered && act->arguments.amount && !act->unit)
         text_format(&text, " It has brought in %d so far.", act->frame->delivered);
-    if (act->pop_seq) text_format(&text, " It %s.", why_ending(why, act));
+    if (act->pop_seq && (act->pop_reason != WORD_DIED || act_is_root(act)))
+        text_format(&text, " It %s.", why_ending(why, act));
     return phrase_keep(record, &text);
 }
 

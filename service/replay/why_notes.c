@@ -68,7 +68,7 @@ static const char *tell_wait(const Why *why, const Frame *top, const Frame *root
                 phrase(record, " %s is being worked by %s.", phrase_opening(record, phrase_unit(record, target->id)),
                        phrase_count(record, target->miners, "other unit"));
     if (!*stackings) return phrase(record, "It is waiting for an exit: %s has no core step and pushes nothing.", name);
-    return phrase(record, "It is waiting, since %s has no core step and none of its children can be pushed%s.%s", name,
+    return phrase(record, "It is waiting, since %s has no core step and could push no child in its turn%s.%s", name,
                   stackings, crowd);
 }
 
@@ -110,7 +110,17 @@ static void note_queued_orders(const Why *why) {
     text_free(&text);
 }
 
+/* A task that ended in this very tick is no longer on the stack, but is often what the question is about. */
+static void note_ending(const Why *why) {
+    Act last;
+    if (!why_load_act(why, why->unit->last_task, &last) || last.popped_tick != why->tick) return;
+    note(why, "ended", last.id,
+         phrase(why->record, "Its task %s %s.", phrase_action(why->record, last.action, last.arguments),
+                why_ending(why, &last)));
+}
+
 void why_note_busy(const Why *why, const Frame *top) {
+    note_ending(why);
     if (top->started) {
         const Frame *root = top;
         while (!root->is_root && root->next) root = state_frames(why->state, root->next);

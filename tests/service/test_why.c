@@ -69,6 +69,11 @@ TEST(a_resend_an_interrupt_and_a_queue_are_told_as_they_stood_at_each_tick) {
     ck_assert_str_eq(text_at(reply, "chain/0/text"), "Worker 1 began move(30, 2), as ordered.");
     ck_assert_int_eq(int_at(reply, "chain/2/id"), 1);
     assert_contains(text_at(why(1), "chain/1/text"), "ticks behind earlier ones");
+    int back = (int)query_int("a.db", "SELECT popped_tick FROM action_spans WHERE command_id = 4");
+    reply = api_get(server, "/matches/1/units/1/why?tick=%d", back);
+    ck_assert_str_eq(kinds(reply, "notes"), "ended waiting queued");
+    assert_contains(text_at(reply, "notes/0/text"),
+                    test_format("Its task move(2, 5.5) ended at tick %d: arrived", back));
 }
 
 TEST(an_action_with_no_core_step_says_what_it_waits_for) {
@@ -131,6 +136,7 @@ TEST(a_building_a_site_and_a_unit_yet_to_come_have_answers) {
     ck_assert_str_eq(text_at(why(1), "notes/0/text"),
                      "The task train(worker), from command 2, is pending on the work channel.");
     ck_assert_str_eq(text_at(why(3), "status"), "site");
+    assert_contains(text_at(why(3), "summary"), "minerals. 1 unit is on the job.");
     assert_contains(text_at(why(3), "chain/0/text"), "It placed barracks 3.");
     const cJSON *reply = api_get(server, "/matches/1/units/3/why?tick=0");
     assert_contains(text_at(reply, "summary"), "does not exist yet. It appears at tick 1.");
