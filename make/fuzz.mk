@@ -1,0 +1,27 @@
+# `make fuzz SECONDS=600 ONLY=rules,bots`. A run goes on from the inputs that earlier ones kept in build/fuzz/NAME/.
+# A find is left in build/fuzz/ as NAME-crash-*; `build/fuzz/fuzz --target=NAME FILE` replays it.
+
+PACKAGES_fuzz = clang:clang llvm:llvm-symbolizer
+FUZZ = $(BUILD)/fuzz
+FUZZ_FLAGS = -O1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+FUZZ_TARGETS = commands setups rules conditions bots maps chunks imports
+SECONDS = 60
+comma = ,
+
+$(eval $(call variant,$(FUZZ),clang,$$(FUZZ_FLAGS)))
+
+.PHONY: fuzz
+
+fuzz: $(addprefix fuzz-,$(or $(subst $(comma), ,$(ONLY)),$(FUZZ_TARGETS))) ## Fuzz each parser for SECONDS=60; ONLY=name picks
+
+fuzz-%: $(FUZZ)/fuzz $(FUZZ)/words
+	mkdir -p $(FUZZ)/$* && $< --target=$* --seeds=$(FUZZ)/$* $(FUZZ)/$* -dict=$(FUZZ)/words -artifact_prefix=$(FUZZ)/$*- \
+	    -max_total_time=$(SECONDS) -timeout=60 -max_len=65536 -verbosity=0 -print_final_stats=1
+
+$(FUZZ)/words: $(FUZZ)/fuzz
+	$< --words > $@
+
+$(FUZZ)/flags: | packages-fuzz
+$(FUZZ)/fuzz: $(call objects,$(FUZZ),$(wildcard tests/fuzz/*.c)) $(FUZZ)/libdebrief.a \
+        $(filter-out $(FUZZ)/obj/service/cli/% $(FUZZ)/obj/service/api/% $(FUZZ)/obj/service/http/%,$(call service_objects,$(FUZZ)))
+	$(call step,LD) clang $(CFLAGS) $(FUZZ_FLAGS) -fsanitize=fuzzer $(LDFLAGS) $(filter %.o,$^) $(filter %.a,$^) $(LIBS) -o $@
