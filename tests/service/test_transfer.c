@@ -1,5 +1,6 @@
 #include "match/audit.h"
 #include "store/bulk.h"
+#include "store/tape.h"
 #include "support/query.h"
 #include "support/server.h"
 
@@ -258,6 +259,29 @@ TEST(a_tape_that_is_packed_anew_is_judged_by_its_ticks) {
     write_tape(bytes, size + 1, true);
     ck_assert(!audit("bad.db", PARCEL_ALLOWANCE_US, &error));
     assert_contains(error.detail, "does not end where");
+}
+
+TEST(one_unsound_tick_among_sound_ones_is_found) {
+    cli_ok("run", "--ticks", "30", "--seed", "1");
+    cli_ok("export", "1", "-o", "bad.db");
+    Db db;
+    Tape tape;
+    Error error;
+    ChunkEncoder encoder = {0};
+    ck_assert(db_open(&db, scratch_path("bad.db"), SQLITE_OPEN_READONLY, &error) && tape_open(&tape, &db, 1, &error));
+    chunk_begin(&encoder);
+    for (int32_t tick = 0; tick <= 30; tick++) {
+        const State *state = tape_seek(&tape, tick, &error);
+        state_units(state, 1)->player += 9 * (tick == 11);
+        chunk_add(&encoder, state, tape.decoder.seq);
+        state_units(state, 1)->player -= 9 * (tick == 11);
+    }
+    tape_close(&tape);
+    db_close(&db);
+    write_tape(encoder.bytes.bytes, encoder.bytes.length, true);
+    chunk_encoder_free(&encoder);
+    ck_assert(!audit("bad.db", PARCEL_ALLOWANCE_US, &error));
+    assert_contains(error.detail, "tick 11 of match 1 cannot be read");
 }
 
 TEST(a_check_ends_when_its_time_is_up) {
