@@ -12,7 +12,9 @@
 
 enum {
     PEEK_PERIOD_US = 25000,
-    RECORD_PERIOD_US = 250000, /* while the match is not known to be ahead of its record */
+    /* How often the record is read: while the match is known to be ahead of it, and otherwise. */
+    BUSY_PERIOD_US = 100000,
+    QUIET_PERIOD_US = 250000,
     HEARTBEAT_US = 5000000,
     MOST_TICKS_IN_READ = 16384, /* keeps a snapshot short when few rows pass the filter */
 };
@@ -121,7 +123,8 @@ static bool follow(void *state, Text *out) {
     int64_t now = clock_now_us();
     bool ended = false;
     follower->out = out;
-    if (follower->is_behind || live_tick > follower->known.recorded || now - follower->read_us >= RECORD_PERIOD_US) {
+    if (follower->is_behind ||
+        now - follower->read_us >= (live_tick > follower->known.recorded ? BUSY_PERIOD_US : QUIET_PERIOD_US)) {
         Error error;
         Db *db = store_read(store, &error);
         follower->read_us = now;
@@ -130,6 +133,9 @@ static bool follow(void *state, Text *out) {
             text_truncate(out, 0);
             return false;
         }
+    } else if (live_tick > follower->known.tick) {
+        follower->known.tick = live_tick;
+        add_progress(follower);
     }
     if (!out->length && now - follower->sent_us >= HEARTBEAT_US) text_add_string(out, ": alive\n\n");
     if (out->length) follower->sent_us = now;

@@ -145,7 +145,7 @@ TEST(the_tour_stops_at_every_route) {
 /* The bodies seen on the tour, and a schema that has one item for each. */
 typedef struct Trip {
     Server *server;
-    const Reply *exported;
+    Reply exported;
     cJSON *schema, *items, *bodies;
 } Trip;
 
@@ -171,13 +171,14 @@ static void visit(Trip *trip, const Stop *stop, const char *token, int status) {
                                                                  : pattern;
     Call request = {test_format("%.*s%s", (int)(pattern - stop->route), stop->route, path),
                     .body = stop->body ? json_quotes(stop->body) : NULL};
-    if (strstr(path, "imports")) request.body = trip->exported->body, request.size = trip->exported->size;
+    if (strstr(path, "imports"))
+        request = (Call){request.route, .body = trip->exported.body, .size = trip->exported.size};
     Client *client = client_of(trip->server, token);
     const Reply *reply = client_call(client, request);
     ck_assert_msg(reply->status == status, "%s with the token %s should give %d, but gave %d %.500s", request.route,
                   token ? token : "(none)", status, reply->status, reply->body);
     client_close(client);
-    if (strstr(path, "export")) trip->exported = reply;
+    if (strstr(path, "export")) trip->exported = *reply;
     collect_reply(trip, stop, reply);
 }
 
