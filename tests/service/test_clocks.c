@@ -129,20 +129,12 @@ TEST(lockstep_runs_to_the_lowest_tick_asked_for) {
     assert_verifies(server, 1);
 }
 
-TEST(lockstep_goes_on_without_a_late_player_until_it_is_back) {
+TEST(lockstep_goes_on_without_a_late_player) {
     Server *server = server_start("a.db", "--sync", "normal");
     expect(api(server, "POST /matches", "{'clock': 'lockstep', 'turn_timeout_ms': 200, " TWO_WORKERS "}"), 201);
     int64_t start_us = clock_now_us();
     ck_assert_int_eq(int_at(end_step(begin_step(server, "{'player': 1, 'ticks': 10}")), "tick"), 10);
     ck_assert_int_ge(clock_now_us() - start_us, 200000);
-
-    Client *ahead = begin_step(server, "{'player': 1, 'ticks': 1000000}");
-    await_tick(server, 1, 11);
-    const cJSON *back =
-        end_step(begin_step(server, "{'player': 2, 'ticks': 5, 'commands': [{'player': 2, 'action': 'wait'}]}"));
-    ck_assert_int_eq(int_at(back, "tick"), int_at(back, "inputs/0/tick") + 4);
-    patch(server, 1, "{'paused': true}");
-    ck_assert_str_eq(text_at(end_step(ahead), "status"), "paused");
 }
 
 TEST(a_turn_that_a_pause_cuts_short_must_be_asked_for_again) {
@@ -162,26 +154,37 @@ TEST(a_turn_that_a_pause_cuts_short_must_be_asked_for_again) {
 }
 
 /* Forty patrols make a million ticks last for minutes. */
-static Client *begin_long_step(Server *server) {
-    const char *units = "";
+static Client *begin_long_step(Server *server, const char *clock) {
+    const char *units = "{'type': 'base', 'player': 2, 'x': 60.5, 'y': 60.5}";
     for (int i = 0; i < 40; i++)
         units = test_format("%s,{'type': 'soldier', 'player': 1, 'x': %d.5, 'y': %d.5}", units, i % 8, i / 8);
-    expect(api(server, "POST /matches", "{'map': {'width': 32, 'height': 32}, 'max_ticks': 2000000, 'units': [%s]}",
-               units + 1),
+    expect(api(server, "POST /matches",
+               "{'map': {'width': 64, 'height': 64}, 'max_ticks': 2000000, 'clock': '%s', 'turn_timeout_ms': 1500, "
+               "'units': [%s]}",
+               clock, units),
            201);
-    Client *client = begin_step(
-        server,
-        "{'ticks': 1000000, 'commands': [{'player': 1, 'action': 'patrol', 'faction': true, 'x': 25, 'y': 25}]}");
+    Client *client = begin_step(server, "{'player': 1, 'ticks': 1000000, 'commands':"
+                                        " [{'player': 1, 'action': 'patrol', 'faction': true, 'x': 25, 'y': 25}]}");
     await_tick(server, 1, 1);
     return client;
 }
 
+TEST(a_late_player_who_is_back_counts_again) {
+    Server *server = server_start("a.db", "--sync", "normal");
+    Client *ahead = begin_long_step(server, "lockstep");
+    const cJSON *back =
+        end_step(begin_step(server, "{'player': 2, 'ticks': 5, 'commands': [{'player': 2, 'action': 'wait'}]}"));
+    ck_assert_int_eq(int_at(back, "tick"), int_at(back, "inputs/0/tick") + 4);
+    patch(server, 1, "{'paused': true}");
+    ck_assert_str_eq(text_at(end_step(ahead), "status"), "paused");
+}
+
 TEST(a_long_step_holds_up_nobody_and_a_pause_ends_it) {
     Server *server = server_start("a.db", "--sync", "normal");
-    Client *stepping = begin_long_step(server);
+    Client *stepping = begin_long_step(server, "step");
     expect(api(server, "POST /matches", "{}"), 201);
     ck_assert_int_eq(int_at(expect(api(server, "POST /matches/2/step", "{'ticks': 20}"), 200), "tick"), 20);
-    ck_assert_int_eq(count_at(api_get(server, "/matches/1/state"), "units"), 40);
+    ck_assert_int_eq(count_at(api_get(server, "/matches/1/state"), "units"), 41);
     expect(api(server, "POST /matches/1/commands", "{'player': 1, 'action': 'wait'}"), 201);
     await_tick(server, 1, tick_of(server, 1) + 1);
     ck_assert(is_waiting(stepping));
@@ -196,7 +199,7 @@ TEST(a_long_step_holds_up_nobody_and_a_pause_ends_it) {
 
 TEST(deleting_a_match_ends_its_step) {
     Server *server = server_start("a.db", "--sync", "normal");
-    Client *stepping = begin_long_step(server), *queued = begin_step(server, "{}");
+    Client *stepping = begin_long_step(server, "step"), *queued = begin_step(server, "{}");
     expect(api(server, "DELETE /matches/1", NULL), 204);
     assert_contains(text_at(expect_problem(client_receive(stepping), 404, "not_found"), "detail"), "deleted at tick");
     expect_problem(client_receive(queued), 404, "not_found");
@@ -205,7 +208,7 @@ TEST(deleting_a_match_ends_its_step) {
 
 TEST(sigterm_ends_a_step_and_commits_its_ticks) {
     Server *server = server_start("a.db", "--sync", "normal");
-    Client *stepping = begin_long_step(server);
+    Client *stepping = begin_long_step(server, "step");
     server_stop(server);
     int tick = (int)query_int("a.db", "SELECT tick FROM matches");
     ck_assert_int_lt(tick, MILLION);

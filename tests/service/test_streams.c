@@ -2,7 +2,6 @@
 #include "support/query.h"
 
 #include <stdlib.h>
-#include <sys/socket.h>
 
 #define BOTS "'seed': 3, 'players': [{'bot': 'rush'}, {'bot': 'macro'}]"
 
@@ -139,16 +138,24 @@ TEST(streams_and_connections_have_limits) {
     server_stop(server);
 }
 
-/* A checkpoint that truncates the log gets through only when no reader has a snapshot. */
+/* The traces come to some 30 MB, more than sockets hold. A checkpoint that truncates the log gets
+ * through only when no reader has a snapshot. */
 TEST(a_reader_that_stalls_holds_up_nothing) {
     Server *server = server_start("a.db", "--sync", "normal");
-    expect(api(server, "POST /matches", "{" BOTS "}"), 201);
-    Client *stalled = open_stream(server, "?view=decision_steps", NULL);
-    setsockopt(fileno(stalled->connection), SOL_SOCKET, SO_RCVBUF, &(int){4096}, sizeof(int));
-    ck_assert_int_eq(int_at(expect(api(server, "POST /matches/1/step", "{'to': 4000}"), 200), "tick"), 4000);
-    Client *prompt = open_stream(server, "?history=false&to=4001", NULL);
+    const char *conditions = "'tick > 0'";
+    for (int i = 1; i < 100; i++) conditions = test_format("%s, 'tick > -%d'", conditions, i);
+    expect(api(server, "POST /matches",
+               "{'players': [{}, {'bot': {'graphs': {'g': {'every': 1, 'nodes': {'n': {'if': [%s], 'do': {'action': "
+               "'wait'}}}}}}}]}",
+               conditions),
+           201);
+    open_stream(server, "?view=decision_steps", NULL);
+    for (int tick = 100; tick <= 1000; tick += 100)
+        expect(api(server, "POST /matches/1/step", "{'to': %d}", tick), 200);
+    ck_assert_int_ge(query_int("a.db", "SELECT count(*) FROM decision_steps"), 100000);
+    Client *prompt = open_stream(server, "?history=false&to=1001", NULL);
     expect(api(server, "POST /matches/1/step", "{}"), 200);
-    ck_assert_int_eq(int_at(next_event(prompt, "end"), "tick"), 4001);
+    ck_assert_int_eq(int_at(next_event(prompt, "end"), "tick"), 1001);
     assert_contains(shell("sqlite3 -cmd '.timeout 60000' a.db 'PRAGMA wal_checkpoint(TRUNCATE)'").out, "0|0|0");
     await_metric(server, "debrief_streams", 1);
     server_stop(server);
