@@ -2,7 +2,7 @@
 # Usage: packages.sh check|install DEBIAN_NAME:PROBE...
 #
 # Fails, naming the packages, if any is missing. `install` first tries apt-get, where there is one.
-# A probe is a pkg-config module (x.pc), a header (x.h) or a command.
+# A probe is a pkg-config module (x.pc), a header (x.h) or a command. PACKAGES_HINT says what they are for.
 set -eu
 mode=$1
 shift
@@ -20,6 +20,7 @@ for package; do
     present "${package#*:}" || missing="$missing ${package%%:*}"
 done
 [ -n "$missing" ] || exit 0
+[ -z "${PACKAGES_HINT:-}" ] || echo "$PACKAGES_HINT" >&2
 
 if ! present apt-get; then
     echo "Install these packages, given here by their Debian names:$missing" >&2

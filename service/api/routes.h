@@ -19,6 +19,8 @@ enum {
     X(GET,    "/healthz",                              get_health,      ANYONE, READS,     "") \
     X(GET,    "/openapi.json",                         get_openapi,     ANYONE, 0,         "") \
     X(GET,    "/metrics",                              get_metrics,     OWNER, 0,          "") \
+    X(GET,    "/",                                     get_page,        ANYONE, 0,         "*") \
+    X(GET,    "/web/{name}",                           get_page_file,   ANYONE, 0,         "") \
     X(POST,   "/api/v1/matches",                       create_match,    OWNER, TAKES_JSON, "") \
     X(GET,    "/api/v1/matches",                       list_matches,    OWNER, READS,      "limit after status label") \
     X(GET,    "/api/v1/matches/{match}",               get_match,       SEAT,  READS,      "") \
@@ -30,6 +32,7 @@ enum {
     X(POST,   "/api/v1/matches/{match}/step",          post_step,       SEAT,  TAKES_JSON, "") \
     X(GET,    "/api/v1/matches/{match}/state",         get_state,       SEAT,  READS,      "tick player fields") \
     X(GET,    "/api/v1/matches/{match}/stream",        get_stream,      SEAT,  READS,      "*") \
+    X(GET,    "/api/v1/matches/{match}/frames",        get_frames,      SEAT,  READS,      "from to every player totals") \
     X(GET,    "/api/v1/matches/{match}/events",        list_events,     SEAT,  READS,      "*") \
     X(GET,    "/api/v1/matches/{match}/units/{unit}/why", get_why,      OWNER, READS,      "tick") \
     X(GET,    "/api/v1/matches/{match}/decisions/{decision}", get_decision, OWNER, READS,  "") \

@@ -1,0 +1,50 @@
+# The debugger. WEB=no leaves it out. With web/dist/.prebuilt, as in a release, web/dist is taken as it is.
+# Neither needs Node.
+
+WEB ?= yes
+PACKAGES_web = nodejs:node npm:npm
+PACKAGES_browser = chromium:chromium
+INSTALLING_GOALS += screenshot bench-web
+NODE_MODULES = web/node_modules/.package-lock.json
+NODE_BIN = web/node_modules/.bin
+WEB_SOURCES := $(wildcard web/src/*.* web/src/*/* web/public/*) web/tsconfig.json
+WEB_FILES = $(if $(filter file,$(origin FILES)),web tests/web,$(filter web/% tests/web/%,$(wildcard $(FILES))))
+BIOME = $(NODE_BIN)/biome check --error-on-warnings --no-errors-on-unmatched
+
+.PHONY: test-web lint-web format-web screenshot bench-web
+
+ifneq ($(WEB),no)
+ifneq ($(wildcard web/dist/.prebuilt),)
+ASSET_FOLDERS += web/=web/dist
+else
+ASSET_FOLDERS += web/=$(BUILD)/web
+$(BUILD)/generated/assets.c: $(BUILD)/web/debugger.js
+endif
+test: test-web
+lint: lint-web
+format: format-web
+endif
+
+packages-web: export PACKAGES_HINT = The debugger is built with Node 18 or later. `make WEB=no` builds the service without it.
+
+$(NODE_MODULES): web/package.json web/package-lock.json | packages-web
+	$(call step,NPM) cd web && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
+
+$(BUILD)/web/debugger.js: $(WEB_SOURCES) $(NODE_MODULES)
+	$(call step,BUNDLE) rm -f $(@D)/* && cp web/public/* $(@D) && $(NODE_BIN)/esbuild web/src/main.tsx --bundle --minify \
+	    --format=esm --target=es2022 --log-level=warning --outfile=$@
+
+test-web: $(BUILD)/debrief $(NODE_MODULES) | packages-browser ## Test the debugger in Chromium; ONLY=word picks files
+	@for file in $(wildcard tests/web/*$(ONLY)*.test.mjs); do DEBRIEF=$< node $$file || exit; done
+
+lint-web: $(if $(WEB_FILES),$(NODE_MODULES))
+	$(if $(WEB_FILES),@$(BIOME) $(WEB_FILES) && $(NODE_BIN)/tsc -p web)
+
+format-web: $(if $(WEB_FILES),$(NODE_MODULES))
+	$(if $(WEB_FILES),@$(BIOME) --write --linter-enabled=false $(WEB_FILES))
+
+screenshot: $(BUILD)/debrief $(NODE_MODULES) | packages-browser ## Take the pictures of the debugger in docs/ afresh
+	DEBRIEF=$< node tests/web/screenshot.mjs
+
+bench-web: $(BUILD)/debrief $(NODE_MODULES) | packages-browser ## Time the debugger with 2,000 units
+	DEBRIEF=$< node tests/web/bench.mjs

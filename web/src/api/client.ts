@@ -1,0 +1,92 @@
+// Every request goes through here, so that the token and a lost connection are handled once.
+import { signal } from "@preact/signals";
+import type { Table } from "./types";
+
+type Query = Record<string, string | number | boolean | null | undefined>;
+
+const TOKEN_KEY = "debrief-token";
+const RETRY_MS = 1000;
+
+export const connection = signal<"open" | "lost" | "locked">("open");
+
+/** Rises when the service answers again, or a token is given. Whatever failed then loads anew. */
+export const epoch = signal(0);
+
+/** A refusal by the service. A status of 0 means that there was no reply. */
+export class Problem extends Error {
+  constructor(
+    readonly status: number,
+    detail: string,
+  ) {
+    super(detail);
+  }
+}
+
+export const hasToken = (): boolean => sessionStorage.getItem(TOKEN_KEY) !== null;
+
+export function setToken(token: string): void {
+  sessionStorage.setItem(TOKEN_KEY, token);
+  reopen();
+}
+
+function reopen(): void {
+  connection.value = "open";
+  epoch.value++;
+}
+
+async function awaitService(): Promise<void> {
+  connection.value = "lost";
+  while (!(await fetch("./", { method: "HEAD" }).catch(() => null))?.ok)
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+  reopen();
+}
+
+function lost(): never {
+  if (connection.peek() !== "lost") void awaitService();
+  throw new Problem(0, "The service does not answer.");
+}
+
+export async function request(method: string, path: string, body?: BodyInit): Promise<Response> {
+  const token = sessionStorage.getItem(TOKEN_KEY);
+  const headers = token ? { Authorization: `Bearer ${token}` } : undefined;
+  const reply = await fetch(`api/v1/${path}`, { method, headers, body, cache: "no-store" }).catch(lost);
+  if (reply.ok) return reply;
+  if (reply.status === 401) connection.value = "locked";
+  const problem: { detail?: string; pointer?: string } = await reply.json().catch(() => ({}));
+  const detail = problem.detail ?? `The service answered ${reply.status}.`;
+  throw new Problem(reply.status, problem.pointer ? `${problem.pointer}: ${detail}` : detail);
+}
+
+export function queryString(query: Query): string {
+  const given = Object.entries(query).filter(([, value]) => value != null && value !== "");
+  return given.length ? `?${new URLSearchParams(given.map(([name, value]) => [name, String(value)]))}` : "";
+}
+
+export async function get<T>(path: string, query: Query = {}): Promise<T> {
+  return (await request("GET", path + queryString(query))).json().catch(lost);
+}
+
+export async function send<T>(method: "POST" | "PATCH", path: string, body: unknown): Promise<T> {
+  return (await request(method, path, JSON.stringify(body))).json().catch(lost);
+}
+
+/** Every page of a list that the reply holds under `key`. */
+export async function getAll<T>(path: string, key: string, query: Query = {}): Promise<T[]> {
+  let items: T[] = [];
+  let after: number | null = null;
+  do {
+    const page: Record<string, T[]> & { next: number | null } = await get(path, { ...query, after, limit: 10000 });
+    items = items.concat(page[key] ?? []);
+    after = page.next;
+  } while (after);
+  return items;
+}
+
+export const getEvents = <T>(match: number, view: string, query: Query = {}): Promise<T[]> =>
+  getAll<T>(`matches/${match}/events`, "events", { view, ...query });
+
+/** Runs a query with named parameters, and gives each row as an object. */
+export async function select<T>(sql: string, params: Query): Promise<T[]> {
+  const { columns, rows } = await send<Table>("POST", "sql", { sql, params });
+  return rows.map((row) => Object.fromEntries(columns.map((column, i) => [column, row[i]])) as T);
+}

@@ -1,0 +1,82 @@
+// What every layer of the map draws with.
+import type { Scene, Unit } from "../match/scene";
+import type { Size } from "../ui/hooks";
+import type { Point, View } from "./camera";
+import type { Looks } from "./looks";
+
+/** Units stay legible when the map is small. */
+const LEAST_RADIUS = 2.5;
+
+export class Brush {
+  readonly scale: number;
+  private readonly left: number;
+  private readonly top: number;
+
+  constructor(
+    readonly context: CanvasRenderingContext2D,
+    readonly size: Size,
+    view: View,
+    readonly scene: Scene,
+    readonly looks: Looks,
+    /** How far on the way from the last tick to this one: 0 to 1. */
+    readonly blend: number,
+  ) {
+    this.scale = view.scale;
+    this.left = size.width / 2 - view.x * view.scale;
+    this.top = size.height / 2 - view.y * view.scale;
+  }
+
+  pixel({ x, y }: Point): Point {
+    return { x: this.left + x * this.scale, y: this.top + y * this.scale };
+  }
+
+  place(unit: Unit): Point {
+    return this.pixel(blended(unit, this.blend));
+  }
+
+  radius(unit: Unit): number {
+    const look = this.looks.of(unit.type);
+    const inset = look.rule.kind === "resource" ? 0.78 : look.rule.kind === "building" ? 0.94 : 1.1;
+    return Math.max(unit.radius * this.scale * inset, LEAST_RADIUS);
+  }
+
+  shows({ x, y }: Point, margin: number): boolean {
+    return x > -margin && y > -margin && x < this.size.width + margin && y < this.size.height + margin;
+  }
+
+  line(from: Point, to: Point): void {
+    this.context.moveTo(from.x, from.y);
+    this.context.lineTo(to.x, to.y);
+  }
+
+  circle({ x, y }: Point, radius: number): void {
+    this.context.moveTo(x + radius, y);
+    this.context.arc(x, y, radius, 0, Math.PI * 2);
+  }
+
+  /** Strokes the path that `trace` makes. */
+  stroke(colour: string, width: number, trace: () => void, dash: number[] = []): void {
+    Object.assign(this.context, { strokeStyle: colour, lineWidth: width });
+    this.context.setLineDash(dash);
+    this.context.beginPath();
+    trace();
+    this.context.stroke();
+  }
+
+  label(text: string, { x, y }: Point, colour: string): void {
+    const { context } = this;
+    Object.assign(context, { font: "11px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
+    const width = context.measureText(text).width + 10;
+    context.fillStyle = "#0d1117d8";
+    context.beginPath();
+    context.roundRect(x - width / 2, y - 8, width, 16, 4);
+    context.fill();
+    context.fillStyle = colour;
+    context.fillText(text, x, y + 0.5);
+  }
+}
+
+export const blended = (unit: Unit, blend: number): Point => ({
+  x: unit.lastX + (unit.x - unit.lastX) * blend,
+  y: unit.lastY + (unit.y - unit.lastY) * blend,
+});

@@ -1,0 +1,69 @@
+// Links that move the playhead, the selection or the panel.
+import { untracked } from "@preact/signals";
+import type { ComponentChildren, JSX } from "preact";
+import type { Aim } from "../api/types";
+import { count } from "../ui/format";
+import { type Place, useSession } from "./session";
+
+type Props = { to: Partial<Place>; class?: string; title?: string; children: ComponentChildren };
+
+export function Jump({ to, children, ...rest }: Props): JSX.Element {
+  const session = useSession();
+  const href = (): string => untracked(() => session.href({ decision: null, ...to }));
+  const click = (event: MouseEvent): void => {
+    event.stopPropagation();
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    session.go(to);
+  };
+  // The place moves on without a render, so the address is made fresh for whoever copies or opens it.
+  const freshen = (event: JSX.TargetedPointerEvent<HTMLAnchorElement>): void => {
+    event.currentTarget.href = href();
+  };
+  return (
+    <a href={href()} onClick={click} onPointerDown={freshen} {...rest}>
+      {children}
+    </a>
+  );
+}
+
+export function UnitLink({ id }: { id: number }): JSX.Element {
+  const type = useSession().scene.peek()?.units.get(id)?.type ?? "unit";
+  return (
+    <Jump to={{ unit: id, panel: "unit" }}>
+      {type} {id}
+    </Jump>
+  );
+}
+
+const MOST_CHIPS = 40;
+
+export function UnitChips({ ids }: { ids: number[] }): JSX.Element {
+  const { unit, scene } = useSession();
+  return (
+    <span class="chips">
+      {ids.slice(0, MOST_CHIPS).map((id) => (
+        <Jump
+          key={id}
+          to={{ unit: id }}
+          class={id === unit.value ? "on" : ""}
+          title={scene.peek()?.units.get(id)?.type}
+        >
+          {id}
+        </Jump>
+      ))}
+      {ids.length > MOST_CHIPS && <span class="dim">and {count(ids.length - MOST_CHIPS)} more</span>}
+    </span>
+  );
+}
+
+export function AimText({ aim }: { aim: Aim }): JSX.Element {
+  return (
+    <span class="aim">
+      {aim.amount !== undefined && <span>{aim.amount}</span>}
+      {aim.type && <span>{aim.type}</span>}
+      {aim.target !== undefined && <UnitLink id={aim.target} />}
+      {aim.x !== undefined && <span>{`(${aim.x.toFixed(1)}, ${aim.y?.toFixed(1)})`}</span>}
+    </span>
+  );
+}

@@ -1,0 +1,60 @@
+// What is known of the match as a whole, which both the timeline and the panels show.
+import { type ComponentChildren, createContext, type JSX } from "preact";
+import { useContext, useMemo } from "preact/hooks";
+import { get, getAll, getEvents } from "../api/client";
+import type { Divergence, Finding } from "../api/types";
+import { type Loaded, useLoad } from "../ui/load";
+import { useSession } from "./session";
+
+export interface Input {
+  id: number;
+  tick: number;
+  player: number;
+  body: { action: string; units?: number[] };
+}
+
+export interface Life {
+  unit_id: number;
+  type: string;
+  player: number;
+  born_tick: number;
+  died_tick: number | null;
+}
+
+export interface Report {
+  summary: { text: string; players: Record<string, unknown>[] };
+  findings: Finding[];
+  omitted: number;
+}
+
+interface Notes {
+  inputs: Loaded<Input[]>;
+  lives: Loaded<Life[]>;
+  report: Loaded<Report>;
+  /** Null where two matches do not differ, or there is only one. */
+  divergence: Loaded<Divergence | null>;
+}
+
+const Context = createContext<Notes>({ inputs: {}, lives: {}, report: {}, divergence: {} });
+
+export const useNotes = (): Notes => useContext(Context);
+
+export function NotesProvider({ children }: { children: ComponentChildren }): JSX.Element {
+  const session = useSession();
+  const side = session.side.value;
+  const [a, b] = session.sides;
+  const version = [side.lastTick.value];
+  const sent = session.commander.sent.value;
+  const inputs = useLoad(() => getAll<Input>(`${side.path}/inputs`, "inputs"), [side], [...version, sent], 1000);
+  const lives = useLoad(() => getEvents<Life>(side.id, "units"), [side], version, 2000);
+  const report = useLoad(() => get<Report>(`${side.path}/report`), [side], version, 5000);
+  const divergence = useLoad(
+    async () => (b ? (await get<{ divergence: Divergence | null }>(`${a.path}/diff/${b.id}`)).divergence : null),
+    [],
+    [b && Math.min(a.lastTick.value, b.lastTick.value)],
+    1000,
+  );
+  const notes = { inputs, lives, report, divergence };
+  const parts = Object.values(notes).flatMap(({ value, error }) => [value, error]);
+  return <Context.Provider value={useMemo(() => notes, parts)}>{children}</Context.Provider>;
+}

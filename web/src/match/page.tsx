@@ -1,0 +1,144 @@
+// An open match: its maps, its panels and its timeline.
+import type { JSX } from "preact";
+import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { BotPanel } from "../bot/panel";
+import { MapView } from "../map/view";
+import { ForkPanel } from "../panels/fork";
+import { GroupsPanel } from "../panels/groups";
+import { ReportPanel } from "../panels/report";
+import { SqlPanel } from "../panels/sql";
+import { UnitPanel } from "../panels/unit";
+import { CommandBar } from "../play/bar";
+import { Timeline } from "../timeline/timeline";
+import { Brand } from "../ui/brand";
+import { clamp, matchName, outcome, seatName } from "../ui/format";
+import { drag } from "../ui/hooks";
+import { useLoad } from "../ui/load";
+import { Fault } from "../ui/notices";
+import { runPlayhead, watchMatch } from "./clocks";
+import { Keys } from "./keys";
+import { NotesProvider } from "./notes";
+import { PANELS, type Panel, Session, SessionContext, useSession } from "./session";
+import { Side } from "./side";
+
+const VIEWS: Record<Panel, { title: string; View: () => JSX.Element; share: number }> = {
+  unit: { title: "Unit", View: UnitPanel, share: 0.34 },
+  groups: { title: "Groups", View: GroupsPanel, share: 0.34 },
+  bot: { title: "Bot", View: BotPanel, share: 0.64 },
+  report: { title: "Report", View: ReportPanel, share: 0.34 },
+  sql: { title: "SQL", View: SqlPanel, share: 0.52 },
+  fork: { title: "Fork", View: ForkPanel, share: 0.52 },
+};
+
+function Header(): JSX.Element {
+  const { side, fog } = useSession();
+  const match = side.value.match.value;
+  useEffect(() => {
+    document.title = `${matchName(match)} · Debrief`;
+  }, [match.id, match.name]);
+  return (
+    <header class="top">
+      <Brand />
+      <h1>{matchName(match)}</h1>
+      <span class={`status ${match.status}`}>{outcome(match)}</span>
+      <span class="dim clip grow">
+        {match.rules} · {match.map} · seed {match.seed} · {match.clock} clock{match.fog && " · fog"}
+      </span>
+      <label class="inline" title={match.fog ? undefined : "This match has no fog: the shade only shows sight"}>
+        See as
+        <select
+          value={fog.value}
+          onChange={({ currentTarget }) => {
+            fog.value = Number(currentTarget.value);
+            currentTarget.blur();
+          }}
+        >
+          <option value={0}>everyone</option>
+          {match.players.map((seat) => (
+            <option key={seat.id} value={seat.id}>{`${seat.id}: ${seatName(seat)}`}</option>
+          ))}
+        </select>
+      </label>
+      <Keys />
+    </header>
+  );
+}
+
+function Panels(): JSX.Element {
+  const { panel, side, sides } = useSession();
+  const [shares, setShares] = useState<Partial<Record<Panel, number>>>({});
+  const { View, share } = VIEWS[panel.value];
+  const usual = sides.length > 1 && panel.value === "fork" ? VIEWS.unit.share : share;
+  const resize = (event: PointerEvent): void =>
+    drag(event, ({ clientX }) => setShares({ ...shares, [panel.value]: clamp(1 - clientX / innerWidth, 0.2, 0.85) }));
+  return (
+    <aside style={{ width: `${(shares[panel.value] ?? usual) * 100}%` }}>
+      <div class="splitter" onPointerDown={resize} />
+      <div class="tabs" role="tablist">
+        {PANELS.map((name, i) => (
+          <button
+            key={name}
+            type="button"
+            role="tab"
+            title={`Key ${i + 1}`}
+            aria-selected={panel.value === name}
+            onClick={() => {
+              panel.value = name;
+            }}
+          >
+            {VIEWS[name].title}
+          </button>
+        ))}
+      </div>
+      <div class="panel" role="tabpanel">
+        <View key={side.value.id} />
+      </div>
+    </aside>
+  );
+}
+
+function Workspace({ sides }: { sides: [Side, ...Side[]] }): JSX.Element {
+  const session = useMemo(() => new Session(sides), []);
+  useLayoutEffect(() => {
+    const stops = [session.start(), runPlayhead(session), ...sides.map((side) => watchMatch(session, side))];
+    return () => {
+      session.commander.release();
+      for (const stop of stops) stop();
+    };
+  }, []);
+  return (
+    <SessionContext.Provider value={session}>
+      <NotesProvider>
+        <Header />
+        <main class="workspace">
+          <div class="stage">
+            <div class="maps">
+              {sides.map((side) => (
+                <MapView key={side.id} side={side} />
+              ))}
+            </div>
+            <CommandBar />
+          </div>
+          <Panels />
+        </main>
+        <Timeline />
+      </NotesProvider>
+    </SessionContext.Provider>
+  );
+}
+
+export function MatchPage({ ids }: { ids: number[] }): JSX.Element {
+  const { value: [first, ...rest] = [], error } = useLoad(() => Promise.all(ids.map(Side.open)), []);
+  if (first) return <Workspace sides={[first, ...rest]} />;
+  return (
+    <>
+      <header class="top">
+        <Brand />
+      </header>
+      <main class="empty">
+        <Fault error={error} />
+        {error && <a href="#/">All matches</a>}
+      </main>
+    </>
+  );
+}

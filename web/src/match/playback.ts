@@ -1,0 +1,73 @@
+// The playhead: where it is, and how it moves.
+import { batch, computed, signal } from "@preact/signals";
+import { clamp } from "../ui/format";
+import type { Side } from "./side";
+
+export const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16, 32];
+
+export class Playback {
+  /** In ticks. Between two, the map blends from the earlier to the later. */
+  readonly position = signal(0);
+  readonly tick = computed(() => Math.ceil(this.position.value));
+  readonly lastTick = computed(() => Math.max(...this.sides.map((side) => side.lastTick.value)));
+  readonly direction = signal(0);
+  readonly speed = signal(1);
+  /** Keeps up with the newest tick. */
+  readonly following = signal(false);
+
+  constructor(private readonly sides: Side[]) {}
+
+  seek(tick: number): void {
+    batch(() => {
+      this.play(0);
+      this.position.value = clamp(Math.round(tick), 0, this.lastTick.peek());
+    });
+  }
+
+  step(ticks: number): void {
+    this.seek(this.tick.peek() + ticks);
+  }
+
+  play(direction: number): void {
+    batch(() => {
+      const isAtEnd = this.tick.peek() === this.lastTick.peek() && this.sides.every((side) => side.isOver.peek());
+      this.position.value = direction > 0 && isAtEnd ? 0 : this.tick.peek();
+      this.following.value = false;
+      this.direction.value = direction;
+    });
+  }
+
+  toggle(direction: number): void {
+    this.play(this.direction.peek() === direction ? 0 : direction);
+  }
+
+  follow(): void {
+    batch(() => {
+      this.seek(Infinity);
+      this.following.value = true;
+      this.direction.value = 1;
+    });
+  }
+
+  changeSpeed(steps: number): void {
+    this.speed.value = SPEEDS[SPEEDS.indexOf(this.speed.peek()) + steps] ?? this.speed.peek();
+  }
+
+  /** Moves on by so much real time, unless the frames have not come yet. */
+  advance(seconds: number, ticksPerSecond: number): void {
+    const tick = this.tick.peek();
+    if (this.sides.some((side) => side.reel.scene.peek()?.tick !== Math.min(tick, side.lastTick.peek()))) return;
+    const position = this.position.peek();
+    const last = this.lastTick.peek();
+    const behind = last - position;
+    // A follower goes faster the more it lags, which smooths over the gaps between polls.
+    const pace = this.following.peek()
+      ? Math.max(behind * 5, ticksPerSecond / 2)
+      : this.direction.peek() * this.speed.peek() * ticksPerSecond;
+    const next = clamp(position + pace * seconds, 0, last);
+    this.position.value = next;
+    if (pace < 0 ? next > 0 : next < last) return;
+    if (pace < 0 || this.sides.every((side) => side.isOver.peek())) this.play(0);
+    else this.following.value = true;
+  }
+}

@@ -1,0 +1,90 @@
+// Fetches and keeps the frames round the playhead, within a fixed budget.
+import { signal } from "@preact/signals";
+import { get } from "../api/client";
+import type { Frames } from "../api/types";
+import { clamp } from "../ui/format";
+import { notifyError } from "../ui/notices";
+import { Projector, type Scene } from "./scene";
+
+const MOST_CLIPS = 12;
+const UNIT_TICKS_IN_CLIP = 48_000;
+
+/** The ticks that a reply can show. It also holds the tick before, so that motion can be blended from there. */
+interface Clip {
+  first: number;
+  last: number;
+  reply: Frames;
+}
+
+interface Wish {
+  tick: number;
+  /** Where play is heading: 1, -1, or 0 at rest. */
+  direction: number;
+  lastTick: number;
+  /** The player whose fog applies, or 0. */
+  fog: number;
+}
+
+export class Reel {
+  readonly scene = signal<Scene | null>(null);
+  private clips: Clip[] = []; // least recently shown first
+  private projector?: Projector;
+  private wish: Wish = { tick: 0, direction: 0, lastTick: 0, fog: 0 };
+  private fetching = false;
+
+  constructor(private readonly match: number) {}
+
+  /** Shows the tick as soon as it is here, and reads ahead. */
+  show(wish: Wish): void {
+    if (wish.fog !== this.wish.fog) this.clips = [];
+    this.wish = wish;
+    const clip = this.clipAt(wish.tick);
+    if (clip) {
+      this.clips = [...this.clips.filter((other) => other !== clip), clip];
+      if (this.projector?.reply !== clip.reply) this.projector = new Projector(clip.reply);
+      this.scene.value = this.projector.seek(wish.tick);
+    }
+    const missing = this.fetching ? null : this.missing(clip);
+    if (missing) this.fetch(Math.max(missing[0], 0), Math.min(missing[1], wish.lastTick));
+  }
+
+  private clipAt(tick: number): Clip | undefined {
+    return this.clips.findLast((clip) => clip.first <= tick && tick <= clip.last);
+  }
+
+  private missing(shown?: Clip): [number, number] | null {
+    const { tick, direction, lastTick } = this.wish;
+    const span = Math.round(clamp(UNIT_TICKS_IN_CLIP / (this.scene.peek()?.units.size ?? Infinity), 4, 200));
+    const ahead = (from: number): [number, number] => (direction > 0 ? [from, from + span] : [from - span, from]);
+    // A jump asks for little, so that it lands quickly.
+    if (!shown) return direction ? ahead(tick) : [tick - (span >> 4), tick + (span >> 4)];
+    const edge = direction > 0 ? shown.last + 1 : shown.first - 1;
+    return direction && edge >= 0 && edge <= lastTick && !this.clipAt(edge) ? ahead(edge) : null;
+  }
+
+  private fetch(first: number, last: number): void {
+    const { fog } = this.wish;
+    this.fetching = true;
+    this.fetchRun(first, last, fog).then(
+      () => {
+        this.fetching = false;
+        this.show(this.wish);
+      },
+      (error: Error) => {
+        this.fetching = false;
+        notifyError(error);
+      },
+    );
+  }
+
+  /** The service may cut a reply short, so a run can take several. */
+  private async fetchRun(first: number, last: number, fog: number): Promise<void> {
+    for (let from: number | null = Math.max(first - 1, 0); from !== null; ) {
+      const reply: Frames = await get(`matches/${this.match}/frames`, { from, to: last, player: fog || null });
+      if (fog !== this.wish.fog) return;
+      const clip = { first: Math.max(first, from), last: from + reply.frames.length - 1, reply };
+      this.clips = [...this.clips.slice(1 - MOST_CLIPS), clip];
+      from = reply.next;
+    }
+  }
+}

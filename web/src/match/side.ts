@@ -1,0 +1,60 @@
+// One match on the screen. A comparison has two.
+import { computed, effect, type Signal, signal } from "@preact/signals";
+import { get } from "../api/client";
+import type { Match, Setup } from "../api/types";
+import { Looks } from "../map/looks";
+import { Terrain } from "../map/terrain";
+import { Reel } from "./reel";
+
+export class Side {
+  readonly id: number;
+  readonly match: Signal<Match>;
+  readonly lastTick = computed(() => this.match.value.tick);
+  readonly isOver = computed(() => this.match.value.status === "finished");
+  readonly reel: Reel;
+  readonly looks: Looks;
+  readonly terrain: Terrain;
+  readonly ticksPerSecond: number;
+
+  constructor(
+    match: Match,
+    readonly setup: Setup,
+  ) {
+    this.id = match.id;
+    this.match = signal(match);
+    this.reel = new Reel(match.id);
+    this.looks = new Looks(setup.rules);
+    this.terrain = new Terrain(setup.map);
+    this.ticksPerSecond = setup.rules.ticks_per_second ?? 20;
+  }
+
+  static async open(id: number): Promise<Side> {
+    const match = await get<Match>(`matches/${id}`);
+    return new Side(match, await get<Setup>(`matches/${id}/setup`));
+  }
+
+  get path(): string {
+    return `matches/${this.id}`;
+  }
+
+  /** Takes a newer reply. Replies may overtake each other, but a match never goes back. */
+  update(match: Match): void {
+    const known = this.match.peek();
+    if (match.tick >= known.tick && JSON.stringify(match) !== JSON.stringify(known)) this.match.value = match;
+  }
+
+  /** Waits until the match is known to have run a tick. */
+  async reach(tick: number): Promise<void> {
+    let stop = (): void => {};
+    await new Promise<void>((resolve) => {
+      stop = effect(() => {
+        if (this.lastTick.value >= tick) resolve();
+      });
+    });
+    stop();
+  }
+
+  async refresh(): Promise<void> {
+    this.update(await get<Match>(this.path));
+  }
+}

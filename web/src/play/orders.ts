@@ -1,0 +1,61 @@
+// Which orders to offer, worked out from the rules alone. The simulation has the last word on each.
+import type { ActionRule, Argument, Rules, UnitType } from "../api/types";
+import { amounts } from "../ui/format";
+
+export interface Offer {
+  action: string;
+  /** Chosen already, for an order that takes one. */
+  type?: string;
+  /** The sets of arguments that it may be given, less `type`. */
+  forms: Argument[][];
+  about: string;
+  /** The side of the building that it places. */
+  footprint?: number;
+}
+
+/** The right click needs no button. */
+export const RIGHT_CLICK = "smart";
+
+const refusals = (action: ActionRule): string[] =>
+  (action.refuse ?? []).flatMap((refusal) => (typeof refusal.if === "string" ? [refusal.if] : []));
+
+/** False if a refusal starts with a test such as "speed == 0" that holds for this type. */
+function suits(action: ActionRule, type: UnitType): boolean {
+  const lacks = (stat: "speed" | "damage" | "carry"): boolean =>
+    !type[stat] && refusals(action).some((text) => new RegExp(`^${stat} == 0($| or )`).test(text));
+  return !lacks("speed") && !lacks("damage") && !lacks("carry");
+}
+
+function typesFor(rules: Rules, action: ActionRule, form: Argument[], types: UnitType[]): string[] {
+  if (form.includes("amount")) return rules.resources ?? [];
+  if (action.step === "cast") return types.flatMap((type) => type.abilities ?? []);
+  const isFor = (made: string): boolean => {
+    const unit = rules.units?.[made];
+    if (action.places) return unit?.kind === "building";
+    const forUpgrades = refusals(action).some((text) => text.includes("not is_upgrade(type)"));
+    return forUpgrades ? !unit : unit !== undefined && unit.kind !== "building";
+  };
+  return types.flatMap((type) => type.makes ?? []).filter(isFor);
+}
+
+/** `types` are those of the units addressed. */
+export function offersFor(rules: Rules, types: UnitType[], toGroup: boolean): Offer[] {
+  return Object.entries(rules.actions ?? {}).flatMap(([name, action]): Offer[] => {
+    const able = types.filter((type) => suits(action, type));
+    if (!action.order || name === RIGHT_CLICK || !able.length || (action.for === "groups" && !toGroup)) return [];
+    const about = action.about ?? "";
+    const typed = action.order.find((form) => form.includes("type"));
+    if (!typed)
+      return able.some((type) => type.speed || type.damage) ? [{ action: name, forms: action.order, about }] : [];
+    return [...new Set(typesFor(rules, action, typed, able))].map((type) => {
+      const cost = amounts((rules.units?.[type] ?? rules.upgrades?.[type])?.cost);
+      return {
+        action: name,
+        type,
+        forms: [typed.filter((argument) => argument !== "type")],
+        about: cost ? `${about} Costs ${cost}.` : about,
+        footprint: action.places ? (rules.units?.[type]?.size ?? 1) : undefined,
+      };
+    });
+  });
+}

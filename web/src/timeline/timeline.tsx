@@ -1,0 +1,98 @@
+// The tracks under the map. Drag anywhere to scrub; the wheel zooms.
+import { useSignalEffect } from "@preact/signals";
+import type { JSX } from "preact";
+import { useMemo, useRef } from "preact/hooks";
+import { useNotes } from "../match/notes";
+import { useSession } from "../match/session";
+import { clamp, count } from "../ui/format";
+import { drag, offsetIn, useSize } from "../ui/hooks";
+import { Axis, roundStep } from "./axis";
+import { Charts } from "./charts";
+import { Flame } from "./flame";
+import { Marks } from "./marks";
+import { Transport } from "./transport";
+
+const LABEL_PIXELS = 80;
+
+function Ruler({ axis, width }: { axis: Axis; width: number }): JSX.Element {
+  const [from, to] = axis.range.value;
+  const step = roundStep(((to - from) * LABEL_PIXELS) / Math.max(width, 1));
+  const first = Math.ceil(from / step);
+  const ticks = Array.from({ length: Math.ceil(to / step) - first }, (_, i) => (first + i) * step);
+  return (
+    <>
+      {ticks.map((tick) => (
+        <span class="rule" key={tick} style={{ left: axis.percent(tick) }}>
+          {count(tick)}
+        </span>
+      ))}
+    </>
+  );
+}
+
+/** Where a fork left its parent, and where the two first differ. */
+function Flags({ axis }: { axis: Axis }): JSX.Element {
+  const { sides } = useSession();
+  const forkTick = sides.at(-1)?.match.value.fork_tick ?? null;
+  const difference = useNotes().divergence.value;
+  return (
+    <>
+      {forkTick !== null && (
+        <div class="flag fork" style={{ left: axis.percent(forkTick) }}>
+          <span>fork</span>
+        </div>
+      )}
+      {difference && (
+        <div class="flag difference" style={{ left: axis.percent(difference.tick) }}>
+          <span>first difference {count(difference.tick)}</span>
+        </div>
+      )}
+    </>
+  );
+}
+
+function Playhead({ axis }: { axis: Axis }): JSX.Element {
+  return <div class="playhead" style={{ left: axis.percent(useSession().playback.position.value) }} />;
+}
+
+export function Timeline(): JSX.Element {
+  const { playback } = useSession();
+  const axis = useMemo(() => new Axis(playback.lastTick), []);
+  const scale = useRef<HTMLDivElement>(null);
+  const { width } = useSize(scale);
+  useSignalEffect(() => axis.reveal(playback.tick.value));
+
+  const shareAt = (event: MouseEvent): number => offsetIn(scale.current as Element, event).x / width;
+  const scrub = (event: PointerEvent): void => playback.seek(axis.tickAt(clamp(shareAt(event), 0, 1)));
+  const press = (event: PointerEvent): void => {
+    if (event.button !== 0 || shareAt(event) < 0) return;
+    scrub(event);
+    drag(event, scrub);
+  };
+  const wheel = (event: WheelEvent): void => {
+    event.preventDefault();
+    const [slide, turn] = event.shiftKey ? [event.deltaX + event.deltaY, 0] : [event.deltaX, event.deltaY];
+    axis.zoom(1.002 ** -turn, clamp(shareAt(event), 0, 1), slide / width);
+  };
+
+  return (
+    <footer class="timeline">
+      <Transport axis={axis} />
+      <div class="tracks" onPointerDown={press} onWheel={wheel}>
+        <div class="track marks">
+          <div class="head">Events</div>
+          <div class="lane">
+            <Marks axis={axis} width={width} />
+          </div>
+        </div>
+        <Charts axis={axis} />
+        <Flame axis={axis} />
+        <div class="scale" ref={scale}>
+          <Ruler axis={axis} width={width} />
+          <Flags axis={axis} />
+          <Playhead axis={axis} />
+        </div>
+      </div>
+    </footer>
+  );
+}

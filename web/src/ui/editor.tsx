@@ -1,0 +1,84 @@
+import { autocompletion, closeBrackets } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { json, jsonParseLinter } from "@codemirror/lang-json";
+import { bracketMatching, foldGutter, HighlightStyle, indentOnInput, syntaxHighlighting } from "@codemirror/language";
+import { linter } from "@codemirror/lint";
+import { Compartment, type Extension } from "@codemirror/state";
+import { EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { tags } from "@lezer/highlight";
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+
+const look = [
+  EditorView.theme(
+    {
+      "&": { height: "100%" },
+      "&.cm-focused": { outline: "none" },
+      ".cm-scroller": { font: "12px/1.55 var(--mono)" },
+      ".cm-gutters": { background: "var(--well)", color: "var(--faint)", border: "none" },
+      ".cm-tooltip": { background: "var(--raised)", border: "1px solid var(--edge)", font: "12px var(--mono)" },
+      ".cm-foldPlaceholder": { background: "var(--raised)", border: "none" },
+    },
+    { dark: true },
+  ),
+  syntaxHighlighting(
+    HighlightStyle.define([
+      { tag: tags.keyword, color: "#c4a7ff" },
+      { tag: tags.propertyName, color: "#8ec5ff" },
+      { tag: tags.string, color: "#a5d6a7" },
+      { tag: [tags.number, tags.bool, tags.null, tags.special(tags.name)], color: "#ffd166" },
+      { tag: tags.comment, color: "var(--dim)" },
+    ]),
+  ),
+];
+
+export const JSON_LANGUAGE: Extension = [json(), linter(jsonParseLinter()), foldGutter()];
+
+interface Props {
+  label: string;
+  text: string;
+  language: Extension;
+  onChange: (text: string) => void;
+  /** Ctrl+Enter. */
+  onRun?: () => void;
+}
+
+export function Editor(props: Props): JSX.Element {
+  const host = useRef<HTMLDivElement>(null);
+  const view = useRef<EditorView>();
+  const language = useRef(new Compartment()).current;
+  const latest = useRef(props);
+  latest.current = props;
+
+  useLayoutEffect(() => {
+    const run = (): boolean => {
+      latest.current.onRun?.();
+      return true;
+    };
+    // In a shadow root the editor adopts its style sheets, which the content security policy allows.
+    const root = host.current?.attachShadow({ mode: "open" });
+    view.current = new EditorView({
+      root,
+      parent: root,
+      doc: props.text,
+      extensions: [
+        [look, lineNumbers(), history(), indentOnInput(), bracketMatching(), closeBrackets(), autocompletion()],
+        keymap.of([{ key: "Mod-Enter", run }, ...defaultKeymap, ...historyKeymap]),
+        language.of(props.language),
+        EditorView.contentAttributes.of({ "aria-label": props.label }),
+        EditorView.updateListener.of((update) => {
+          if (update.docChanged) latest.current.onChange(update.state.doc.toString());
+        }),
+      ],
+    });
+    return () => view.current?.destroy();
+  }, []);
+
+  useLayoutEffect(() => view.current?.dispatch({ effects: language.reconfigure(props.language) }), [props.language]);
+  useLayoutEffect(() => {
+    const shown = view.current?.state.doc.toString() ?? props.text;
+    if (shown !== props.text) view.current?.dispatch({ changes: { from: 0, to: shown.length, insert: props.text } });
+  }, [props.text]);
+
+  return <div class="editor" ref={host} />;
+}

@@ -1,0 +1,64 @@
+// Loading data that depends on something which may change many times a second.
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { epoch } from "../api/client";
+
+export interface Loaded<T> {
+  value?: T;
+  error?: Error;
+}
+
+/** Runs one job at a time, with a rest after each. Of the jobs offered meanwhile, only the last is run. */
+export class Latest {
+  private next?: () => Promise<unknown>;
+  private busy = false;
+
+  constructor(private readonly restMs = 0) {}
+
+  offer(job: () => Promise<unknown>): void {
+    this.next = job;
+    if (!this.busy) void this.drain();
+  }
+
+  cancel(): void {
+    this.next = undefined;
+  }
+
+  private async drain(): Promise<void> {
+    this.busy = true;
+    for (let job = this.next; job; job = this.next) {
+      this.next = undefined;
+      const start = performance.now();
+      await job();
+      // A slow job earns a longer rest, so that it never keeps the service busy.
+      const rest = this.restMs && Math.max(this.restMs, performance.now() - start);
+      await new Promise((resolve) => setTimeout(resolve, rest));
+    }
+    this.busy = false;
+  }
+}
+
+/**
+ * `subject` says what is loaded: when it changes, the old value is dropped at once. `version` says how fresh: when it
+ * changes, the old value stays until the new one is in.
+ */
+export function useLoad<T>(load: () => Promise<T>, subject: unknown[], version: unknown[] = [], restMs = 0): Loaded<T> {
+  const queue = useMemo(() => new Latest(restMs), subject);
+  const [result, setResult] = useState<Loaded<T> & { queue?: Latest }>({});
+  const life = useMemo(() => ({ over: false }), [queue]);
+  useEffect(
+    () => () => {
+      life.over = true;
+      queue.cancel();
+    },
+    [queue],
+  );
+  useEffect(() => {
+    queue.offer(() =>
+      load().then(
+        (value) => life.over || setResult({ queue, value }),
+        (error: Error) => life.over || setResult((old) => ({ ...(old.queue === queue && old), queue, error })),
+      ),
+    );
+  }, [queue, epoch.value, ...version]);
+  return result.queue === queue ? result : {};
+}
