@@ -28,6 +28,10 @@ TEST(a_player_sees_what_its_units_saw_at_any_tick) {
     ck_assert_int_eq(count_at(far, "results"), 0);
     assert_json(far, "state/players/1", "{'id': 2}");
 
+    const cJSON *frames = get(seat, "/frames");
+    ck_assert(!strstr(json_printed(frames), "4321") && !strstr(json_printed(frames), "worker"));
+    assert_contains(json_printed(get(server->client, "/frames")), "worker");
+
     const cJSON *near = expect(client_api(seat, "POST /matches/1/step", "{'to': 145, 'observe': true}"), 200);
     ck_assert_int_eq(count_at(near, "state/units"), 2);
     ck_assert_str_eq(text_at(near, "state/units/1/activity"), "moving");

@@ -26,6 +26,8 @@ static const Stop tour[] = {
     {"GET /healthz",                  200, PUBLIC},
     {"GET /openapi.json",             200, PUBLIC},
     {"GET /schema/{name}",            200, PUBLIC, .path = "/schema/bot"},
+    {"GET /",                         200, PUBLIC},
+    {"GET /web/{name}",               200, PUBLIC, .path = "/web/index.html"},
     {"GET /metrics",                  200, CLOSED, CLOSED},
     {"POST /api/v1/matches",          201, CLOSED, CLOSED, .body = "{'clock': 'lockstep', 'turn_timeout_ms': 9, " TWO_WORKERS "}"},
     {"GET /api/v1/matches",           200, CLOSED, CLOSED, "/api/v1/matches?limit=2&status=running"},
@@ -38,6 +40,7 @@ static const Stop tour[] = {
     {"GET " MATCH "/inputs",          200, 200,    200},
     {"GET " MATCH "/state",           200, 200,    CLOSED, FIRST "/state?player=1"},
     {"GET " MATCH "/state",           200, CLOSED, CLOSED, "/api/v1/matches/3/state"},
+    {"GET " MATCH "/frames",          200, 200,    CLOSED, FIRST "/frames?player=1&to=9"},
     {"GET " MATCH "/events",          200, 200,    CLOSED, FIRST "/events?as=1&limit=40"},
     {"GET " MATCH "/stream",          200, 200,    CLOSED, FIRST "/stream?as=1"},
     {"GET " MATCH "/units/{unit}/why", 200, CLOSED, CLOSED, FIRST "/units/2/why"},
@@ -216,6 +219,7 @@ TEST(every_route_answers_each_token_as_its_rule_and_its_schema_say) {
     const char *stranger;
     const cJSON *match = stage(trip.server, &stranger);
     for (const Stop *stop = tour; stop < tour + COUNT_OF(tour); stop++) {
+        if (strstr(stop->route, "/web/") && !asset_find("web/index.html")) continue; /* a build with WEB=no */
         bool is_public = stop->player_1 == PUBLIC;
         visit(&trip, stop, NULL, is_public ? stop->owner : 401);
         visit(&trip, stop, "a-token-that-is-wrong", is_public ? stop->owner : 401);
