@@ -65,7 +65,7 @@ endef
 
 all: $(BUILD)/debrief ## Build; installs nothing
 
-run: all | packages-run ## Install what is missing, build, and serve a demo match
+run: $(BUILD)/debrief | packages-run ## Install what is missing, build, and serve a demo match
 	$(BUILD)/debrief serve --demo
 
 clean: ## Remove all that was built

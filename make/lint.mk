@@ -1,7 +1,7 @@
 # `make lint FILES='service/http/*'` checks only those C files, and so does `make format`.
 
 PACKAGES_lint += clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck
-FILES = sim/*/* sim/include/*/* service/*/* tests/*/*
+FILES = sim/*/* sim/include/*/* service/*/* tests/*/* packaging/*/*.c packaging/*/*.h examples/*.c
 C_FILES = $(filter %.c %.h,$(wildcard $(FILES)))
 SCRIPTS += .ci/run $(wildcard tools/*.sh tests/*/*.sh)
 
