@@ -87,10 +87,11 @@ soak: $(BUILD)/test-service $(BUILD)/debrief ## Kill the service ROUNDS times un
 
 RACES = $(BUILD)/races
 RACES_FLAGS = -O1 -fsanitize=thread
-CONCURRENT_TESTS = test_soak,test_races,test_disks,test_transport,clock,lockstep,stream,tournament
+CONCURRENT_TESTS = test_soak,test_races,test_disks,test_clocks,test_streams,test_tournament,test_transport,same_time
 
 $(eval $(call variant,$(RACES),$$(CC),$$(RACES_FLAGS)))
 $(eval $(call test_variant,$(RACES),$$(CC),$$(RACES_FLAGS)))
+$(eval $(call old_variant,$(RACES),$$(CC),$$(RACES_FLAGS)))
 
 check-races: $(RACES)/test-service $(RACES)/debrief ## Run the concurrent tests under ThreadSanitizer; ONLY=word picks others
 	DEBRIEF=$(RACES)/debrief TSAN_OPTIONS=halt_on_error=1 $< $(or $(ONLY),$(CONCURRENT_TESTS))

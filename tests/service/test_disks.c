@@ -3,7 +3,9 @@
 #include "base/clock.h"
 #include "match/batch_run.h"
 #include "match/hall.h"
+#include "match/import.h"
 #include "match/verify.h"
+#include "store/export.h"
 #include "store/library.h"
 #include "support/disk.h"
 #include "support/server.h"
@@ -115,6 +117,23 @@ static bool run_batch(void) {
     return ok;
 }
 
+/* Leaves a file with a match that the database does not have. */
+static bool export_spare(void) {
+    Db *db = fork_first() ? store_read(store, &error) : NULL;
+    return db && store_release(store, db, export_match(db, spare, scratch_write("spare.db", ""), &error), &error) &&
+           delete_spare();
+}
+
+static bool import_spare(void) {
+    Parcel parcel = {.allowance_us = PARCEL_ALLOWANCE_US};
+    Imported imported = {0};
+    bool ok =
+        parcel_open(&parcel, scratch_path("spare.db"), &error) && import_parcel(store, &parcel, &imported, &error);
+    parcel_close(&parcel);
+    imported_free(&imported);
+    return ok;
+}
+
 /* Closing moves the WAL into the database. */
 static bool restart(void) {
     close_service();
@@ -204,6 +223,7 @@ TEST_EACH(a_fault_at_any_call_is_named_and_changes_nothing, index, COUNT_OF(ailm
         {"put", put_document},
         {"delete", delete_spare, fork_first},
         {"batch run", run_batch},
+        {"import", import_spare, export_spare},
     };
     disk_install();
     ck_assert(open_service("a.db", true));
@@ -239,6 +259,31 @@ TEST_EACH(only_sync_full_waits_for_the_disk_and_not_for_ticks_alone, sync_full, 
     int syncs = disk_syncs();
     ck_assert(step() && disk_syncs() == syncs);
     for (int i = 0; i < COUNT_OF(durable); i++) ck_assert(durable[i]() && disk_syncs() == (syncs += sync_full));
+    close_service();
+}
+
+/* With a reader in it, the WAL cannot be emptied. */
+TEST(a_commit_that_failed_at_its_sync_stays_undone_beside_a_reader) {
+    disk_install();
+    ck_assert(open_service("a.db", true) && create());
+    const char *before = visible("a.db");
+    Db *reader = store_read(store, &error);
+    ck_assert_int_eq(db_int(reader, "SELECT count(*) FROM matches", ""), 1);
+    disk_fail(&bad_sync, 0);
+    ck_assert(!hall_delete(hall, 1, &error) && disk_heal() == 1);
+    ck_assert_str_eq(visible_after_a_crash(), before);
+    ck_assert(store_release(store, reader, true, &error));
+    close_service();
+}
+
+TEST(a_delete_that_fails_leaves_its_match_in_play) {
+    disk_install();
+    ck_assert(open_service("a.db", true) && create() && step());
+    disk_fail(&full, 0);
+    ck_assert(!hall_delete(hall, 1, &error) && disk_heal());
+    ck_assert_int_eq(hall_peek(hall, 1), 30);
+    ck_assert(step());
+    assert_all_is_sound();
     close_service();
 }
 
