@@ -24,15 +24,18 @@ check_reproducible() (
     rm -rf "$work/other"
 )
 
-# The PATH has all that it had, but for Node and git.
-from_tarball() {
-    mkdir "$work/path"
+# Prints a PATH that has all that this one has, but for Node and git.
+lean_path() {
     printf '%s\n' "$PATH" | tr : '\n' | while read -r folder; do
-        [ ! -d "$folder" ] || cp -sn "$folder"/* "$work/path" 2>/dev/null || true
-    done
-    (cd "$work/path" && rm -f node nodejs npm npx git)
+        links=$(mktemp -d "$work/path.XXXXXX")
+        [ ! -d "$folder" ] || find "$folder/" -mindepth 1 -maxdepth 1 -exec ln -s -t "$links" {} +
+        (cd "$links" && rm -f node nodejs npm npx git && pwd)
+    done | paste -sd:
+}
+
+from_tarball() {
     tar -xf "$work"/*.tar.gz -C "$work"
-    PATH=$work/path make -C "$work"/debrief-*/ install DESTDIR="$work/tarball" PREFIX=/usr/local
+    PATH=$(lean_path) make -C "$work"/debrief-*/ install DESTDIR="$work/tarball" PREFIX=/usr/local
     rm -rf "$work"/debrief-*/
 }
 
