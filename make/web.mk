@@ -8,7 +8,7 @@ INSTALLING_GOALS += screenshot bench-web
 NODE_MODULES = web/node_modules/.package-lock.json
 NODE_BIN = web/node_modules/.bin
 WEB_SOURCES := $(wildcard web/src/*.* web/src/*/* web/public/*) web/tsconfig.json
-WEB_FILES = $(if $(filter file,$(origin FILES)),web tests/web,$(filter web/% tests/web/%,$(wildcard $(FILES))))
+WEB_FILES = $(if $(filter file,$(origin FILES)),biome.json web tests/web,$(filter web/% tests/web/%,$(wildcard $(FILES))))
 BIOME = $(NODE_BIN)/biome check --error-on-warnings --no-errors-on-unmatched
 
 .PHONY: test-web lint-web format-web screenshot bench-web
@@ -32,10 +32,10 @@ $(NODE_MODULES): web/package.json web/package-lock.json | packages-web
 
 $(BUILD)/web/debugger.js: $(WEB_SOURCES) $(NODE_MODULES)
 	$(call step,BUNDLE) rm -f $(@D)/* && cp web/public/* $(@D) && $(NODE_BIN)/esbuild web/src/main.tsx --bundle --minify \
-	    --format=esm --target=es2022 --log-level=warning --outfile=$@
+	    --loader:.svg=dataurl --format=esm --target=es2022 --log-level=warning --outfile=$@
 
-test-web: $(BUILD)/debrief $(NODE_MODULES) | packages-browser ## Test the debugger in Chromium; ONLY=word picks files
-	@for file in $(wildcard tests/web/*$(ONLY)*.test.mjs); do DEBRIEF=$< node $$file || exit; done
+test-web: $(BUILD)/debrief $(NODE_MODULES) | packages-browser ## Test the debugger in Chromium; ONLY=word picks tests
+	DEBRIEF=$< ONLY='$(ONLY)' node --test-reporter=spec tests/web/all.mjs
 
 lint-web: $(if $(WEB_FILES),$(NODE_MODULES))
 	$(if $(WEB_FILES),@$(BIOME) $(WEB_FILES) && $(NODE_BIN)/tsc -p web)

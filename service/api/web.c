@@ -11,8 +11,7 @@ static const char policy[] = "default-src 'none'; script-src 'self'; style-src '
 static const char *content_type_of(const char *path) {
     static const char *const types[][2] = {{".html", "text/html; charset=utf-8"},
                                            {".js", "text/javascript; charset=utf-8"},
-                                           {".css", "text/css; charset=utf-8"},
-                                           {".svg", "image/svg+xml"}};
+                                           {".css", "text/css; charset=utf-8"}};
     const char *extension = strrchr(path, '.');
     for (int i = 0; extension && i < COUNT_OF(types); i++)
         if (!strcmp(extension, types[i][0])) return types[i][1];

@@ -12,7 +12,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 const { chromium } = createRequire(new URL("../../web/", import.meta.url))("playwright-core");
 
 const DEBRIEF = resolve(process.env.DEBRIEF ?? "build/debrief");
-const PATIENCE_MS = 30_000;
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 30_000);
 
 export class Service {
   folder = mkdtempSync(join(tmpdir(), "debrief-web-"));
@@ -21,10 +21,11 @@ export class Service {
 
   /** After a stop, it comes back on the same port. */
   async start(...options) {
-    this.process = spawn(DEBRIEF, ["serve", "--listen", new URL(this.url).host, "--sync", "normal", ...options], {
+    this.process = spawn(DEBRIEF, ["serve", "--listen", new URL(this.url).host, "--quiet", ...options], {
       cwd: this.folder,
-      stdio: ["ignore", "pipe", "ignore"],
+      stdio: ["ignore", "pipe", "pipe"],
     });
+    createInterface(this.process.stderr).on("line", (line) => line.endsWith(" stopping") || console.error(line));
     for await (const line of createInterface(this.process.stdout)) {
       this.url = line.match(/http:\S+/)[0];
       return this;
@@ -119,4 +120,17 @@ export async function dragMouse(page, from, to) {
   await page.mouse.down();
   await page.mouse.move(...to, { steps: 3 });
   await page.mouse.up();
+}
+
+export const button = (page, name) => page.getByRole("button", { name, exact: true });
+
+export const panelOf = (page) => page.getByRole("tabpanel");
+
+export const placeOf = (page) => Object.fromEntries(new URLSearchParams(page.url().split("?")[1]));
+
+/** Replaces all that an editor holds. */
+export async function write(page, label, text) {
+  await page.getByRole("textbox", { name: label, exact: true }).click();
+  await page.keyboard.press("Control+a");
+  await page.keyboard.insertText(text);
 }

@@ -9,6 +9,7 @@ import { type JSX, render } from "preact";
 import { address, wholeNumber } from "./address";
 import { ListPage } from "./list/page";
 import { MatchPage } from "./match/page";
+import icon from "./ui/icon.svg";
 import { Notices } from "./ui/notices";
 
 function App(): JSX.Element {
@@ -23,4 +24,6 @@ function App(): JSX.Element {
   );
 }
 
+// A browser would ask for a linked icon again at every change of the URL.
+document.querySelector("link[rel=icon]")?.setAttribute("href", icon);
 render(<App />, document.body);

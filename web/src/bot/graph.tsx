@@ -1,18 +1,18 @@
 // A decision graph, with one decision's walk lit or with coverage as heat.
 import type { JSX } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { BotNode } from "../api/types";
 import type { Point, View } from "../map/camera";
 import { clamp, count } from "../ui/format";
 import { drag, type Size, useSize } from "../ui/hooks";
-import { type Coverage, comparison, type Decision, shown, type Visit, walk } from "./decisions";
-import { type Layout, NODE } from "./layout";
+import { type Coverage, comparison, type Decision, type Edge, shown, type Visit, walk } from "./decisions";
+import { type Layout, layOut, NODE } from "./layout";
 
-const LEGIBLE_SCALE = 0.72;
+const LEGIBLE_SCALE = 0.66;
 const MARGIN = 24;
 
 interface Props {
-  layout: Layout;
+  edges: Edge[];
   definitions: Record<string, BotNode>;
   decision?: Decision | null;
   /** Shown in place of the decision. */
@@ -35,13 +35,12 @@ function purpose(node: BotNode = {}): string {
   return [node.if ?? []].flat()[0] ?? (node.pick ? `pick ${Object.keys(node.pick).join(", ")}` : "");
 }
 
+const fittedScale = (layout: Layout, size: Size): number =>
+  Math.min((size.width - MARGIN) / layout.width, (size.height - MARGIN) / layout.height);
+
 /** The whole graph if it can be read at that size, and otherwise the part round `focus`. */
 function frame(layout: Layout, size: Size, focus: Point[]): View {
-  const scale = clamp(
-    Math.min((size.width - MARGIN) / layout.width, (size.height - MARGIN) / layout.height),
-    LEGIBLE_SCALE,
-    1.25,
-  );
+  const scale = clamp(fittedScale(layout, size), LEGIBLE_SCALE, 1.15);
   const centre = (axis: "x" | "y", length: number, room: number): number => {
     const half = (room - MARGIN) / 2 / scale;
     const values = focus.map((point) => point[axis]);
@@ -52,9 +51,11 @@ function frame(layout: Layout, size: Size, focus: Point[]): View {
   return { x: centre("x", layout.width, size.width), y: centre("y", layout.height, size.height), scale };
 }
 
-export function GraphView({ layout, definitions, decision, coverage }: Props): JSX.Element {
+export function GraphView({ edges, definitions, decision, coverage }: Props): JSX.Element {
   const host = useRef<HTMLDivElement>(null);
   const size = useSize(host);
+  const [across, down] = useMemo(() => [layOut(edges, "x"), layOut(edges, "y")] as const, [edges]);
+  const layout = fittedScale(down, size) > fittedScale(across, size) ? down : across;
   const [view, setView] = useState<View>({ x: 0, y: 0, scale: 1 });
   const walked = coverage ? [] : [...walk(decision?.visits ?? [])];
   const visits = new Map(walked.map(({ visit }) => [visit.node, visit]));

@@ -12,7 +12,6 @@ import { useLoad } from "../ui/load";
 import { Fault, notify, notifyError } from "../ui/notices";
 import { type Decision, type Edge, findDecision, getCoverage, getDecision, type Scope } from "./decisions";
 import { GraphView } from "./graph";
-import { layOut } from "./layout";
 import { CoverageList, Trace } from "./trace";
 
 const keyOf = ({ player, graph }: { player: number; graph: string }): string => `${player} ${graph}`;
@@ -60,7 +59,6 @@ function Bots({ edges }: { edges: Edge[] }): JSX.Element {
     [side.lastTick.value],
     1000,
   );
-  const layout = useMemo(() => layOut(graphs.get(key) ?? []), [graphs, key]);
 
   useEffect(() => {
     if (loaded.value?.id === pinned && graphs.has(keyOf(loaded.value))) setKey(keyOf(loaded.value));
@@ -120,7 +118,7 @@ function Bots({ edges }: { edges: Edge[] }): JSX.Element {
       <Fault error={loaded.error ?? coverage.error} />
       <div class="bot">
         <GraphView
-          layout={layout}
+          edges={graphs.get(key) ?? edges}
           definitions={definition?.nodes ?? {}}
           decision={decision}
           coverage={coverage.value}

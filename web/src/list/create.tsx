@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { navigate } from "../address";
-import { get, send } from "../api/client";
+import { get, queryString, send } from "../api/client";
 import type { Match } from "../api/types";
 import { Badge } from "../map/badge";
 import { Dialog } from "../ui/dialog";
@@ -63,7 +63,8 @@ export function CreateDialog({ onClose }: { onClose: () => void }): JSX.Element 
       const match = await send<Match>("POST", "matches", text === null ? setupOf(form) : parse(text, "The setup"));
       const records = form.clock === "record" && match.clock === "step";
       if (records) await send("POST", `matches/${match.id}/step`, { ticks: 1_000_000 }).catch(notifyError);
-      navigate(`#/matches/${match.id}`);
+      const human = match.fog ? match.players.find((seat) => !seat.bot)?.id : null;
+      navigate(`#/matches/${match.id}${queryString({ fog: human })}`);
     });
 
   const fields = (

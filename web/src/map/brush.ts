@@ -1,11 +1,12 @@
 // What every layer of the map draws with.
 import type { Scene, Unit } from "../match/scene";
+import { clamp } from "../ui/format";
 import type { Size } from "../ui/hooks";
 import type { Point, View } from "./camera";
 import type { Looks } from "./looks";
 
 /** Units stay legible when the map is small. */
-const LEAST_RADIUS = 2.5;
+const LEAST_RADIUS = 3;
 
 export class Brush {
   readonly scale: number;
@@ -63,10 +64,13 @@ export class Brush {
     this.context.stroke();
   }
 
-  label(text: string, { x, y }: Point, colour: string): void {
+  label(text: string, at: Point, colour: string): void {
     const { context } = this;
     Object.assign(context, { font: "11px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
     const width = context.measureText(text).width + 10;
+    if (!this.shows(at, 24)) return;
+    const x = clamp(at.x, width / 2, this.size.width - width / 2);
+    const y = clamp(at.y, 8, this.size.height - 8);
     context.fillStyle = "#0d1117d8";
     context.beginPath();
     context.roundRect(x - width / 2, y - 8, width, 16, 4);

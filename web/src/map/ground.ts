@@ -32,7 +32,7 @@ export function drawFog(brush: Brush, player: number): void {
   veil.width = Math.ceil(brush.size.width / VEIL_PIXEL);
   veil.height = Math.ceil(brush.size.height / VEIL_PIXEL);
   const context = veil.getContext("2d") as CanvasRenderingContext2D;
-  context.fillStyle = `${VOID}c0`;
+  context.fillStyle = `${VOID}a8`;
   context.fillRect(0, 0, veil.width, veil.height);
   context.globalCompositeOperation = "destination-out";
   context.fillStyle = "#000";

@@ -55,7 +55,7 @@ function paint(context: CanvasRenderingContext2D, look: Look, player: number, ra
   context.fillStyle = isHollow ? INK : colour;
   context.fill();
   context.strokeStyle = isHollow ? colour : INK;
-  context.lineWidth = isHollow ? line : 1;
+  context.lineWidth = isHollow ? line : Math.min(radius / 8, 1);
   context.stroke();
   context.save();
   context.clip();

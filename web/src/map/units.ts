@@ -35,7 +35,7 @@ function drawUnit(brush: Brush, unit: Unit): void {
   context.drawImage(sprite, snap(at.x), snap(at.y), side, side);
   if (alpha < 1) context.globalAlpha = 1;
 
-  const isWounded = rule.hp !== undefined && unit.hp < rule.hp;
+  const isWounded = rule.hp !== undefined && unit.hp < rule.hp && (!unit.site || unit.hurt_tick > 0);
   if (isWounded) drawBar(brush, at, radius, 0, unit.hp / (rule.hp ?? 1), healthColour(unit.hp / (rule.hp ?? 1)));
   if (unit.site) drawBar(brush, at, radius, isWounded ? 1 : 0, unit.labour / unit.site, "#e6edf3");
   if (!unit.load) return;

@@ -52,7 +52,9 @@ function Scoreboard({ side }: { side: Side }): JSX.Element {
           <li key={seat.id} title={amounts(own?.units)}>
             <Badge player={seat.id} />
             <b class="clip">{seatName(seat)}</b>
-            <span class="dim clip">{own ? [`${count(units)} units`, amounts(own.bank)].join(" · ") : "hidden"}</span>
+            <span class="dim clip">
+              {own ? [`${count(units)} ${units === 1 ? "unit" : "units"}`, amounts(own.bank)].join(" · ") : "hidden"}
+            </span>
           </li>
         );
       })}
@@ -69,7 +71,7 @@ function Caption({ side }: { side: Side }): JSX.Element {
   };
   return (
     <h2>
-      <span class="dim">{match.id}</span>
+      {match.name && <span class="dim">Match {match.id}</span>}
       <span class="clip grow">{matchName(match)}</span>
       {playback.tick.value > match.tick && <span class="dim clip">ends at {count(match.tick)}</span>}
       <IconButton icon="close" label={`Close match ${match.id}`} onClick={close} />

@@ -1,4 +1,5 @@
 // An open match: its maps, its panels and its timeline.
+import { useComputed } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { BotPanel } from "../bot/panel";
@@ -65,7 +66,8 @@ function Header(): JSX.Element {
 }
 
 function Panels(): JSX.Element {
-  const { panel, side, sides } = useSession();
+  const { panel, side, sides, scene } = useSession();
+  const isReady = useComputed(() => scene.value !== null);
   const [shares, setShares] = useState<Partial<Record<Panel, number>>>({});
   const { View, share } = VIEWS[panel.value];
   const usual = sides.length > 1 && panel.value === "fork" ? VIEWS.unit.share : share;
@@ -91,7 +93,7 @@ function Panels(): JSX.Element {
         ))}
       </div>
       <div class="panel" role="tabpanel">
-        <View key={side.value.id} />
+        {isReady.value && <View key={side.value.id} />}
       </div>
     </aside>
   );

@@ -37,6 +37,11 @@ export class Playback {
     });
   }
 
+  replay(): void {
+    this.seek(0);
+    this.play(1);
+  }
+
   toggle(direction: number): void {
     this.play(this.direction.peek() === direction ? 0 : direction);
   }

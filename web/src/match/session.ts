@@ -124,7 +124,7 @@ export class Session {
       this.revealing.value = true;
       if (tick != null) this.playback.seek(tick);
       else if (!side.isOver.peek() || query.has("tick")) this.playback.follow();
-      else this.playback.seek(0);
+      else this.playback.replay();
       this.pin.value = { decision: wholeNumber(query.get("decision")), tick: this.playback.tick.peek() };
     });
   }

@@ -1,5 +1,7 @@
 // The SQL console. Its query and rows outlive the panel, so a row may lead to another match.
+import { completeFromList, ifNotIn } from "@codemirror/autocomplete";
 import { SQLite, sql } from "@codemirror/lang-sql";
+import type { Extension } from "@codemirror/state";
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
@@ -34,14 +36,20 @@ ORDER BY tick`);
 const answer = signal<{ table: Table; milliseconds: number; run: number } | null>(null);
 
 /** Completes the views and table functions, and any of their columns. */
-function useLanguage(): ReturnType<typeof sql>["extension"] {
+function useLanguage(): Extension {
   const functions = JSON.stringify(TABLE_FUNCTIONS);
   const { value: columns } = useLoad(() => select<{ source: string; field: string }>(COLUMNS, { functions }), []);
   return useMemo(() => {
     const sources = [...groupBy(columns ?? [], ({ source }) => source)];
     const schema = Object.fromEntries(sources.map(([source, own]) => [source, own.map(({ field }) => field)]));
-    const bare = [...new Set(columns?.map(({ field }) => field))];
-    return sql({ dialect: SQLite, upperCaseKeywords: true, schema: { ...schema, "": bare }, defaultTable: "" });
+    const fields = [...new Set(columns?.map(({ field }) => field))].map((label) => ({
+      label,
+      detail: "column",
+      boost: 1,
+    }));
+    const language = sql({ dialect: SQLite, upperCaseKeywords: true, schema });
+    const bare = ifNotIn(["String", "LineComment", ".", "CompositeIdentifier"], completeFromList(fields));
+    return [language, language.language.data.of({ autocomplete: bare })];
   }, [columns]);
 }
 

@@ -8,7 +8,7 @@ export const PANEL_REST_MS = 120;
 
 /** The whole state at the tick on the map. The panels are the debugger's, so no fog applies. */
 export function useWorld(): Loaded<State> {
-  const { side, tick, scene } = useSession();
+  const { side, tick } = useSession();
   const load = (): Promise<State> => get(`${side.value.path}/state`, { tick: tick.peek() });
-  return useLoad(load, [side.value], [tick.value, scene.peek() === null], PANEL_REST_MS);
+  return useLoad(load, [side.value], [tick.value], PANEL_REST_MS);
 }

@@ -22,7 +22,7 @@ function Roster(): JSX.Element {
   const seats = [...match.value.players, { id: 0, name: "Neutral", bot: null }].filter(({ id }) => owners.has(id));
   return (
     <>
-      <p class="dim intro">Choose a unit, here or on the map, to see what it is doing and why.</p>
+      <p class="dim intro">Choose a unit to see what it is doing, and why.</p>
       {seats.map((seat) => (
         <Section key={seat.id} title={seatName(seat)}>
           {[...groupBy(owners.get(seat.id) ?? [], (unit) => unit.type)]

@@ -23,7 +23,7 @@ function Ruler({ axis, width }: { axis: Axis; width: number }): JSX.Element {
     <>
       {ticks.map((tick) => (
         <span class="rule" key={tick} style={{ left: axis.percent(tick) }}>
-          {count(tick)}
+          {(1 - axis.share(tick)) * width > LABEL_PIXELS / 2 && count(tick)}
         </span>
       ))}
     </>

@@ -3,6 +3,7 @@ import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { json, jsonParseLinter } from "@codemirror/lang-json";
 import { bracketMatching, foldGutter, HighlightStyle, indentOnInput, syntaxHighlighting } from "@codemirror/language";
 import { linter } from "@codemirror/lint";
+import { searchKeymap } from "@codemirror/search";
 import { Compartment, type Extension } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
@@ -32,7 +33,16 @@ const look = [
   ),
 ];
 
-export const JSON_LANGUAGE: Extension = [json(), linter(jsonParseLinter()), foldGutter()];
+/** Left to itself, Chromium types over a selection by way of inline styles, which the policy refuses noisily. */
+const overtyping = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    if (inputType !== "insertText" || !data || view.state.selection.main.empty) return false;
+    view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    return true;
+  },
+});
+
+export const JSON_LANGUAGE: Extension = [json(), linter(jsonParseLinter()), foldGutter(), EditorView.lineWrapping];
 
 interface Props {
   label: string;
@@ -62,8 +72,17 @@ export function Editor(props: Props): JSX.Element {
       parent: root,
       doc: props.text,
       extensions: [
-        [look, lineNumbers(), history(), indentOnInput(), bracketMatching(), closeBrackets(), autocompletion()],
-        keymap.of([{ key: "Mod-Enter", run }, ...defaultKeymap, ...historyKeymap]),
+        [
+          look,
+          lineNumbers(),
+          history(),
+          indentOnInput(),
+          bracketMatching(),
+          closeBrackets(),
+          autocompletion({ icons: false }),
+        ],
+        keymap.of([{ key: "Mod-Enter", run }, ...defaultKeymap, ...historyKeymap, ...searchKeymap]),
+        overtyping,
         language.of(props.language),
         EditorView.contentAttributes.of({ "aria-label": props.label }),
         EditorView.updateListener.of((update) => {

@@ -58,7 +58,7 @@ export function useKeys(handle: (event: KeyboardEvent) => boolean): void {
     const listen = (event: KeyboardEvent): void => {
       const target = event.target as HTMLElement;
       if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
-      if (target.closest("dialog")) return;
+      if (target.closest("dialog") || (event.key === " " && target.matches("[type=checkbox]"))) return;
       if (target.closest("input:not([type=checkbox]), select, .editor")) {
         if (event.key === "Escape") (event.composedPath()[0] as HTMLElement).blur();
       } else if (latest.current(event)) event.preventDefault();

@@ -3,9 +3,9 @@ import type { JSX } from "preact";
 const PATHS = {
   play: "M5 3l8 5-8 5z",
   reverse: "M11 3L3 8l8 5z",
-  pause: "M4.500 3.500h2v9h-2zM9.500 3.500h2v9h-2z",
-  first: "M3.500 3.500v9M12.500 4L7 8l5.500 4z",
-  last: "M12.500 3.500v9M3.500 4L9 8l-5.500 4z",
+  pause: "M4.5 3.500h2v9h-2zM9.5 3.500h2v9h-2z",
+  first: "M3.5 3.500v9M12.5 4L7 8l5.5 4z",
+  last: "M12.5 3.500v9M3.5 4L9 8l-5.5 4z",
   back: "M10 4L6 8l4 4-4-4z",
   forward: "M6 4l4 4-4 4 4-4z",
   close: "M4 4l8 8M12 4l-8 8",

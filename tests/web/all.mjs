@@ -1,0 +1,5 @@
+// The tests share a process, so that Chromium starts once.
+import "./watching.mjs";
+import "./playing.mjs";
+import "./asking.mjs";
+import "./listing.mjs";

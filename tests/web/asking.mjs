@@ -1,0 +1,98 @@
+import assert from "node:assert/strict";
+import { ERRAND, FIELD, move, scenario, WITH_BOT } from "./suite.mjs";
+import { button, drawn, eventually, panelOf, placeOf, shows, write } from "./support.mjs";
+
+const nodes = (page, state) => page.locator(`.node.${state} b`).allInnerTexts();
+
+scenario("a why chain leads into the bot graph, where decisions can be stepped", async (service, open) => {
+  await service.record(WITH_BOT, 60);
+  const page = await open("#/matches/1?tick=50&unit=2");
+  await shows(page.getByLabel("body stack"), /move/);
+  await eventually(async () =>
+    assert.deepEqual(await page.locator(".chain b").allInnerTexts(), ["action", "blob", "command", "decision"]),
+  );
+  await page.getByRole("link", { name: /^decision/ }).click();
+  await drawn(page, 21);
+  await shows(panelOf(page), /Decision 3\s*tick 21\s*send/);
+  assert.deepEqual((await nodes(page, "taken")).sort(), ["send", "start"]);
+  assert.deepEqual(await nodes(page, "failed"), ["splurge"]);
+  await shows(
+    page.getByLabel("Trace"),
+    /bank\(minerals\) > 9000\s+70 > 9000.*21 > 15\s+\$runner\s+worker 2\s+issued command 1/s,
+  );
+
+  await page.keyboard.press("]");
+  await shows(panelOf(page), /Decision 4\s*tick 31.*\$runner\s+worker 1/s);
+  await page.getByLabel("Acted").uncheck();
+  await button(page, "Previous decision").click();
+  await button(page, "Previous decision").click();
+  await shows(panelOf(page), /Decision 2\s*tick 11\s*did nothing/);
+  await drawn(page, 11);
+
+  await button(page, "Coverage").click();
+  await shows(page.locator("[data-node=send]"), /passed 2 of 6/);
+  assert.deepEqual(await nodes(page, "cold"), ["never"]);
+
+  for (let jumps = 0; jumps < 4; jumps++) await page.goBack();
+  await drawn(page, 50);
+  await shows(panelOf(page), /^worker 2\s/);
+});
+
+scenario(
+  "a SQL row jumps to its tick and unit",
+  async (service, open) => {
+    await service.record(FIELD, 40, [{ action: "destroy", units: [2], tick: 25 }, move([1], 9, 3)]);
+    const page = await open("#/matches/1?tick=3&panel=sql");
+    await button(page, "Run").click();
+    await page.getByRole("cell", { name: "destroyed" }).click();
+    await drawn(page, 25);
+    await eventually(() => assert.deepEqual(placeOf(page), { tick: "25", unit: "2", panel: "sql" }));
+
+    await page.getByLabel("Cookbook").selectOption("unit_story");
+    await shows(panelOf(page).getByRole("table"), /born.*died/s);
+
+    await write(page, "SQL", "SELECT nonsense");
+    await page.keyboard.press("Control+Enter");
+    await shows(page.getByRole("alert"), /nonsense/);
+    await write(page, "SQL", "SELECT ");
+    await page.keyboard.type("pop_rea");
+    await page
+      .getByRole("option", { name: /^pop_reason/ })
+      .first()
+      .click();
+    await page.keyboard.type(" FROM action_sp");
+    await page.getByRole("option", { name: "action_spans" }).click();
+    await page.keyboard.press("Control+Enter");
+    await shows(panelOf(page).getByRole("table"), /pop_reason/);
+  },
+  /422|400/,
+);
+
+scenario(
+  "a fork with an edited bot or rules stands beside its parent",
+  async (service, open) => {
+    await service.record(WITH_BOT, 60);
+    const page = await open("#/matches/1?tick=12&panel=fork");
+    await button(page, "Bot 1: errand").click();
+    await write(page, "Bot 1: errand", JSON.stringify(ERRAND).replace("tick > 15", "tock > 25"));
+    await button(page, "Fork at tick 12").click();
+    await shows(page.getByRole("alert"), /tock/);
+    await write(page, "Bot 1: errand", JSON.stringify(ERRAND).replace("tick > 15", "tick > 25"));
+    await button(page, "Fork at tick 12").click();
+
+    await shows(page.getByLabel("First difference"), /tick 21.*unit 2/s);
+    await shows(page.locator(".timeline"), /first difference 21/);
+    await page.keyboard.press("End");
+    await eventually(async () => assert.equal(await page.locator('canvas[data-tick="60"]').count(), 2));
+    await eventually(() => assert.deepEqual(placeOf(page), { tick: "60", panel: "fork", vs: "1" }));
+
+    await page.goto(`${service.url}/#/matches/1?tick=40&panel=fork`);
+    const { rules } = await service.api("matches/1/setup");
+    rules.units.worker.speed = 0.01;
+    await write(page, "Rules", JSON.stringify(rules, null, 1));
+    await button(page, "Fork at tick 40").click();
+    await shows(page.getByLabel("First difference"), /tick 41/);
+    assert.deepEqual((await service.api("matches/3/setup")).rules, rules);
+  },
+  /422/,
+);

@@ -1,0 +1,51 @@
+// Takes the pictures in docs/, of the fiercest moment of a match between two shipped bots.
+import { drawn, launch, mapOf, openPage, Service } from "./support.mjs";
+
+const service = await new Service().start();
+const browser = await launch();
+const firstRow = async (sql, params) => (await service.api("sql", { sql, params })).rows[0];
+
+async function shoot(file, hash, prepare) {
+  const page = await openPage(browser, service, hash, {
+    viewport: { width: 1440, height: 860 },
+    deviceScaleFactor: 1.5,
+  });
+  await prepare(page);
+  await page.mouse.move(0, 0);
+  await page.waitForLoadState("networkidle");
+  await page.waitForTimeout(2000);
+  await page.screenshot({ path: file });
+  console.log(file);
+}
+
+async function closeIn(page, tick, steps) {
+  await drawn(page, tick);
+  await mapOf(page).hover();
+  await page.keyboard.press("c");
+  for (let i = 0; i < steps; i++) await page.keyboard.press("ArrowUp");
+}
+
+try {
+  await service.record({ name: "tactician against macro", players: [{ bot: "tactician" }, { bot: "macro" }] }, 36_000);
+  const [peak] = await firstRow(`
+    SELECT tick / 40 * 40 FROM unit_events e JOIN units u USING (match_id, unit_id)
+    WHERE event = 'damaged' AND type = 'soldier' GROUP BY 1 ORDER BY count(*) DESC LIMIT 1`);
+  const [tick, unit, decision] = await firstRow(
+    `SELECT tick, unit_id, decision_id FROM decisions JOIN units USING (match_id, unit_id)
+     WHERE action_node = 'focus_fire' AND type = 'soldier' ORDER BY abs(tick - :peak) LIMIT 1`,
+    { peak },
+  );
+  await shoot("docs/debugger.png", `#/matches/1?tick=${tick + 2}&unit=${unit}`, async (page) => {
+    await closeIn(page, tick + 2, 5);
+    const lane = await page.locator(".chart .lane").first().boundingBox();
+    const last = (await service.api("matches/1")).tick;
+    await page.mouse.move(lane.x + (lane.width * tick) / last, lane.y + 5);
+    await page.mouse.wheel(0, -750);
+  });
+  await shoot("docs/debugger-bot.png", `#/matches/1?tick=${tick}&unit=${unit}&panel=bot&decision=${decision}`, (page) =>
+    closeIn(page, tick, 5),
+  );
+} finally {
+  await browser.close();
+  await service.close();
+}
