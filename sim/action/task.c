@@ -66,7 +66,8 @@ static void tell_dealer(World *world, Frame *dealer, Name action, Outcome outcom
     }
     dealer->failures++;
     dealer->setback = outcome.reason;
-    dealer->deadline = world_tick(world) + DEALER_BACK_OFF * dealer->failures;
+    dealer->deadline =
+        world_tick(world) + DEALER_BACK_OFF * MIN_OF(dealer->failures, LIMIT_MATCH_TICKS / DEALER_BACK_OFF);
 }
 
 void task_retire(const Actor *actor, Frame *root, Outcome outcome) {

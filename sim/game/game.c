@@ -44,11 +44,21 @@ bool game_begin(Game *game, Error *error) {
     return opening_place(&game->world, error);
 }
 
+/* A fork's rules may change which actions claim their targets. */
+static void count_claims(const World *world) {
+    EACH_ROW (Unit, unit, world->state, TABLE_UNITS) unit->claims = 0;
+    EACH_ROW (const Frame, frame, world->state, TABLE_FRAMES) {
+        Unit *target = world_unit(world, frame->target);
+        if (target && frame->started && world_action(world, frame->action)->claims) target->claims++;
+    }
+}
+
 bool game_restore(Game *game, const State *state, Error *error) {
     if (!restore_check(&game->setup, state, error)) return false;
     state_copy(game->world.state, state);
     EACH_ROW (Unit, unit, game->world.state, TABLE_UNITS) unit->sight = world_type(&game->world, unit)->sight;
     derive(game);
+    count_claims(&game->world);
     return true;
 }
 

@@ -4,6 +4,9 @@
 #include "debrief/game.h"
 #include "world/world.h"
 
+/* No tick can use up this many ids, so a match is stopped before it runs out. */
+enum { IDS_IN_RESERVE = 1 << 29 };
+
 struct Game {
     Setup setup;
     World world;
@@ -20,3 +23,6 @@ bool opening_place(World *world, Error *error);
 
 /* Whether the rules and the map have all that a state uses. */
 bool restore_check(const Setup *setup, const State *state, Error *error);
+
+/* Whether its stacks, dealers and blobs hang together as the engine leaves them. */
+bool restore_check_tasks(const State *state, Error *error);

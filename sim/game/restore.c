@@ -2,6 +2,15 @@
 #include "game/parts.h"
 #include "nav/terrain.h"
 
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST_COUNT = INT32_MAX - IDS_IN_RESERVE / 2,
+    MOST_ROUTE = INT32_MAX / 2 + (1 << 26),
+    MOST_HEALTH = 2000000, /* a site may have grown under two rulesets */
+};
+
 typedef struct Check {
     const Setup *setup;
     const State *state;
@@ -28,25 +37,53 @@ static bool is_on_map(const Check *check, int32_t x, int32_t y, int32_t margin) 
            y <= map->height * ONE - MAX_OF(margin, 1);
 }
 
-/* A stack must stand on a root, and count its depth truly. */
-static bool stack_is_sound(const State *state, Link top, Name channel) {
-    EACH_LINKED (const Frame, frame, state, TABLE_FRAMES, top, next) {
-        const Frame *beneath = state_frames(state, frame->next);
-        if (frame->channel != channel || !frame->started || frame->depth >= LIMIT_STACK_DEPTH) return false;
-        if (beneath ? frame->depth != beneath->depth + 1 : frame->depth || !frame->is_root) return false;
-    }
-    return true;
+/* Seeds, draws and memories take any bits; claims are counted afresh; and state_check has bounded the stocks. */
+static bool is_count(int table, const FieldSpec *field) {
+    return field->kind < 0 && field->kind != KIND_NAME && table != TABLE_STOCKS && table != TABLE_MEMORIES &&
+           strcmp(field->name, "seed") != 0 && strcmp(field->name, "draws") != 0 && strcmp(field->name, "claims") != 0;
 }
 
-static bool tasks_are_sound(const State *state, const Unit *unit) {
-    const Link lists[] = {unit->body, unit->aux, unit->work};
-    for (int i = 0; i < CHANNEL_COUNT; i++)
-        if (!stack_is_sound(state, lists[i], channel_name(i))) return false;
-    EACH_LINKED (const Frame, frame, state, TABLE_FRAMES, unit->pending, next)
-        if (!frame->is_root || frame->started || !frame->channel || (frame->order && !unit->blob)) return false;
-    EACH_LINKED (const Frame, frame, state, TABLE_FRAMES, unit->body, next)
-        if (frame->order && !unit->blob) return false;
-    return unit->blob || !unit->cursor;
+/* No count is negative, and each has room to grow. */
+static bool check_counts(const Check *check) {
+    for (int id = 0; id < TABLE_COUNT; id++) {
+        const Table *table = &check->state->tables[id];
+        uint32_t highest[MOST_FIELDS] = {0};
+        for (int32_t slot = 0; slot < table->end; slot++) {
+            const int32_t *cells = table_cells(table, slot);
+            for (int32_t field = 0; field < table_specs[id].field_count; field++)
+                highest[field] = MAX_OF(highest[field], (uint32_t)cells[field]);
+        }
+        for (int32_t field = 0; field < table_specs[id].field_count; field++)
+            if (highest[field] > MOST_COUNT && is_count(id, &table_specs[id].fields[field]))
+                return error_set(check->error, ERROR_DAMAGED, "%s.%s cannot be %d", table_specs[id].name,
+                                 table_specs[id].fields[field].name, (int32_t)highest[field]);
+    }
+    return state_tick(check->state) <= LIMIT_MATCH_TICKS || damaged(check, "tick", state_tick(check->state));
+}
+
+static bool check_owners(const Check *check) {
+    EACH_ROW (const Player, player, check->state, TABLE_PLAYERS)
+        if (!is_on_map(check, player->start_x, player->start_y, 0) || player->has_owned > 1)
+            return damaged(check, "player", player->id);
+    EACH_ROW (const Family, family, check->state, TABLE_FAMILIES) {
+        int32_t size = 0;
+        EACH_LINKED (const Unit, unit, check->state, TABLE_UNITS, family->first, kin)
+            size += unit->player == family->player ? 1 : -1;
+        if (size != family->size || !family->player || family->player > check->setup->player_count)
+            return damaged(check, "family", family->number);
+    }
+    Ints ids = {0};
+    EACH_ROW (const Unit, unit, check->state, TABLE_UNITS) VEC_PUSH(&ids, unit->id);
+    ints_make_set(&ids);
+    free(ids.items);
+    return ids.count == check->state->tables[TABLE_UNITS].live ||
+           error_set(check->error, ERROR_DAMAGED, "two units have one id");
+}
+
+static bool unit_is_sound(const Check *check, const Unit *unit) {
+    return is_on_map(check, unit->x, unit->y, unit_is_mobile(unit) ? CLEARANCE : unit->radius) &&
+           is_on_map(check, unit->plan_x, unit->plan_y, 0) && unit->id <= state_globals(check->state, 1)->last_unit &&
+           unit->hp <= MOST_HEALTH && unit->progress <= unit->site && (unit->kind == WORD_RESOURCE) == !!unit->field;
 }
 
 static bool check_units(const Check *check) {
@@ -55,12 +92,11 @@ static bool check_units(const Check *check) {
         if (!type || type->kind != unit->kind || type->radius != unit->radius)
             return in_use(check, "unit type", unit->type);
         if (unit->cargo && !meaning(check, unit->cargo)->is_resource) return in_use(check, "resource", unit->cargo);
-        if (!is_on_map(check, unit->x, unit->y, unit_is_mobile(unit) ? CLEARANCE : unit->radius) ||
-            !tasks_are_sound(check->state, unit) || unit->id > state_globals(check->state, 1)->last_unit)
-            return damaged(check, "unit", unit->id);
+        if (!unit_is_sound(check, unit)) return damaged(check, "unit", unit->id);
     }
     EACH_ROW (const Corner, corner, check->state, TABLE_CORNERS)
-        if (!is_on_map(check, corner->x, corner->y, 0)) return damaged(check, "corner", corner->id);
+        if (!is_on_map(check, corner->x, corner->y, 0) || corner->rest > MOST_ROUTE)
+            return damaged(check, "corner", corner->id);
     return true;
 }
 
@@ -69,17 +105,20 @@ static bool check_actions(const Check *check) {
         const Action *action = meaning(check, frame->action)->action;
         if (!action || action->for_groups != !frame->channel || (frame->is_root && action->channel != frame->channel))
             return in_use(check, "action", frame->action);
+        const Frame *dealer = state_frames(check->state, frame->dealer);
+        const Action *dealing = dealer ? meaning(check, dealer->action)->action : NULL;
+        if (dealing && !(dealing->step && dealing->step->use & STEP_DEALS))
+            return in_use(check, "action", dealer->action);
         if (frame->channel == WORD_WORK && frame->type && !rules_recipe(&check->setup->rules, frame->type))
             return in_use(check, "unit type or upgrade", frame->type);
-        if (!is_on_map(check, frame->x, frame->y, 0)) return damaged(check, "action", frame->id);
+        if (!is_on_map(check, frame->x, frame->y, 0) || !is_on_map(check, frame->origin_x, frame->origin_y, 0))
+            return damaged(check, "action", frame->id);
     }
     EACH_ROW (const Order, order, check->state, TABLE_ORDERS) {
         const Action *action = meaning(check, order->action)->action;
         if (!action || action->channel != WORD_BODY) return in_use(check, "action", order->action);
         if (!is_on_map(check, order->x, order->y, 0)) return damaged(check, "order", order->id);
     }
-    EACH_ROW (const Job, job, check->state, TABLE_JOBS)
-        if (!job->top || !stack_is_sound(check->state, job->top, 0)) return damaged(check, "job", job->id);
     return true;
 }
 
@@ -95,5 +134,6 @@ bool restore_check(const Setup *setup, const State *state, Error *error) {
     EACH_ROW (const Entry, entry, state, TABLE_STOCKS)
         if (stock_amount(entry) && !meaning(&check, entry->key)->is_resource)
             return in_use(&check, "resource", entry->key);
-    return check_units(&check) && check_actions(&check);
+    return check_counts(&check) && check_owners(&check) && check_units(&check) && check_actions(&check) &&
+           restore_check_tasks(state, error);
 }

@@ -7,9 +7,6 @@
 #include "mechanics/combat.h"
 #include "nav/crowd.h"
 
-/* No tick can use up this many ids, so a match is stopped before it runs out. */
-enum { IDS_IN_RESERVE = 1 << 29 };
-
 static void shuffle_players(const World *world, int32_t *players, int32_t count) {
     for (int32_t i = 0; i < count; i++) {
         int32_t counter = world_tick(world) * LIMIT_PLAYERS + i;

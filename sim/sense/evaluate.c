@@ -31,9 +31,23 @@ static Value calculate(Operator op, Value left, Value right) {
     }
 }
 
+static bool is_of_type(const World *world, Value value, ValueType type) {
+    Point point = value_point(value);
+    switch (type) {
+    case VALUE_NUMBER: return value >= -MOST_NUMBER && value <= MOST_NUMBER;
+    case VALUE_NAME: return value >= -WORD_COUNT && value <= world->setup->names.texts.count;
+    case VALUE_UNIT: return value >= 0 && value <= world->globals->last_unit;
+    case VALUE_POINT: return !value || value == value_of_point(map_clamp(world, point.x, point.y));
+    default: return value == 0 || value == 1;
+    }
+}
+
+/* A fork may seat a bot that gives the memory another type. What cannot be of that type reads as the first value. */
 static Value recall(const Scope *scope, const Expression *memory, Link list) {
     const Entry *entry = state_entry(scope->world->state, TABLE_MEMORIES, list, memory->memory);
-    return entry ? (Value)((uint64_t)(uint32_t)entry->extra << 32 | (uint32_t)entry->value) : memory->constant;
+    if (!entry) return memory->constant;
+    Value value = (Value)((uint64_t)(uint32_t)entry->extra << 32 | (uint32_t)entry->value);
+    return is_of_type(scope->world, value, memory->type) ? value : memory->constant;
 }
 
 /* The mean is taken of offsets from the map's centre, so that it rounds alike on both sides. */

@@ -40,7 +40,7 @@ bool scope_aim(const Scope *scope, const Aim *aim, Arguments *arguments);
 Unit *scope_unit(const Scope *scope, Value id);
 
 static inline Value whole(int64_t count) {
-    return count * ONE;
+    return clamp64(count, -MOST_NUMBER / ONE, MOST_NUMBER / ONE) * ONE;
 }
 
 static inline Value value_of_unit(const Unit *unit) {

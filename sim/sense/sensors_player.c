@@ -16,7 +16,7 @@ SENSOR(every) {
 }
 
 SENSOR(bank) {
-    return MIN_OF(whole(bank_amount(scope->world, scope->player, (Name)given[0])), MOST_NUMBER);
+    return whole(bank_amount(scope->world, scope->player, (Name)given[0]));
 }
 
 SENSOR(count) {

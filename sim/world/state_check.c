@@ -1,7 +1,8 @@
-/* Checks a state that came from outside, by its field lists alone. */
+/* Checks a state that came from outside, with no need of its rules. */
 #include "debrief/limits.h"
 #include "debrief/state.h"
 
+#include <stddef.h>
 #include <stdlib.h>
 
 /* What a field that is no plain number may hold. */
@@ -74,6 +75,86 @@ static bool unit_is_sound(const State *state, const Unit *unit) {
            unit->y <= side && unit->sight <= side && unit->radius <= side;
 }
 
+/* Whether each row of a table belongs to one list. */
+static bool is_owned(int table) {
+    return table > TABLE_UNITS && table != TABLE_PLAYERS && table != TABLE_ORDERS && table != TABLE_BLOBS &&
+           table != TABLE_FAMILIES && table != TABLE_FIELDS;
+}
+
+/* Whether the row that a link leads to is its holder's alone. */
+static bool owns(int table, int32_t field) {
+    size_t offset = (size_t)field * sizeof(int32_t);
+    return is_owned(table_specs[table].fields[field].kind) &&
+           !(table == TABLE_FRAMES && offset == offsetof(Frame, dealer)) &&
+           !(table == TABLE_UNITS && offset == offsetof(Unit, cursor));
+}
+
+/* Marks the rows that one table's rows own, and takes them off the count. False if one has an owner already. */
+static bool mark_owned(const State *state, int id, bool *const *owned, int32_t *ownerless) {
+    int32_t fields[MOST_FIELDS], count = 0;
+    for (int32_t field = 0; field < table_specs[id].field_count; field++)
+        if (owns(id, field)) fields[count++] = field;
+    for (int32_t slot = 0; slot < state->tables[id].end; slot++) {
+        const int32_t *cells = table_cells(&state->tables[id], slot);
+        for (const int32_t *field = fields; field < fields + count; field++) {
+            if (!cells[*field]) continue;
+            bool *mark = &owned[table_specs[id].fields[*field].kind][cells[*field] - 1];
+            if (*mark) return false;
+            *mark = true;
+            --*ownerless;
+        }
+    }
+    return true;
+}
+
+/* Lists that shared a tail would take longer to read than the state is large, and be freed twice. */
+static bool lists_are_apart(const State *state) {
+    size_t rows = 0;
+    int32_t ownerless = 0;
+    for (int id = 0; id < TABLE_COUNT; id++) {
+        rows += (size_t)state->tables[id].end;
+        if (is_owned(id)) ownerless += state->tables[id].live;
+    }
+    bool *owned[TABLE_COUNT] = {memory_alloc(rows + 1, sizeof(bool))}, apart = true;
+    for (int id = 1; id < TABLE_COUNT; id++) owned[id] = owned[id - 1] + state->tables[id - 1].end;
+    for (int id = 0; id < TABLE_COUNT && apart; id++) apart = mark_owned(state, id, owned, &ownerless);
+    free(owned[0]);
+    return apart && !ownerless;
+}
+
+/* Each blob, family and field lists just the units that name it. */
+static bool members_agree(const State *state) {
+    int32_t unlisted = 0;
+    EACH_ROW (const Unit, unit, state, TABLE_UNITS)
+        unlisted += (unit->blob || unit->blob_after) + (unit->family || unit->field || unit->kin);
+    EACH_ROW (const Blob, blob, state, TABLE_BLOBS)
+        EACH_LINKED (const Unit, unit, state, TABLE_UNITS, blob->first, blob_after)
+            if (unit->blob != blob->link || !unlisted--) return false;
+    EACH_ROW (const Family, family, state, TABLE_FAMILIES)
+        EACH_LINKED (const Unit, unit, state, TABLE_UNITS, family->first, kin)
+            if (unit->family != family->link || !unlisted--) return false;
+    EACH_ROW (const Field, field, state, TABLE_FIELDS)
+        EACH_LINKED (const Unit, unit, state, TABLE_UNITS, field->first, kin)
+            if (unit->field != field->link || unit->family || !unlisted--) return false;
+    return !unlisted;
+}
+
+static bool stocks_can_be_summed(const State *state) {
+    int64_t multiples = 0;
+    EACH_ROW (const Entry, stock, state, TABLE_STOCKS) multiples += llabs(stock->extra);
+    return multiples <= INT32_MAX;
+}
+
+static bool blobs_are_short(const State *state) {
+    EACH_ROW (const Blob, blob, state, TABLE_BLOBS) {
+        int32_t listed = 0;
+        EACH_LINKED (const Listing, listing, state, TABLE_LISTINGS, blob->line, next) listed++;
+        EACH_LINKED (const Listing, listing, state, TABLE_LISTINGS, blob->interrupts, next) listed++;
+        if (listed != blob->listed || listed > LIMIT_BLOB_ORDERS) return false;
+    }
+    return true;
+}
+
 bool state_check(const State *state, const Names *names, Error *error) {
     const Table *players = &state->tables[TABLE_PLAYERS];
     if (state->tables[TABLE_GLOBALS].end != 1 || players->live != players->end || players->end > LIMIT_PLAYERS)
@@ -87,5 +168,8 @@ bool state_check(const State *state, const Names *names, Error *error) {
             return error_set(error, ERROR_DAMAGED, "unit %d has no type, owner or place", unit->id);
     EACH_ROW (const Listing, listing, state, TABLE_LISTINGS)
         if (!listing->order) return error_set(error, ERROR_DAMAGED, "a blob lists no order");
-    return true;
+    if (!lists_are_apart(state)) return error_set(error, ERROR_DAMAGED, "a row is in two lists, or in none");
+    if (!members_agree(state)) return error_set(error, ERROR_DAMAGED, "a blob, family or field has the wrong members");
+    if (!blobs_are_short(state)) return error_set(error, ERROR_DAMAGED, "a blob has the wrong number of orders");
+    return stocks_can_be_summed(state) || error_set(error, ERROR_DAMAGED, "the stocks are too large");
 }

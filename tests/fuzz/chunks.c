@@ -56,6 +56,7 @@ static void use(const State *state, Stage stage) {
     if (game_restore(game, state, &error)) {
         play_on(game, stage_setup(stage), TICKS_PLAYED, (uint32_t)json.length);
         state_write(&(StateView){0}, game_state(game), names, &(Writer){.text = &json}, NULL);
+        require(state_check(game_state(game), names, &error), "the engine made a state that cannot be read", &error);
     } else {
         require(game_begin(game, &error), "a stage must begin", &error);
     }

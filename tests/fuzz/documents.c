@@ -35,11 +35,14 @@ static cJSON *read_whole(DocumentKind kind, const Text *input) {
 }
 
 /* Plays a stage with one or two members replaced by those of `changes`, which it deletes. */
-static void play_changed(Stage stage, cJSON *changes) {
+static void play_changed(Stage stage, cJSON *changes, bool forks) {
     for (cJSON *member = stage_setup(stage)->child; member; member = member->next)
         if (!cJSON_HasObjectItem(changes, member->string))
             cJSON_AddItemReferenceToObject(changes, member->string, member);
-    play_setup(changes);
+    if (forks)
+        play_fork(stage, changes);
+    else
+        play_setup(changes);
     cJSON_Delete(changes);
 }
 
@@ -107,15 +110,15 @@ static void seed_rules(void) {
     for (Stage stage = 0; stage < STAGE_COUNT; stage++) keep_json(json_get(stage_setup(stage), "rules"));
 }
 
-/* Half are played on the stage, and half from their own start. */
+/* A third are played from their own start, a third on the stage, and a third in a fork of it. */
 static void run_rules(const Text *input) {
     cJSON *rules = read_whole(DOCUMENT_RULES, input);
     if (!rules) return;
-    cJSON *changes = cJSON_Parse(input->length % 2 ? "{}"
+    cJSON *changes = cJSON_Parse(input->length % 3 ? "{}"
                                                    : "{\"units\":null,\"players\":[{},{}],"
                                                      "\"map\":{\"width\":36,\"height\":36}}");
     cJSON_AddItemToObject(changes, "rules", rules);
-    play_changed(stage_for(json_get(rules, "name")), changes);
+    play_changed(stage_for(json_get(rules, "name")), changes, input->length % 3 == 2);
 }
 
 static void play_bot(cJSON *bot) {
@@ -124,7 +127,7 @@ static void play_bot(cJSON *bot) {
     cJSON *seat = json_get(changes, "players")->child;
     json_put(seat, "bot", bot);
     json_put(seat, "bank", cJSON_Duplicate(json_get(json_get(stage_setup(stage), "players")->child, "bank"), true));
-    play_changed(stage, changes);
+    play_changed(stage, changes, false);
 }
 
 static void seed_bots(void) {
@@ -197,7 +200,7 @@ static void run_maps(const Text *input) {
     for (int i = 0; map && i < 2; i++) {
         cJSON *changes = cJSON_Parse(i ? "{\"units\":null}" : "{}");
         cJSON_AddItemReferenceToObject(changes, "map", map);
-        play_changed(STAGE_SKIRMISH, changes);
+        play_changed(STAGE_SKIRMISH, changes, false);
     }
     cJSON_Delete(map);
 }

@@ -49,3 +49,6 @@ void require_sound(Game *game);
 
 /* Plays a whole setup for a few dozen ticks, if it loads. */
 void play_setup(const cJSON *setup);
+
+/* The same, but from a state that the stage reached under its own documents. */
+void play_fork(Stage stage, const cJSON *setup);

@@ -135,3 +135,19 @@ void play_setup(const cJSON *setup) {
     }
     game_destroy(game);
 }
+
+void play_fork(Stage stage, const cJSON *setup) {
+    static Game *parents[STAGE_COUNT];
+    Error error;
+    if (!parents[stage]) {
+        parents[stage] = game_create(stage_setup(stage), NULL, &error);
+        require(parents[stage] && game_begin(parents[stage], &error), "a stage must begin", &error);
+        play_on(parents[stage], stage_setup(stage), TICKS_PLAYED, 0);
+    }
+    Game *game = game_create(setup, game_names(parents[stage]), &error);
+    if (game && game_restore(game, game_state(parents[stage]), &error)) {
+        play_on(game, setup, TICKS_PLAYED, 1);
+        require_sound(game);
+    }
+    game_destroy(game);
+}

@@ -182,6 +182,6 @@ bool state_serves(const State *state, const Unit *unit, Link order);
 /* Covers every live row. Fields and tables added later, while they are 0, leave it as it was. */
 uint64_t state_hash(const State *state);
 
-/* Whether a state from outside is safe to read: links lead to live rows, lists end, names are
- * known. The tables must have been recounted. */
+/* Whether a state from outside is safe to read: links lead to live rows, lists end and share no
+ * row, names are known. The tables must have been recounted. */
 bool state_check(const State *state, const Names *names, Error *error);

@@ -1,0 +1,134 @@
+/* A state from outside, or one that meets a fork's documents, is refused or else safe to play on from. */
+#include "support/scene.h"
+
+static void release_game(void *game) {
+    game_destroy(game);
+}
+
+static void release_state(void *state) {
+    state_destroy(state);
+}
+
+static Game *fork_of(const Scene *scene, const cJSON *setup) {
+    Error error;
+    Game *game = game_create(setup, game_names(scene_game(scene)), &error);
+    ck_assert_msg(game, "%s", error.detail);
+    test_defer(release_game, game);
+    return game;
+}
+
+static State *copy_of(const Scene *scene) {
+    State *state = state_create();
+    test_defer(release_state, state);
+    state_copy(state, scene_state(scene));
+    return state;
+}
+
+#define SKIRMISH                                                                                   \
+    "{'map': {'width': 16, 'height': 16}, 'players': [{'bank': {'minerals': 500}}, {}], 'units': " \
+    "'base 1 2.5 2.5; 3 worker 1 5.5 2.5; soldier 1 9.5 9.5; brute 2 12.5 9.5; minerals 0 7.5 2.5'}"
+#define VILLAGE_UNITS                                                                                              \
+    "'map': {'width': 16, 'height': 16}, 'units': 'hall 1 2.5 2.5; 2 villager 1 5.5 2.5 1; villager 1 5.5 6.5 2; " \
+    "tree 0 8.5 2.5'"
+#define VILLAGE "{'rules': 'village', " VILLAGE_UNITS "}"
+
+static Scene *busy_skirmish(void) {
+    Scene *scene = scene_create(SKIRMISH);
+    scene_order(scene, "{'action': 'gather', 'units': [2, 3, 4], 'target': 7}");
+    scene_order(scene, "{'action': 'move', 'units': [2, 3], 'x': 1, 'y': 9, 'mode': 'queue'}");
+    scene_order(scene, "{'action': 'move', 'units': [2, 4], 'x': 0.5, 'y': 2.5, 'mode': 'interrupt'}");
+    for (int i = 0; i < 2; i++) scene_order(scene, "{'action': 'train', 'units': [1], 'type': 'worker'}");
+    scene_order(scene, "{'action': 'cast', 'units': [5], 'type': 'haste'}");
+    scene_run(scene, 3);
+    return scene;
+}
+
+static Scene *busy_village(void) {
+    Scene *scene = scene_create(VILLAGE);
+    scene_order(scene, "{'action': 'stockpile', 'faction': true, 'type': 'wood', 'amount': 50}");
+    scene_run(scene, 5);
+    return scene;
+}
+
+/* Runs on, and then takes all apart. The state must stay fit to read. */
+static void play_to_the_end(Game *game, const char *what) {
+    Error error;
+    Command cancel = {.player = 1, .action = WORD_CANCEL, .cancel_command = 1}, resign = {1, WORD_RESIGN};
+    const Command *commands[] = {NULL, NULL, &cancel, NULL, &resign};
+    for (int i = 0; i < COUNT_OF(commands) && !game_is_over(game); i++)
+        game_tick(game, commands[i], commands[i] != NULL);
+    if (!state_check(game_state(game), game_names(game), &error)) ck_abort_msg("after %s: %s", what, error.detail);
+}
+
+/* Gives how many of the changes were let through. */
+static int32_t try_cell(Game *game, State *state, int32_t *cell, const char *name) {
+    Error error;
+    const int32_t was = *cell, values[] = {0, was + 1, was - 1, 1500000000};
+    int32_t passed = 0;
+    for (int i = 0; i < COUNT_OF(values); i++) {
+        *cell = values[i];
+        if (*cell == was || !state_check(state, game_names(game), &error) || !game_restore(game, state, &error))
+            continue;
+        play_to_the_end(game, name);
+        passed++;
+    }
+    *cell = was;
+    return passed;
+}
+
+TEST_EACH(no_change_to_one_cell_crashes_the_engine, which, 2) {
+    Scene *scene = which ? busy_village() : busy_skirmish();
+    Game *game = fork_of(scene, scene_setup(which ? VILLAGE : SKIRMISH));
+    State *state = copy_of(scene);
+    int32_t passed = 0;
+    for (int id = 0; id < TABLE_COUNT; id++)
+        for (int32_t slot = 0; slot < state->tables[id].end; slot++) {
+            int32_t *cells = table_cells(&state->tables[id], slot);
+            for (int32_t field = 1; cells[0] && field < table_specs[id].field_count; field++)
+                passed += try_cell(game, state, &cells[field], table_specs[id].fields[field].name);
+        }
+    ck_assert_int_gt(passed, 500);
+}
+
+TEST(lists_that_share_a_row_are_not_read) {
+    Error error;
+    Scene *scene = busy_skirmish();
+    State *state = copy_of(scene);
+    state_units(state, 2)->pending = state_units(state, 1)->pending;
+    ck_assert(!state_check(state, game_names(scene_game(scene)), &error));
+    assert_contains(error.detail, "two lists");
+}
+
+TEST(two_units_with_one_id_are_refused) {
+    Error error;
+    Scene *scene = busy_skirmish();
+    State *state = copy_of(scene);
+    state_units(state, 2)->id = 3;
+    ck_assert(!game_restore(fork_of(scene, scene_setup(SKIRMISH)), state, &error));
+    assert_contains(error.detail, "one id");
+}
+
+TEST(a_fork_keeps_an_action_that_has_dealt_work_a_dealer) {
+    Error error;
+    Scene *scene = busy_village();
+    Game *game = fork_of(scene, scene_setup("{'rules': {'extends': 'village', 'actions': {'stockpile': "
+                                            "{'step': 'wait', 'deal': null}}}, " VILLAGE_UNITS "}"));
+    ck_assert(!game_restore(game, scene_state(scene), &error));
+    assert_contains(error.detail, "must keep the action \"stockpile\"");
+}
+
+#define REMEMBERING(first, node)                                                                                   \
+    "{'units': 'worker 1 2.5 2.5', 'players': [{'bot': {'memory': {'m': " first "}, 'graphs': {'g': {'every': 1, " \
+    "'nodes': {'n': {" node ", 'do': {'action': 'wait'}}}}}}}]}"
+
+TEST_EACH(a_memory_that_a_fork_gives_another_type_reads_as_its_first_value, which, 2) {
+    Error error;
+    Scene *scene = scene_create(REMEMBERING("0", "'set': {'@m': '123456789'}"));
+    scene_run(scene, 2);
+    Game *game = fork_of(scene, scene_setup(which ? REMEMBERING("'nowhere'", "'if': '@m == nowhere'")
+                                                  : REMEMBERING("'worker'", "'if': '@m == worker'")));
+    ck_assert(game_restore(game, scene_state(scene), &error));
+    game_tick(game, NULL, 0);
+    ck_assert_int_eq(game_events(game)->steps.count, 2);
+    ck_assert(game_events(game)->steps.items[0].passed);
+}
