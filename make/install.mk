@@ -58,6 +58,7 @@ NPM_LICENCES = $(if $(filter no,$(WEB)),,$(or $(wildcard web/dist/.licences),$(P
 $(PACKAGE)/npm-licences: packaging/npm-licences.sh web/node_modules/.package-lock.json
 	$(call step,GEN) $< > $@
 
+# assets.c changes when the debugger comes or goes.
 $(PACKAGE)/copyright: LICENSE $(NPM_LICENCES) $(BUILD)/generated/assets.c
 	$(call step,GEN) cat LICENSE $(NPM_LICENCES) > $@
 

@@ -50,7 +50,7 @@ check_debugger() {
     server=$!
     until url=$(grep -o 'http://.*' "$work/serve.log"); do kill -0 "$server" && sleep 0.1 || exit; done
     expect 'the page' '*debugger.js*' "$(curl -fsS "$url/")"
-    curl -fsS "$url/debugger.js" -o "$root.js"
+    curl -fsS "$url/web/debugger.js" -o "$root.js"
     cmp "$root.js" "$work/clone.js"
     kill "$server" && wait "$server"
     server=
