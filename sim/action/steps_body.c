@@ -80,8 +80,13 @@ static Outcome strike(const Actor *actor, Frame *frame) {
 
 static Outcome cast(const Actor *actor, Frame *frame) {
     if (!ability_is_ready(actor->world, actor->unit, frame->type)) return fails(WORD_NOT_READY);
-    if (!step_timer(actor, frame, rules_meaning(actor->world->rules, frame->type)->ability->time)) return goes_on();
-    ability_use(actor->world, actor->unit, frame->type);
+    const Ability *ability = rules_meaning(actor->world->rules, frame->type)->ability;
+    Unit *target = frame->target ? step_target(actor, frame) : actor->unit;
+    if (!target) return fails(WORD_TARGET_GONE);
+    if (target != actor->unit && (!ability->range || target->kind == WORD_RESOURCE)) return fails(WORD_CANNOT);
+    if (!unit_within(actor->unit, target, ability->range)) return fails(WORD_OUT_OF_REACH);
+    if (!step_timer(actor, frame, ability->time)) return goes_on();
+    ability_use(actor->world, actor->unit, target, frame->type);
     return succeeds(WORD_DONE);
 }
 
@@ -93,7 +98,8 @@ const Step body_steps[] = {
     {"walk", STEP_FOR_UNITS | STEP_BODY_ONLY, walk, step_stop_walking,
      "walks up to the target, tracking it, or else to the point"},
     {"strike", STEP_FOR_UNITS, strike, NULL, "strikes the target whenever the cooldown allows; it must be in range"},
-    {"cast", STEP_FOR_UNITS, cast, NULL, "uses the ability that is the type, after that ability's time"},
+    {"cast", STEP_FOR_UNITS, cast, NULL,
+     "uses the ability that is the type, after its time, on the target or else on the unit itself"},
     {"wait", STEP_FOR_UNITS | STEP_FOR_GROUPS, wait_out, NULL, "lets as many ticks pass as the amount"},
     {0},
 };

@@ -27,6 +27,30 @@ static bool cancel_tasks(World *world, Unit *unit, const Command *cancel) {
     return false;
 }
 
+static bool placed_site(const World *world, Name action, Arguments arguments) {
+    return world_action(world, action)->places && arguments.has_point && arguments.target;
+}
+
+/* The id of the site that the command to be cancelled has placed, or 0. */
+static int32_t site_to_cancel(const World *world, const Command *cancel) {
+    EACH_ROW (const Order, order, world->state, TABLE_ORDERS)
+        if ((cancel->cancel_command ? order->id == cancel->cancel_command : order->input == cancel->cancel_input) &&
+            placed_site(world, order->action, ARGUMENTS_OF(order)))
+            return order->target;
+    EACH_ROW (const Job, job, world->state, TABLE_JOBS) {
+        const Frame *root = frame_root(world->state, job->top);
+        if (is_cancelled(root, cancel) && placed_site(world, root->action, ARGUMENTS_OF(root))) return root->target;
+    }
+    return 0;
+}
+
+/* Once labour has gone into a site, its materials stay with it. */
+static void refund_site(World *world, int32_t player, Unit *site) {
+    if (!site || site->player != player || !site->site || site->progress) return;
+    stock_pour(world, &site->stock, &world_player(world, player)->stock);
+    unit_retire(world, site, WORD_CANCELLED, 0);
+}
+
 static Name cancel(Applying *applying) {
     World *world = applying->world;
     const Command *command = applying->command;
@@ -35,11 +59,13 @@ static Name cancel(Applying *applying) {
             1;
         return 0;
     }
-    if (blob_cancel(world, command->player, command->cancel_command, command->cancel_input, applying->event.id))
-        return 0;
-    bool found = faction_end_all(world, command->player, is_cancelled, command, WORD_CANCELLED);
+    int32_t site = site_to_cancel(world, command);
+    bool found =
+        blob_cancel(world, command->player, command->cancel_command, command->cancel_input, applying->event.id);
+    found |= faction_end_all(world, command->player, is_cancelled, command, WORD_CANCELLED);
     const Roster *roster = &world->rosters[command->player];
     for (int32_t i = 0; i < roster->all.count; i++) found |= cancel_tasks(world, roster->all.items[i], command);
+    if (found) refund_site(world, command->player, world_unit(world, site));
     return found ? 0 : WORD_NOTHING_TO_CANCEL;
 }
 

@@ -64,13 +64,16 @@ bool ability_is_active(const World *world, const Unit *unit, Name name) {
     return effect && effect->value >= world_tick(world);
 }
 
-void ability_use(World *world, Unit *unit, Name name) {
+void ability_use(World *world, Unit *caster, Unit *target, Name name) {
     const Ability *ability = rules_meaning(world->rules, name)->ability;
-    Entry *effect = world_entry(world, TABLE_EFFECTS, &unit->effects, name);
-    effect->value = ability->duration ? world_tick(world) + ability->duration : 0;
-    effect->extra = world_tick(world) + ability->cooldown;
-    effect->uses++;
-    int32_t healed = clamp32(world_type(world, unit)->hp - unit->hp, 0, ability->heal);
-    unit->hp += healed;
-    world_report(world, unit, (UnitEvent){.event = WORD_CAST, .detail = name, .amount = healed});
+    Entry *use = world_entry(world, TABLE_EFFECTS, &caster->effects, name);
+    use->extra = world_tick(world) + ability->cooldown;
+    use->uses++;
+    if (ability->duration)
+        world_entry(world, TABLE_EFFECTS, &target->effects, name)->value = world_tick(world) + ability->duration;
+    int32_t healed = target->site ? 0 : clamp32(world_type(world, target)->hp - target->hp, 0, ability->heal);
+    target->hp += healed;
+    world_report(
+        world, caster,
+        (UnitEvent){.event = WORD_CAST, .other = target == caster ? 0 : target->id, .detail = name, .amount = healed});
 }

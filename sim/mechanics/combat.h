@@ -26,4 +26,6 @@ void combat_land_hits(World *world);
 
 bool ability_is_ready(const World *world, const Unit *unit, Name name);
 bool ability_is_active(const World *world, const Unit *unit, Name name);
-void ability_use(World *world, Unit *unit, Name name);
+
+/* The cooldown and the charge are the caster's; the healing and the bonus, the target's. They may be one. */
+void ability_use(World *world, Unit *caster, Unit *target, Name name);

@@ -161,12 +161,13 @@ static void load_upgrade(const Loader *loader, const cJSON *node, Upgrade *upgra
 
 static void load_ability(const Loader *loader, const cJSON *node, Ability *ability) {
     Reader *reader = loader->reader;
-    load_heading(loader, node, "about time cooldown charges heal duration bonus");
+    load_heading(loader, node, "about time cooldown charges heal duration range bonus");
     ability->time = json_int(reader, json_get(node, "time"), 1, MOST_POINTS, 1);
     ability->cooldown = json_int(reader, json_get(node, "cooldown"), 0, MOST_POINTS, 0);
     ability->charges = json_int(reader, json_get(node, "charges"), 1, MOST_POINTS, 0);
     ability->heal = json_int(reader, json_get(node, "heal"), 0, MOST_POINTS, 0);
     ability->duration = json_int(reader, json_get(node, "duration"), 0, MOST_POINTS, 0);
+    ability->range = (int32_t)json_fixed(reader, json_get(node, "range"), 0, stat_specs[STAT_RANGE].highest, 0);
     load_bonus(reader, node, ability->bonus);
 }
 

@@ -150,7 +150,7 @@ typedef struct Upgrade {
 } Upgrade;
 
 typedef struct Ability {
-    int32_t time, cooldown, charges, heal, duration, bonus[STAT_COUNT];
+    int32_t time, cooldown, charges, heal, duration, range, bonus[STAT_COUNT];
 } Ability;
 
 /* Something that stands at every start, at an offset given for a start at the top left. */

@@ -164,3 +164,20 @@ TEST(a_player_alone_plays_on_until_time_runs_out) {
     const Globals *globals = state_globals(scene_state(scene), 1);
     ck_assert(globals->tick == 30 && globals->end_reason == WORD_MAX_TICKS && !globals->winner);
 }
+
+TEST(an_ability_with_range_acts_on_its_target) {
+    Scene *scene = scene_create(
+        "{'rules': {'extends': 'skirmish', 'abilities': {'haste': {'range': 3, 'heal': 99, 'cooldown': 5}}},"
+        " 'units': 'soldier 1 2.5 2.5; worker 1 5.5 2.5; worker 1 9.5 2.5; worker 2 5.5 20.5'}");
+    scene_order(scene, "{'action': 'attack', 'units': [3], 'target': 2}");
+    scene_run_until(scene, 100, "damaged unit=2");
+    scene_order(scene, "{'action': 'move', 'units': [3], 'x': 20, 'y': 2}");
+    scene_order(scene, "{'action': 'cast', 'units': [1], 'type': 'haste', 'target': 2}");
+    ck_assert_int_eq(scene_unit(scene, 2)->hp, (int)scene_figure(scene, "units/worker/hp"));
+    ck_assert_int_gt(state_effects(scene_state(scene), scene_unit(scene, 2)->effects)->value, scene_now(scene));
+    ck_assert_int_eq(state_effects(scene_state(scene), scene_unit(scene, 1)->effects)->value, 0);
+    scene_run(scene, 10);
+    scene_order(scene, "{'action': 'cast', 'units': [1], 'type': 'haste', 'target': 4}");
+    scene_order(scene, "{'action': 'cast', 'units': [1], 'type': 'potion', 'target': 2}");
+    ck_assert_str_eq(scene_list(scene, "reason", "pop action=cast"), "done out_of_reach cannot");
+}

@@ -196,3 +196,12 @@ TEST(one_command_puts_up_a_hall_while_families_eat_and_flee) {
         chain = test_format("%s%s ", chain, scene_list(scene, "action", "push id=%d command=%d", id, erect.id));
     ck_assert_str_eq(chain, "chop collect build erect erect ");
 }
+
+TEST(a_villager_leaves_a_tree_to_the_wolf_that_stays_by_it) {
+    Scene *scene = scene_create(
+        "{'rules': {'extends': 'village', 'units': {'wolf': {'reflexes': []}}}, 'players': [{}],"
+        " 'units': 'villager 1 5.5 2.5; hall 1 2.5 2.5; tree 0 12.5 2.5; tree 0 2.5 20.5; wolf 0 13.5 3.5'}");
+    scene_order(scene, STOCKPILE(10));
+    scene_run_until(scene, 600, "mined other=4");
+    ck_assert_str_eq(scene_list(scene, "unit", "push action=flee"), "");
+}

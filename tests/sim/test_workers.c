@@ -245,3 +245,13 @@ TEST(building_needs_money_ground_and_prerequisites) {
     scene_order(scene, "{'action': 'destroy', 'units': [2]}");
     ck_assert_str_eq(scene_refusal(scene, "{" BARRACKS ", 'units': [1]}"), "locked");
 }
+
+TEST_EACH(cancel_refunds_a_site_until_labour_goes_into_it, has_begun, 2) {
+    Scene *scene = scene_create("{'players': [{'bank': {'minerals': 1000}}], 'units': 'worker 1 2.5 2.5'}");
+    int32_t site = scene_order(scene, "{'action': 'build', 'units': [1], 'type': 'base', 'x': 12, 'y': 3}").created;
+    scene_run(scene, has_begun ? 100 : 5);
+    scene_order(scene, "{'action': 'cancel', 'command': 1}");
+    ck_assert_int_eq(scene_find_unit(scene, site) != NULL, has_begun);
+    ck_assert_int_eq(scene_bank(scene, 1, "minerals"),
+                     1000 - has_begun * (int)scene_figure(scene, "units/base/cost/minerals"));
+}

@@ -58,7 +58,7 @@ typedef int32_t Name;
     X(SUPPLIED, "supplied", "unit event", "it brought materials to the site other_id")        \
     X(BUILT, "built", "unit event", "the site became a building, or the labour is done")      \
     X(RESEARCHED, "researched", "unit event", "detail is the upgrade")                        \
-    X(CAST, "cast", "unit event", "detail is the ability; amount what it healed")             \
+    X(CAST, "cast", "unit event", "detail, on other_id or itself, healed amount")             \
     X(ATE, "ate", "unit event", "it had its share of the family's larder")                    \
     X(STARVED, "starved", "unit event", "the larder had no share for it")                     \
     X(CONDITION, "condition", "trace step", "a node checked a condition")                     \
