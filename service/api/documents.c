@@ -66,8 +66,7 @@ bool api_put_document(Call *call) {
 }
 
 bool api_delete_document(Call *call) {
-    call->response->status = 204;
-    return library_delete(call->service->store, kind_of(call), call->values[0], call->error);
+    return api_get_document(call) && library_delete(call->service->store, kind_of(call), call->values[0], call->error);
 }
 
 bool api_get_schema(Call *call) {

@@ -37,8 +37,7 @@ bool api_patch_match(Call *call) {
 }
 
 bool api_delete_match(Call *call) {
-    call->response->status = 204;
-    return hall_delete(call->service->hall, call->match, call->error);
+    return call_reply_match(call, call->match) && hall_delete(call->service->hall, call->match, call->error);
 }
 
 bool api_get_setup(Call *call) {

@@ -32,6 +32,8 @@ bool api_post_import(Call *call) {
     bool ok = audit_file(&parcel, call->request->spool_path, call->error) &&
               import_parcel(store, &parcel, &imported, call->error) &&
               imported_write(store, &imported, call->writer, call->error);
+    if (!ok && strstr(call->error->detail, "not a database"))
+        error_prefix(call->error, "with curl, send it by --data-binary: ");
     parcel_close(&parcel);
     imported_free(&imported);
     call->response->status = 201;

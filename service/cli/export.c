@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "cli/shared.h"
+#include "store/format.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -16,8 +17,25 @@ static bool stat_beside(const char *path, const char *ending, struct stat *statu
     return exists;
 }
 
+/* Whether it is a Debrief database of one match that has never been played into. */
+static bool is_export(const char *path) {
+    Db db;
+    Error error;
+    int32_t version = 0;
+    char *real = realpath(path, NULL);
+    bool opens = real && db_open(&db, real, SQLITE_OPEN_READWRITE, &error);
+    free(real);
+    if (!opens) return false;
+    bool found =
+        format_read(&db, &version, &error) && version &&
+        db_int(&db, "SELECT (SELECT count(*) FROM match_row) = 1 AND journal_mode != 'wal' FROM pragma_journal_mode",
+               "");
+    db_close(&db);
+    return found;
+}
+
 /* SQLite would read a new file through the log that an old one of that name left. */
-static bool may_replace(const Store *store, const char *path, Error *error) {
+static bool may_replace(const Store *store, const char *path, bool by_force, Error *error) {
     static const char *const endings[] = {"", "-wal", "-shm", "-lock"};
     struct stat target, other;
     bool exists = stat(path, &target) == 0;
@@ -26,8 +44,12 @@ static bool may_replace(const Store *store, const char *path, Error *error) {
         if (stat_beside(store_path(store), endings[i], &other) && other.st_dev == target.st_dev &&
             other.st_ino == target.st_ino)
             return error_set(error, ERROR_INVALID, "it is the database itself, or a part of it; give -o another name");
-    return !stat_beside(path, "-wal", &other) ||
-           error_set(error, ERROR_INVALID, "it has a -wal file, so a database there is in use; give -o another name");
+    if (stat_beside(path, "-wal", &other))
+        return error_set(error, ERROR_INVALID,
+                         "it has a -wal file, so a database there is in use; give -o another name");
+    return !exists || !target.st_size || by_force || is_export(path) ||
+           error_set(error, ERROR_INVALID,
+                     "it exists, and is no export; give -o another name, or --force to replace it");
 }
 
 static bool write_file(Store *store, int64_t match, int file, const char *path, Error *error) {
@@ -57,7 +79,8 @@ static int run(const Invocation *invocation) {
     Store *store = cli_open(invocation, STORE_READ, false);
     if (!store) return 1;
     Error error;
-    bool ok = may_replace(store, path, &error) && replace_file(store, match, path, &error);
+    bool ok = may_replace(store, path, option_given(invocation, "--force"), &error) &&
+              replace_file(store, match, path, &error);
     store_close(store);
     return ok ? 0 : cli_fail(path, &error);
 }
@@ -67,7 +90,9 @@ const Subcommand export_subcommand = {
     .usage = "MATCH",
     .summary = "Write a match to a database of its own",
     .details = "There it is match 1. Read it with --db FILE or with sqlite3, or import it elsewhere.",
-    .options = (const Option[]){{"--output", "FILE", "The file to write", .alias = "-o", .required = true}, {0}},
+    .options = (const Option[]){{"--output", "FILE", "The file to write", .alias = "-o", .required = true},
+                                {"--force", NULL, "Replace the file even if it is no export"},
+                                {0}},
     .min_positionals = 1,
     .max_positionals = 1,
     .run = run,

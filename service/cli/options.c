@@ -118,7 +118,7 @@ static bool read_flag(Invocation *invocation, char *const **words, Error *error)
         flag->given = "";
         return !value || error_set(error, ERROR_INVALID, "%s takes no value", name);
     }
-    if (!value && next && !is_flag(next)) value = *++*words;
+    if (!value && next && !(is_flag(next) && next[1] != ',')) value = *++*words;
     flag->given = value;
     return check_value(flag->option, value, error);
 }

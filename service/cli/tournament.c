@@ -112,7 +112,7 @@ const Subcommand tournament_subcommand = {
         (const Option[]){
             {"--bots", "A,B,C", "The bots; one that is listed twice plays itself too", .required = true},
             {"--setup", "FILE", "A setup for every match, which the other flags override"},
-            {"--rules", "RULES", "The rules (default: skirmish)"},
+            {"--rules", "RULES", "The rules (default: those that a bot names, or skirmish)"},
             {"--maps", "M,N", "The maps (default: duel)"},
             {"--seeds", "LIST", "Numbers and ranges, such as 1-100,777 (default: 1-10)"},
             {"--ticks", "N", "End a match as a draw after so many ticks", .low = 1, .high = LIMIT_MATCH_TICKS},

@@ -172,9 +172,13 @@ bool fixtures_plan(Fixtures *fixtures, Db *db, cJSON *setup, const cJSON *bots, 
                    Error *error) {
     *fixtures = (Fixtures){.setup = setup, .documents = cJSON_CreateArray(), .seeds = seeds};
     if (maps) cJSON_DeleteItemFromObjectCaseSensitive(setup, "map");
-    if (!share_setup(fixtures, db, error) || !resolve_all(fixtures, db, DOCUMENT_BOT, bots, &fixtures->bots, error) ||
+    if (!resolve_all(fixtures, db, DOCUMENT_BOT, bots, &fixtures->bots, error) ||
         !resolve_all(fixtures, db, DOCUMENT_MAP, maps, &fixtures->maps, error))
         return false;
+    for (const cJSON *document = fixtures->documents->child; document; document = document->next)
+        if (!json_get(setup, "rules") && plan_rules_named(document))
+            json_put(setup, "rules", cJSON_CreateString(plan_rules_named(document)));
+    if (!share_setup(fixtures, db, error)) return false;
     const cJSON *map = json_get(setup, "map");
     if (!fixtures->maps.count) VEC_PUSH(&fixtures->maps, (Contender){map, text_of(map, "name"), journal_hash(map)});
     if (fixtures->bots.count < 2)

@@ -32,14 +32,18 @@ static bool resolve_member(Db *db, DocumentKind kind, cJSON *object, Error *erro
     return whole != NULL;
 }
 
-/* Those that the first bot to name any was written for. */
+const char *plan_rules_named(const cJSON *document) {
+    return cJSON_GetStringValue(json_get(document, "rules"));
+}
+
+/* Those that the first bot to name any was written for, or else the map. */
 static cJSON *default_rules(const cJSON *setup) {
+    const char *name = NULL;
     const cJSON *player;
-    cJSON_ArrayForEach (player, json_get(setup, "players")) {
-        const char *name = cJSON_GetStringValue(json_get(json_get(player, "bot"), "rules"));
-        if (name) return cJSON_CreateString(name);
-    }
-    return cJSON_CreateString("skirmish");
+    cJSON_ArrayForEach (player, json_get(setup, "players"))
+        if (!name) name = plan_rules_named(json_get(player, "bot"));
+    if (!name) name = plan_rules_named(json_get(setup, "map"));
+    return cJSON_CreateString(name ? name : "skirmish");
 }
 
 /* Two remote players, or one on a map with a single start. */
@@ -71,15 +75,15 @@ static bool complete(Db *db, cJSON *setup, Error *error) {
     if (reader.failed) return false;
     give_default(setup, "seed", cJSON_CreateNumber(randombytes_random()));
     if (!resolve_bots(db, setup, &reader)) return false;
-    give_default(setup, "rules", default_rules(setup));
     give_default(setup, "map", cJSON_CreateString("duel"));
     give_default(setup, "clock", cJSON_CreateString("step"));
     give_default(setup, "speed", cJSON_CreateNumber(1));
     give_default(setup, "fog", cJSON_CreateFalse());
     give_default(setup, "victory", cJSON_CreateString("conquest"));
     give_default(setup, "max_ticks", cJSON_CreateNumber(DEFAULT_MAX_TICKS));
-    if (!resolve_member(db, DOCUMENT_RULES, setup, error) || !resolve_member(db, DOCUMENT_MAP, setup, error))
-        return false;
+    if (!resolve_member(db, DOCUMENT_MAP, setup, error)) return false;
+    give_default(setup, "rules", default_rules(setup));
+    if (!resolve_member(db, DOCUMENT_RULES, setup, error)) return false;
     give_default(setup, "players", default_players(setup));
     return true;
 }

@@ -19,5 +19,8 @@ typedef struct Pace {
 /* Takes the setup, and deletes it on failure. `db` may be NULL. The simulation checks the rest. */
 cJSON *plan_complete(Db *db, cJSON *setup, Error *error);
 
+/* The rules that a bot or a map says it is for, or NULL. */
+const char *plan_rules_named(const cJSON *document);
+
 /* Reads a pace, with defaults for what the object lacks. */
 Pace plan_pace(Reader *reader, const cJSON *setup);

@@ -44,7 +44,7 @@ static bool read_step(Step *step, Error *error) {
     if (step->seat) return error_set(error, ERROR_FORBIDDEN, "only the owner's token may set a breakpoint");
     if (play->pace.clock == CLOCK_LOCKSTEP)
         return error_set(error, ERROR_WRONG_CLOCK, "\"until\" needs the step clock");
-    return until_read(&step->until, json_get(json, "until"), step->live->hall->store, error);
+    return until_read(&step->until, json_get(json, "until"), play, error);
 }
 
 /* A step to a named tick may be repeated, also after the match has ended on the way there. */

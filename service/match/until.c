@@ -38,7 +38,20 @@ static const Shortcut shortcuts[] = {
 };
 // clang-format on
 
-bool until_read(Until *until, const cJSON *json, Store *store, Error *error) {
+/* A breakpoint on a name that the match lacks would never stop it, and so would mislead. */
+static void check_name(Reader *reader, const cJSON *member, const Names *names) {
+    const Shortcut *shortcut = shortcuts;
+    while (shortcut < shortcuts + COUNT_OF(shortcuts) && strcmp(shortcut->column, member->string) != 0) shortcut++;
+    if (shortcut == shortcuts + COUNT_OF(shortcuts) || !shortcut->is_name || !cJSON_IsString(member)) return;
+    if (names_find(names, member->valuestring) || !strcmp(member->valuestring, "null")) return;
+    Suggestion suggestion = {.typed = member->valuestring};
+    for (Name name = -WORD_COUNT; name <= names->texts.count; name++)
+        if (name) suggestion_offer(&suggestion, names_text(names, name));
+    json_unknown(reader, member, member->string, &suggestion);
+}
+
+bool until_read(Until *until, const cJSON *json, const Play *play, Error *error) {
+    Store *store = committer_store(play->committer);
     Reader reader = {json, error, false};
     until->filter = EVENT_FILTER_ANY;
     json_table(&reader, json, LIMIT_LIST);
@@ -50,6 +63,7 @@ bool until_read(Until *until, const cJSON *json, Store *store, Error *error) {
             json_fail(&reader, member, ERROR_INVALID, "a filter is one value, which the column must equal");
         else if (!event_filter_set(&until->filter, member->string, value, error))
             json_blame(&reader, member);
+        check_name(&reader, member, game_names(play->game));
     }
     if (until->filter.view && until->filter.view->key == KEY_NONE)
         json_fail(&reader, json_get(json, "view"), ERROR_INVALID, "this view holds no events; name one that has a seq");

@@ -11,7 +11,7 @@ typedef struct Until {
 } Until;
 
 /* From an object with the filters of /events. Call until_free whatever the result. */
-bool until_read(Until *until, const cJSON *json, Store *store, Error *error);
+bool until_read(Until *until, const cJSON *json, const Play *play, Error *error);
 void until_free(Until *until);
 
 /* Whether the play's latest tick has a matching event, which is then appended to `hit` as JSON. */

@@ -5,13 +5,13 @@
 #include "store/db.h"
 
 /* What a unit may show besides its id. Under fog, an enemy shows only those before `blob`. */
-#define UNIT_VIEW_FIELDS(X)                                                                                       \
-    X(type)                                                                                                       \
-    X(player)                                                                                                     \
-    X(x)                                                                                                          \
-    X(y)                                                                                                          \
-    X(hp) X(activity) X(amount) X(progress) X(carrying) X(effects) X(blob) X(family) X(stock) X(queue) X(pending) \
-        X(stack)
+#define UNIT_VIEW_FIELDS(X) \
+    X(type)                 \
+    X(player)               \
+    X(x)                    \
+    X(y)                    \
+    X(hp)                   \
+    X(activity) X(amount) X(progress) X(carrying) X(effects) X(blob) X(family) X(stock) X(queue) X(pending) X(stack)
 
 typedef struct StateView {
     int64_t match;

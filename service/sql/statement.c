@@ -31,7 +31,11 @@ static void suggest(Statement *statement) {
     Error *error = &statement->error;
     bool of_columns = starts_with(error->detail, no_column);
     if (!of_columns && !starts_with(error->detail, no_table)) return;
-    const char *name = strchr(error->detail, ':') + 2, *dot = strrchr(name, '.');
+    const char *name = strchr(error->detail, ':') + 2;
+    const char *quoted = strstr(statement->sql, name);
+    if (of_columns && quoted > statement->sql && quoted[-1] == '"') error_prefix(error, "text goes in single quotes; ");
+    name = strchr(error->detail, ':') + 2;
+    const char *dot = strrchr(name, '.');
     Suggestion suggestion = {.typed = dot ? dot + 1 : name};
     Arena arena = {0};
     offer_names(statement, of_columns, &suggestion, &arena);

@@ -122,6 +122,8 @@ static cJSON *extend(Db *db, DocumentKind kind, const cJSON *document, int depth
     Reader reader = {document, error, false};
     const char *name = json_text(&reader, json_get(document, "extends"), LIMIT_TITLE_BYTES, NULL);
     cJSON *base = name ? resolve_name(db, kind, name, depth + 1, error) : NULL;
+    if (name && !base && error->code == ERROR_UNKNOWN_NAME && strstr(name, ".json"))
+        error_prefix(error, "a document extends a shipped or stored one by its name, not a file: ");
     if (name && !base && !depth) error_nest(error, "/extends");
     cJSON *whole = base ? merge_patch(base, document, error) : NULL;
     cJSON_Delete(base);

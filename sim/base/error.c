@@ -91,6 +91,7 @@ bool error_unknown(Error *error, ErrorCode code, const char *what, const Suggest
         return error_set(error, code, "unknown %s \"%s\"; none is defined", what, suggestion->typed);
     error_format(error, code, "%s", suggestion->typed);
     if (strlen(error->detail) > 200) error_format(error, code, "(a very long name)");
-    return error_set(error, code, "unknown %s \"%s\"; the nearest known is \"%s\"", what, error->detail,
-                     suggestion->nearest);
+    bool is_far = 2 * (size_t)suggestion->edits > strlen(suggestion->typed) + 1;
+    return error_set(error, code, "unknown %s \"%s\"; %sthe nearest known is \"%s\"", what, error->detail,
+                     is_far ? "none is like it, though " : "", suggestion->nearest);
 }

@@ -230,6 +230,11 @@ static const Expression *parse_word(Parser *parser, char sort) {
     if (is_name && (sort || !sensor)) return make(parser, (Expression){.type = VALUE_NAME, .constant = name});
     if (sensor) return parse_call(parser, sensor);
 
+    for (int i = 0; i < 2; i++) {
+        const Symbols *marked = i ? context->memories : context->slots;
+        if (marked && find_symbol(marked->items, marked->count, word))
+            return fault(parser, "write %c%s for the %s", i ? '@' : '$', word, i ? "memory" : "focus slot");
+    }
     bool wants_name = sort && !sees(parser, "(");
     if (!wants_name)
         EACH_IN_REGISTRY (Sensor, known, context->loader->vocabulary->sensors)

@@ -89,6 +89,21 @@ static cJSON *unreadable(const char *text, const char *at, const char *cause, Er
     return NULL;
 }
 
+/* cJSON stops at a closing bracket that follows a comma, or just past it. */
+static cJSON *unparsable(const char *text, const char *at, Error *error) {
+    for (const char *bracket = at > text ? at - 1 : at; bracket <= at; bracket++) {
+        const char *before = bracket;
+        while (before > text && strchr(" \t\r\n", before[-1])) before--;
+        if ((*bracket == '}' || *bracket == ']') && before > text && before[-1] == ',')
+            return unreadable(text, before - 1, "JSON has no comma before a closing bracket", error);
+    }
+    return unreadable(
+        text, at,
+        *at ? "not valid JSON, which has double quotes, a comma between items, no comments and at most 1000 levels"
+            : "the JSON ends too early",
+        error);
+}
+
 cJSON *json_parse(const char *text, size_t length, Error *error) {
     const char *at = (const char *)u8_check((const uint8_t *)text, length);
     if (at) return unreadable(text, at, "the text is not UTF-8; save it as UTF-8", error);
@@ -96,12 +111,7 @@ cJSON *json_parse(const char *text, size_t length, Error *error) {
         return unreadable(text, text + strlen(text), "a NUL byte; save the text as UTF-8, not UTF-16", error);
     if ((at = find_cutting_escape(text))) return unreadable(text, at, "\\u needs four hex digits, and not 0000", error);
     cJSON *root = cJSON_ParseWithLengthOpts(text, length + 1, &at, true);
-    if (!root)
-        return unreadable(text, at ? at : text,
-                          at && *at ? "not valid JSON, which has double quotes, no comments, no comma before a closing "
-                                      "bracket and at most 1000 levels"
-                                    : "the JSON ends too early",
-                          error);
+    if (!root) return unparsable(text, at ? at : text, error);
     Reader reader = {root, error, false};
     refuse_repeated_keys(&reader, root);
     if (!reader.failed) return root;

@@ -46,6 +46,9 @@ static void load_symbols(const Context *context, const cJSON *table, Operator op
     json_table(loader->reader, table, LIMIT_BOT_SLOTS);
     JSON_EACH (member, loader->reader, table) {
         const Expression *value = load_expression(context, member, VALUE_ANY, 0);
+        Error *error = loader->reader->error;
+        if (!value && error->code == ERROR_UNKNOWN_NAME)
+            error_prefix(error, "a word of your own goes in single quotes: ");
         if (value && value->op != OP_CONSTANT)
             json_fail(loader->reader, member, ERROR_INVALID,
                       "give a plain value: a number, true, false, a name, a 'word', nobody or nowhere");

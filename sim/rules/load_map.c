@@ -49,7 +49,8 @@ static Points load_places(const Loader *loader, const cJSON *node, int32_t most)
 
 void load_map(const Loader *loader, const cJSON *document) {
     Map *map = &loader->setup->map;
-    if (!load_heading(loader, document, DOCUMENT_KEYS "width height rows starts expansions units")) return;
+    if (!load_heading(loader, document, DOCUMENT_KEYS "rules width height rows starts expansions units")) return;
+    json_text(loader->reader, json_get(document, "rules"), LIMIT_TITLE_BYTES, NULL);
     load_ground(loader, document);
     map->starts = load_places(loader, json_get(document, "starts"), LIMIT_PLAYERS);
     map->expansions = load_places(loader, json_get(document, "expansions"), MOST_PLACES);

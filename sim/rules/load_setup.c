@@ -2,6 +2,15 @@
 #include "rules/loader.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+/* An unknown name in a bot or a map is most often one of other rules. */
+static void blame_rules(const Reader *reader, const cJSON *document, const char *what) {
+    const char *meant = cJSON_GetStringValue(json_get(document, "rules"));
+    const char *given = cJSON_GetStringValue(json_get(json_get(reader->root, "rules"), "name"));
+    if (reader->failed && reader->error->code == ERROR_UNKNOWN_NAME && meant && given && strcmp(meant, given) != 0)
+        error_prefix(reader->error, "this %s is for the rules \"%s\", and the match has \"%s\": ", what, meant, given);
+}
 
 static void load_seats(const Loader *loader, const cJSON *players) {
     Reader *reader = loader->reader;
@@ -18,6 +27,7 @@ static void load_seats(const Loader *loader, const cJSON *players) {
         json_text(reader, json_get(player, "name"), LIMIT_TITLE_BYTES, NULL);
         seat->bank = load_amounts(loader, json_get(player, "bank"));
         if (json_get(player, "bot")) seat->bot = load_bot(loader, json_get(player, "bot"));
+        blame_rules(reader, json_get(player, "bot"), "bot");
     }
 }
 
@@ -34,7 +44,9 @@ void load_setup(const Loader *loader, const cJSON *document) {
     setup->max_ticks = load_limited(reader, json_get(document, "max_ticks"), LIMIT_MATCH_TICKS, DEFAULT_MAX_TICKS);
     setup->has_units = json_get(document, "units") != NULL;
     load_rules(loader, json_need(reader, document, "rules"));
+    if (reader->failed) return;
     load_map(loader, json_need(reader, document, "map"));
+    blame_rules(reader, json_get(document, "map"), "map");
     load_seats(loader, json_need(reader, document, "players"));
     setup->units = load_placements(loader, json_get(document, "units"), setup->player_count);
 }

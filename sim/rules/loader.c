@@ -13,7 +13,9 @@ bool load_heading(const Loader *loader, const cJSON *document, const char *keys)
                   DOCUMENT_FORMAT);
     json_text(reader, json_get(document, "name"), LIMIT_TITLE_BYTES, NULL);
     json_text(reader, json_get(document, "about"), ABOUT_BYTES, NULL);
-    return json_object(reader, document, keys);
+    if (json_object(reader, document, keys) && json_get(document, "extends"))
+        json_fail(reader, json_get(document, "extends"), ERROR_INVALID, "merge what it extends into it first");
+    return document && !reader->failed;
 }
 
 int32_t load_limited(Reader *reader, const cJSON *node, int32_t limit, int32_t fallback) {

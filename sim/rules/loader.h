@@ -13,7 +13,7 @@ typedef struct Loader {
 #define LOADER_NEW(loader, Type, count) ARENA_NEW(&(loader)->setup->arena, Type, count)
 
 /* Keys that any document may have. */
-#define DOCUMENT_KEYS "$schema format name about "
+#define DOCUMENT_KEYS "$schema format name about extends "
 
 /* Checks an object's keys, and its `format`, `name` and `about`. */
 bool load_heading(const Loader *loader, const cJSON *document, const char *keys);

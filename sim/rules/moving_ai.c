@@ -63,8 +63,8 @@ static bool read_header(Lines *lines, long *width, long *height, Error *error) {
         }
     }
     return error_set(error, ERROR_BAD_MAP,
-                     "line %d: expected the header lines \"type octile\", \"height H\", \"width W\" and \"map\"",
-                     lines->number);
+                     "line %d: expected the header lines \"type octile\", \"height H\", \"width W\" and \"map\"%s",
+                     lines->number, lines->number == 1 ? "; with curl, --data-binary keeps the line breaks" : "");
 }
 
 static bool read_rows(Lines *lines, long width, long height, cJSON *rows, Error *error) {

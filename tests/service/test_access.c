@@ -132,7 +132,7 @@ TEST(a_seats_token_lasts_as_long_as_its_match_and_the_owners_token) {
     Server *elsewhere = server_start_guarded("b.db");
     const cJSON *namesake = expect(api(elsewhere, "POST /matches", "{}"), 201);
     expect(client_api(seat_of(elsewhere, match, 1), "GET /matches/1", NULL), 401);
-    expect(api(elsewhere, "DELETE /matches/1", NULL), 204);
+    expect(api(elsewhere, "DELETE /matches/1", NULL), 200);
     expect(client_api(seat_of(elsewhere, namesake, 1), "GET /matches/1", NULL), 401);
 
     scratch_write("token", "another-token-altogether");

@@ -91,7 +91,7 @@ TEST(one_wrong_file_does_not_hide_the_others) {
 TEST(given_rules_hold_for_bots_maps_and_setups) {
     save("bot.json", "{'extends': 'rush'}");
     save("map.json", OPEN_MAP ", 'units': [{'type': 'tree', 'x': 20, 'y': 20}, {'type': 'bush', 'x': 20, 'y': 20}]}");
-    save("setup.json", "{'map': 'valley'}");
+    save("setup.json", "{'units': [{'type': 'tree', 'x': 20, 'y': 20}]}");
     cli_ok("check", "bot.json", "map.json");
     expect_exit(cli("check", "setup.json"), 1);
     Outcome outcome = expect_exit(cli("check", "--rules", "village", "bot.json", "map.json", "setup.json"), 1);

@@ -56,7 +56,7 @@ TEST(a_realtime_match_keeps_its_pace_and_pauses) {
     patch(server, 1, "{'paused': false}");
     int64_t resumed = await_tick(server, 1, tick + 2);
     ck_assert_int_le(resumed - tick, (clock_now_us() - start_us) / TICK_US);
-    expect(api(server, "DELETE /matches/1", NULL), 204);
+    expect(api(server, "DELETE /matches/1", NULL), 200);
     await_metric(server, "debrief_live_matches", 0);
 }
 
@@ -200,7 +200,7 @@ TEST(a_long_step_holds_up_nobody_and_a_pause_ends_it) {
 TEST(deleting_a_match_ends_its_step) {
     Server *server = server_start("a.db", "--sync", "normal");
     Client *stepping = begin_long_step(server, "step"), *queued = begin_step(server, "{}");
-    expect(api(server, "DELETE /matches/1", NULL), 204);
+    expect(api(server, "DELETE /matches/1", NULL), 200);
     assert_contains(text_at(expect_problem(client_receive(stepping), 404, "not_found"), "detail"), "deleted at tick");
     expect_problem(client_receive(queued), 404, "not_found");
     ck_assert_int_eq(query_int("a.db", "SELECT count(*) FROM tape_row"), 0);

@@ -32,7 +32,7 @@ TEST_EACH(a_document_is_stored_replaced_kept_and_deleted, i, 3) {
                 test_format("{'name': 'mine', 'shipped': false, 'extends': '%s', 'about': 'two'}", shipped));
     expect_problem(api(server, "GET /%s/mine", NULL, kinds[(i + 1) % 3].folder), 404, "not_found");
 
-    expect(api(server, "DELETE /%s/mine", NULL, folder), 204);
+    expect(api(server, "DELETE /%s/mine", NULL, folder), 200);
     expect_problem(api(server, "DELETE /%s/mine", NULL, folder), 404, "not_found");
     expect_problem(api(server, "GET /%s/mine", NULL, folder), 404, "not_found");
     ck_assert_ptr_null(listed(server, folder, "mine"));
@@ -60,7 +60,7 @@ TEST(a_chain_of_patches_merges_and_a_match_keeps_the_result) {
     assert_json(expect(api(server, "POST /matches", "{'rules': 'b'}"), 201), "rules", "'b'");
     assert_json(expect(api(server, "POST /matches", "{'rules': {'extends': 'b'}}"), 201), "rules", "'b+'");
 
-    expect(api(server, "DELETE /rules/a", NULL), 204);
+    expect(api(server, "DELETE /rules/a", NULL), 200);
     assert_json(api_get(server, "/matches/1/setup"), "rules/units/worker/hp", "7");
     expect_fault(api(server, "POST /matches", "{'rules': 'b'}"), "unknown_name", "/rules",
                  "in what 'b' extends: unknown rules 'a'");

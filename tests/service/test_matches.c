@@ -67,6 +67,21 @@ static const Refusal refusals[] = {
     {"POST /matches/1/step", "{'commands': [{" MOVE "}], 'until': {'view': 'unit_event'}}", 422, "unknown_name",
      "/until/view", "unit_events"},
     {"POST /matches/1/step", "{'ticks': 1, 'to': 1}", 422, "invalid", "/to", "not both"},
+    {"POST /matches/1/step", "{'until': {'event': 'dyed'}}", 422, "unknown_name", "/until/event", "\"died\""},
+    {"POST /matches", "{'seed': 1,}", 400, "bad_json", NULL, "column 11: JSON has no comma"},
+    {"POST /matches", "{'units': [1, ], 'seed': 1}", 400, "bad_json", NULL, "column 13: JSON has no comma"},
+    {"POST /matches", "{'rules': {'extend': 'skirmish'}}", 422, "unknown_field", "/rules/extend", "\"extends\""},
+    {"POST /matches", "{'rules': {'extends': 'mine.json'}}", 422, "unknown_name", "/rules/extends", "not a file"},
+    {"POST /matches", "{'rules': 'skirmish', 'map': 'valley'}", 422, "unknown_name", NULL, "for the rules \"village\""},
+    {"POST /matches", "{'players': [{'bot': 'elder'}, {'bot': 'rush'}]}", 422, "unknown_name", NULL,
+     "for the rules \"skirmish\""},
+    {"POST /matches", "{'players': [{'bot': {'extends': 'idle', 'memory': {'m': 'calm'}}}]}", 422, "unknown_name", NULL,
+     "single quotes"},
+    {"POST /matches",
+     "{'players': [{'bot': {'memory': {'m': 0}, 'graphs': {'g': {'nodes': {'n': {'if': 'm > 0'}}}}}}]}", 422, "invalid",
+     NULL, "write @m"},
+    {"POST /sql", "{'sql': 'SELECT * FROM commands WHERE action = \\'train\\''}", 422, "bad_sql", NULL,
+     "single quotes"},
     {"POST /matches/9/step", "{}", 404, "not_found", NULL, "match 9"},
     {"GET /matches/one", NULL, 404, "not_found", NULL, "whole numbers"},
     {"GET /matches/1/state?tick=1", NULL, 404, "not_found", NULL, "from 0 to 0"},
@@ -189,7 +204,7 @@ TEST(matches_are_listed_in_pages_and_a_deleted_id_is_never_reused) {
     assert_json(api_get(server, "/matches?after=3&limit=1"), "next", "null");
     assert_json(api_get(server, "/matches?label=odd&status=running"), "matches/0/id", "3");
     assert_json(api_get(server, "/matches?status=finished"), "matches/0/end_reason", "'max_ticks'");
-    for (int i = 1; i <= 4; i++) expect(api(server, "DELETE /matches/%d", NULL, i), 204);
+    for (int i = 1; i <= 4; i++) expect(api(server, "DELETE /matches/%d", NULL, i), 200);
     expect_problem(api(server, "DELETE /matches/4", NULL), 404, "not_found");
     expect_problem(api(server, "POST /matches/1/step", "{}"), 404, "not_found");
     for (char *table = strtok(
@@ -207,4 +222,7 @@ TEST(a_bot_brings_the_rules_that_it_was_written_for) {
     assert_json(json_of(cli_ok("run", "--bots", "elder", "--map", "valley", "--ticks", "1", "--json")), "rules",
                 "'village'");
     assert_contains(expect_exit(cli("run", "--bots", "elder", "--rules", "skirmish"), 1).err, "elder");
+    cli_ok("tournament", "--bots", "elder,idle", "--seeds", "1", "--ticks", "5");
+    ck_assert_str_eq(query_rows("debrief.db", "SELECT DISTINCT rules FROM matches"), "village");
+    assert_json(json_of(cli_ok("fork", "2", "--tick", "1", "--bots", "-,remote", "--json")), "players/1/bot", "null");
 }

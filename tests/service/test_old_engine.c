@@ -55,6 +55,6 @@ TEST(its_clock_stands_still_and_the_log_says_why) {
     expect(api(server, "POST /matches", SETUP, "realtime"), 201);
     server_restart(server);
     expect(api(server, "POST /matches/1/fork", "{'clock': 'realtime'}"), 201);
-    expect(api(server, "DELETE /matches/1", NULL), 204);
+    expect(api(server, "DELETE /matches/1", NULL), 200);
     assert_contains(server_stop(server).err, "match 1 cannot run: engine 0 recorded");
 }

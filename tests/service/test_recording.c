@@ -216,8 +216,8 @@ TEST(a_match_outlives_its_rules_map_and_bots) {
     const char *seen =
         print_at(expect(api(server, "POST /matches/1/step", "{'ticks': 400, 'observe': true}"), 200), "state");
     expect(api(server, "PUT /rules/mine", "{'extends': 'village'}"), 200);
-    expect(api(server, "DELETE /maps/mine", NULL), 204);
-    expect(api(server, "DELETE /bots/mine", NULL), 204);
+    expect(api(server, "DELETE /maps/mine", NULL), 200);
+    expect(api(server, "DELETE /bots/mine", NULL), 200);
     server_restart(server);
     expect(api(server, "POST /matches/1/step", "{'ticks': 100}"), 200);
     ck_assert(!strcmp(json_printed(api_get(server, "/matches/1/state?tick=400")), seen));
@@ -286,7 +286,7 @@ TEST(a_fork_knows_nothing_of_its_parents_future_and_outlives_it) {
     expect(api(server, "POST /matches/2/step", "{'ticks': 2700}"), 200);
     assert_json(expect(api(server, "POST /matches/1/fork", "{'tick': 2700}"), 201), "hash",
                 test_format("'%s'", text_at(api_get(server, "/matches/2"), "hash")));
-    expect(api(server, "DELETE /matches/1", NULL), 204);
+    expect(api(server, "DELETE /matches/1", NULL), 200);
     assert_same_history("a.db", 2, 3);
     expect(api(server, "POST /matches/3/fork", "{'tick': 2000, 'players': [{'name': 'me'}, null]}"), 201);
     expect(api(server, "POST /matches/4/step", "{'ticks': 900}"), 200);

@@ -59,17 +59,17 @@ static const Stop tour[] = {
     {"PUT /api/v1/rules/{name}",      201, CLOSED, CLOSED, "/api/v1/rules/mine", "{'extends': 'skirmish'}"},
     {"GET /api/v1/rules",             200, CLOSED, CLOSED},
     {"GET /api/v1/rules/{name}",      200, CLOSED, CLOSED, "/api/v1/rules/mine"},
-    {"DELETE /api/v1/rules/{name}",   204, CLOSED, CLOSED, "/api/v1/rules/mine"},
+    {"DELETE /api/v1/rules/{name}",   200, CLOSED, CLOSED, "/api/v1/rules/mine"},
     {"PUT /api/v1/maps/{name}",       201, CLOSED, CLOSED, "/api/v1/maps/mine", "{'width': 9, 'height': 9}"},
     {"PUT /api/v1/maps/{name}",       200, CLOSED, CLOSED, "/api/v1/maps/mine", "{'width': 8, 'height': 8}"},
     {"GET /api/v1/maps",              200, CLOSED, CLOSED},
     {"GET /api/v1/maps/{name}",       200, CLOSED, CLOSED, "/api/v1/maps/mine"},
-    {"DELETE /api/v1/maps/{name}",    204, CLOSED, CLOSED, "/api/v1/maps/mine"},
+    {"DELETE /api/v1/maps/{name}",    200, CLOSED, CLOSED, "/api/v1/maps/mine"},
     {"PUT /api/v1/bots/{name}",       201, CLOSED, CLOSED, "/api/v1/bots/mine", "{'extends': 'rush'}"},
     {"GET /api/v1/bots",              200, CLOSED, CLOSED},
     {"GET /api/v1/bots/{name}",       200, CLOSED, CLOSED, "/api/v1/bots/mine?resolved=true"},
-    {"DELETE /api/v1/bots/{name}",    204, CLOSED, CLOSED, "/api/v1/bots/mine"},
-    {"DELETE " MATCH,                 204, CLOSED, CLOSED},
+    {"DELETE /api/v1/bots/{name}",    200, CLOSED, CLOSED, "/api/v1/bots/mine"},
+    {"DELETE " MATCH,                 200, CLOSED, CLOSED},
 };
 // clang-format on
 

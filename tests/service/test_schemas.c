@@ -135,7 +135,6 @@ TEST_EACH(a_schema_has_the_keys_words_and_ranges_of_the_loader, i, COUNT_OF(site
                 check_range(place, property);
         }
     }
-    if (!*site->path && strcmp(site->schema, "setup") != 0) json_put(keys, "extends", cJSON_CreateTrue());
     expect_words(properties, keys);
 }
 

@@ -150,7 +150,7 @@ static bool has_whole_reply(const Client *client) {
     char bytes[REPLY_BYTES] = "";
     ssize_t size = recv(fileno(client->connection), bytes, sizeof bytes - 1, MSG_PEEK | MSG_DONTWAIT);
     const char *body = strstr(bytes, "\r\n\r\n");
-    return body && (strstr(bytes, "HTTP/1.1 204") || (body[4] && bytes[size - 1] == '\n'));
+    return body && body[4] && bytes[size - 1] == '\n';
 }
 
 static void crash(Soak *soak) {

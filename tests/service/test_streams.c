@@ -102,7 +102,7 @@ TEST(a_quiet_stream_beats_and_ends_when_its_match_is_deleted) {
     expect(api(server, "POST /matches", "{}"), 201);
     Client *stream = open_stream(server, "", NULL);
     ck_assert_str_eq(client_line(stream, ": "), "alive");
-    expect(api(server, "DELETE /matches/1", NULL), 204);
+    expect(api(server, "DELETE /matches/1", NULL), 200);
     assert_json(next_event(stream, "end"), "", "{'reason': 'deleted'}");
 }
 

@@ -93,7 +93,7 @@ TEST(a_refused_export_changes_no_file) {
                     "the database itself");
     assert_contains(expect_exit(cli("export", "1", "-o", "debrief.db-wal"), 1).err, "the database itself");
     assert_contains(expect_exit(cli("export", "1", "-o", "."), 1).err, "not a regular file");
-    assert_contains(expect_exit(cli("export", "9", "-o", "kept"), 1).err, "there is no match 9");
+    assert_contains(expect_exit(cli("export", "9", "-o", "kept", "--force"), 1).err, "there is no match 9");
     server_start("served.db");
     assert_contains(expect_exit(cli("export", "1", "-o", "served.db"), 1).err, "in use");
     ck_assert_str_eq(shell("cat kept*").out, "precious");
@@ -290,4 +290,17 @@ TEST(a_check_ends_when_its_time_is_up) {
     ck_assert(!audit("debrief.db", 1, &error));
     ck_assert_int_eq(error.code, ERROR_LIMIT);
     assert_contains(error.detail, "longer to check");
+}
+
+TEST(an_export_replaces_only_an_export_unless_it_is_forced) {
+    cli_ok("run", "--ticks", "5");
+    cli_ok("run", "--ticks", "9", "--db", "other.db");
+    const char *const precious[] = {"other.db", scratch_write("notes.txt", "mine")};
+    for (int i = 0; i < COUNT_OF(precious); i++)
+        assert_contains(expect_exit(cli("export", "1", "-o", precious[i]), 1).err, "--force");
+    ck_assert_str_eq(test_read(precious[1], NULL), "mine");
+    ck_assert_int_eq(query_int("other.db", "SELECT tick FROM matches"), 9);
+    cli_ok("export", "1", "-o", "notes.txt", "--force");
+    cli_ok("export", "1", "-o", "notes.txt", "--db", "other.db");
+    ck_assert_int_eq(query_int("notes.txt", "SELECT tick FROM matches"), 9);
 }

@@ -131,7 +131,7 @@ TEST_EACH(a_mistake_in_a_command_is_named, i, COUNT_OF(in_commands)) {
 
 static const Mistake in_text[] = {
     {"", "bad_json", "", "ends too early"},
-    {"{\n  \"é\": 1,\n}", "bad_json", "", "line 3"},
+    {"{\n  \"é\": 1,\n}", "bad_json", "", "line 2, column 9: JSON has no comma"},
     {"{\"a\": 1} x", "bad_json", "", "column 10"},
     {"{\"a\": \"\xE9\"}", "bad_json", "", "UTF-8"},
     {"{\"a\": \"b\\u0000c\"}", "bad_json", "", "not 0000"},
