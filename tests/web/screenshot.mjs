@@ -1,4 +1,4 @@
-// Takes the pictures in docs/, of the fiercest moment of a match between two shipped bots.
+// Takes the pictures in docs/, from a match between two shipped bots.
 import { drawn, launch, mapOf, openPage, Service } from "./support.mjs";
 
 const service = await new Service().start();
@@ -7,7 +7,7 @@ const firstRow = async (sql, params) => (await service.api("sql", { sql, params 
 
 async function shoot(file, hash, prepare) {
   const page = await openPage(browser, service, hash, {
-    viewport: { width: 1440, height: 860 },
+    viewport: { width: 1440, height: 900 },
     deviceScaleFactor: 1.5,
   });
   await prepare(page);
@@ -29,21 +29,27 @@ try {
   await service.record({ name: "tactician against macro", players: [{ bot: "tactician" }, { bot: "macro" }] }, 36_000);
   const [peak] = await firstRow(`
     SELECT tick / 40 * 40 FROM unit_events e JOIN units u USING (match_id, unit_id)
-    WHERE event = 'damaged' AND type = 'soldier' GROUP BY 1 ORDER BY count(*) DESC LIMIT 1`);
-  const [tick, unit, decision] = await firstRow(
-    `SELECT tick, unit_id, decision_id FROM decisions JOIN units USING (match_id, unit_id)
-     WHERE action_node = 'focus_fire' AND type = 'soldier' ORDER BY abs(tick - :peak) LIMIT 1`,
+    WHERE event = 'damaged' AND type = 'soldier' AND tick < (SELECT tick * 0.95 FROM matches)
+    GROUP BY 1 ORDER BY count(*) DESC LIMIT 1`);
+  const [tick, unit] = await firstRow(
+    `SELECT tick, unit_id FROM decisions d JOIN units USING (match_id, unit_id)
+     WHERE action_node = 'focus_fire' AND type = 'soldier' AND abs(tick - :peak) < 200
+     ORDER BY (SELECT count(*) FROM action_spans s WHERE s.unit_id = d.unit_id AND pushed_tick < :peak) DESC, abs(tick - :peak)
+     LIMIT 1`,
     { peak },
   );
   await shoot("docs/debugger.png", `#/matches/1?tick=${tick + 2}&unit=${unit}`, async (page) => {
-    await closeIn(page, tick + 2, 5);
+    await closeIn(page, tick + 2, 4);
     const lane = await page.locator(".chart .lane").first().boundingBox();
     const last = (await service.api("matches/1")).tick;
     await page.mouse.move(lane.x + (lane.width * tick) / last, lane.y + 5);
-    await page.mouse.wheel(0, -750);
+    await page.mouse.wheel(0, -1150);
   });
-  await shoot("docs/debugger-bot.png", `#/matches/1?tick=${tick}&unit=${unit}&panel=bot&decision=${decision}`, (page) =>
-    closeIn(page, tick, 5),
+  const [when, decision] = await firstRow(
+    "SELECT tick, decision_id FROM decisions WHERE player = 1 AND action_node = 'brute' ORDER BY tick DESC LIMIT 1",
+  );
+  await shoot("docs/debugger-bot.png", `#/matches/1?tick=${when}&unit=${unit}&panel=bot&decision=${decision}`, (page) =>
+    drawn(page, when),
   );
 } finally {
   await browser.close();

@@ -114,10 +114,18 @@ scenario(
     await drawn(page, 30);
     await shows(page.getByRole("status"), /^$/);
 
+    await page.route("**/frames?*", (route) => route.fulfill({ status: 500, json: { detail: "the tape is torn" } }));
+    await service.api("matches/1/step", { to: 40 });
+    await shows(page.locator(".map").getByRole("alert"), /the tape is torn/);
+    await page.unrouteAll();
+    await page.keyboard.press("Home");
+    await drawn(page, 0);
+    await page.locator(".map").getByRole("alert").waitFor({ state: "detached" });
+
     await page.goto(`${service.url}/#/matches/9`);
-    await shows(page.getByRole("alert"), /there is no match 9/);
+    await page.getByRole("alert").filter({ hasText: "there is no match 9" }).waitFor();
   },
-  /net::ERR_|404/,
+  /net::ERR_|404|500/,
 );
 
 scenario(

@@ -25,9 +25,10 @@ function verdict({ steps }: Visit): string | undefined {
   if (!step) return undefined;
   if (step.kind === "action")
     return step.passed ? (step.command_id ? `command ${step.command_id}` : "wait") : `refused: ${step.reason}`;
-  if (step.kind === "pick") return `${step.wrote ?? step.condition} = ${step.passed ? shown(step.value) : "nothing"}`;
+  if (step.kind === "pick")
+    return step.passed ? `${step.wrote} = ${shown(step.value)}` : `${step.condition}\nfound nothing`;
   const seen = comparison(step);
-  return seen ? `${seen} · ${step.condition}` : (step.condition ?? undefined);
+  return seen ? `${step.condition}\n${seen}` : (step.condition ?? undefined);
 }
 
 function purpose(node: BotNode = {}): string {
@@ -101,7 +102,9 @@ export function GraphView({ edges, definitions, decision, coverage }: Props): JS
         }}
       >
         <b>{name}</b>
-        <code>{detail}</code>
+        {detail.split("\n").map((line, i) => (
+          <code key={`${i}`}>{line}</code>
+        ))}
       </div>
     );
   };

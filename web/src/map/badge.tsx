@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { Looks } from "./looks";
+import { Looks, spriteOf } from "./looks";
 
 const TOKEN = new Looks({ units: { token: { look: { shape: "square", glyph: "" } } } });
 
@@ -17,7 +17,7 @@ export function Badge({ player, looks = TOKEN, type = "token", size = 14 }: Prop
   const canvas = useRef<HTMLCanvasElement>(null);
   const pixels = Math.round((size * devicePixelRatio) / 2) * 2;
   useLayoutEffect(() => {
-    const sprite = looks.sprite(type, player, pixels * 0.36);
+    const sprite = spriteOf(looks.of(type), player, pixels * 0.36);
     const context = canvas.current?.getContext("2d");
     context?.clearRect(0, 0, pixels, pixels);
     context?.drawImage(sprite, (pixels - sprite.width) / 2, (pixels - sprite.height) / 2);

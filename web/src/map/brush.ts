@@ -12,6 +12,7 @@ export class Brush {
   readonly scale: number;
   private readonly left: number;
   private readonly top: number;
+  private readonly labels: [string, Point, string][] = [];
 
   constructor(
     readonly context: CanvasRenderingContext2D,
@@ -37,7 +38,7 @@ export class Brush {
 
   radius(unit: Unit): number {
     const look = this.looks.of(unit.type);
-    const inset = look.rule.kind === "resource" ? 0.78 : look.rule.kind === "building" ? 0.94 : 1.1;
+    const inset = look.rule.kind === "resource" ? 0.78 : look.rule.kind === "building" ? 0.94 : 1;
     return Math.max(unit.radius * this.scale * inset, LEAST_RADIUS);
   }
 
@@ -57,14 +58,24 @@ export class Brush {
 
   /** Strokes the path that `trace` makes. */
   stroke(colour: string, width: number, trace: () => void, dash: number[] = []): void {
-    Object.assign(this.context, { strokeStyle: colour, lineWidth: width });
+    this.context.strokeStyle = colour;
+    this.context.lineWidth = width;
     this.context.setLineDash(dash);
     this.context.beginPath();
     trace();
     this.context.stroke();
   }
 
+  /** Labels wait for `finish`, so that nothing covers them. */
   label(text: string, at: Point, colour: string): void {
+    this.labels.push([text, at, colour]);
+  }
+
+  finish(): void {
+    for (const label of this.labels) this.drawLabel(...label);
+  }
+
+  private drawLabel(text: string, at: Point, colour: string): void {
     const { context } = this;
     Object.assign(context, { font: "11px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
     const width = context.measureText(text).width + 10;

@@ -1,11 +1,12 @@
 // The layers that cover the whole map: terrain and fog.
+import { prepareCanvas } from "../ui/hooks";
 import type { Brush } from "./brush";
 import { GROUND, type Terrain } from "./terrain";
 
-export const VOID = "#0d1117";
+const VOID = "#0d1117";
 
-export function drawGround(brush: Brush, terrain: Terrain): void {
-  const { context, size, scale } = brush;
+function paintGround(context: CanvasRenderingContext2D, brush: Brush, terrain: Terrain): void {
+  const { size, scale } = brush;
   const corner = brush.pixel({ x: 0, y: 0 });
   const [width, height] = [terrain.width * scale, terrain.height * scale];
   context.fillStyle = VOID;
@@ -22,6 +23,17 @@ export function drawGround(brush: Brush, terrain: Terrain): void {
 
   context.imageSmoothingEnabled = scale < 1;
   context.drawImage(terrain.picture, corner.x, corner.y, width, height);
+}
+
+const backdrops = new WeakMap<Terrain, { canvas: HTMLCanvasElement; key: string }>();
+
+/** The ground is painted again only when the camera has moved. */
+export function drawGround(brush: Brush, terrain: Terrain): void {
+  const key = JSON.stringify([brush.pixel({ x: 0, y: 0 }), brush.scale, brush.size, devicePixelRatio]);
+  const { canvas = document.createElement("canvas"), key: painted } = backdrops.get(terrain) ?? {};
+  if (key !== painted) paintGround(prepareCanvas(canvas, brush.size, false), brush, terrain);
+  backdrops.set(terrain, { canvas, key });
+  brush.context.drawImage(canvas, 0, 0, canvas.width / devicePixelRatio, canvas.height / devicePixelRatio);
 }
 
 const veil = document.createElement("canvas");
@@ -44,6 +56,5 @@ export function drawFog(brush: Brush, player: number): void {
     context.arc(at.x / VEIL_PIXEL, at.y / VEIL_PIXEL, (unit.sight * brush.scale) / VEIL_PIXEL, 0, 7);
     context.fill();
   }
-  brush.context.imageSmoothingEnabled = true;
   brush.context.drawImage(veil, 0, 0, veil.width * VEIL_PIXEL, veil.height * VEIL_PIXEL);
 }

@@ -5,7 +5,7 @@ import { hueOf } from "../ui/format";
 const PLAYER_COLOURS = ["#5aa9ff", "#ff8a5c", "#7ddc8c", "#d98cff", "#ffe066", "#4fe0d5", "#ff7eb0", "#c2b59b"];
 const NEUTRAL = "#aab3bf";
 const INK = "#0d1117";
-const MOST_SPRITES = 512;
+const MOST_SPRITES = 64;
 
 export const playerColour = (player: number): string => PLAYER_COLOURS[(player - 1) % PLAYER_COLOURS.length] ?? NEUTRAL;
 
@@ -26,7 +26,11 @@ export interface Look {
   shape: string;
   glyph: string;
   colour?: string;
+  /** By player and size. */
+  sprites: Map<number, HTMLCanvasElement>;
 }
+
+const UNKNOWN: Look = { rule: {}, shape: "circle", glyph: "?", sprites: new Map() };
 
 function trace(context: CanvasRenderingContext2D, shape: string, radius: number): void {
   const polygon = POLYGONS[shape];
@@ -75,9 +79,25 @@ function paint(context: CanvasRenderingContext2D, look: Look, player: number, ra
   context.fillText(look.glyph, 0, (ascent - descent) / 2, radius * 1.5);
 }
 
+/** A square picture with the unit in its middle. `radius` is in the screen's own pixels. */
+export function spriteOf(look: Look, player: number, radius: number): HTMLCanvasElement {
+  const halves = Math.round(radius * 2);
+  const key = halves * 32 + player;
+  const known = look.sprites.get(key);
+  if (known) return known;
+  if (look.sprites.size >= MOST_SPRITES) look.sprites.clear();
+  const sprite = document.createElement("canvas");
+  const middle = Math.ceil((halves / 2) * (POLYGONS[look.shape]?.[1] ?? 1) + 2);
+  sprite.width = sprite.height = middle * 2;
+  const context = sprite.getContext("2d") as CanvasRenderingContext2D;
+  context.translate(middle, middle);
+  paint(context, look, player, halves / 2);
+  look.sprites.set(key, sprite);
+  return sprite;
+}
+
 export class Looks {
   private readonly looks = new Map<string, Look>();
-  private readonly sprites = new Map<string, HTMLCanvasElement>();
 
   /** A type that the rules give no look gets one from its kind, its name and its place among them. */
   constructor({ units = {} }: Rules) {
@@ -87,6 +107,7 @@ export class Looks {
       const { shape, glyph, colour } = rule.look ?? {};
       this.looks.set(type, {
         rule,
+        sprites: new Map(),
         shape: shape ?? (rule.kind === "building" ? "square" : (shapes[i % shapes.length] as string)),
         glyph: glyph ?? (isNode ? "" : type.charAt(0)),
         colour: colour && CSS.supports("color", colour) ? colour : isNode ? `hsl(${hueOf(type)} 55% 62%)` : undefined,
@@ -95,29 +116,12 @@ export class Looks {
   }
 
   of(type: string): Look {
-    return this.looks.get(type) ?? { rule: {}, shape: "circle", glyph: "?" };
+    return this.looks.get(type) ?? UNKNOWN;
   }
 
   /** That of the nodes which yield it. */
   resourceColour(resource: string): string {
     for (const look of this.looks.values()) if (look.rule.yields === resource) return look.colour ?? NEUTRAL;
     return NEUTRAL;
-  }
-
-  /** A square picture with the unit in its middle. `radius` is in the screen's own pixels. */
-  sprite(type: string, player: number, radius: number): HTMLCanvasElement {
-    const rounded = Math.round(radius * 2) / 2;
-    const key = `${type} ${player} ${rounded}`;
-    const known = this.sprites.get(key);
-    if (known) return known;
-    if (this.sprites.size >= MOST_SPRITES) this.sprites.clear();
-    const sprite = document.createElement("canvas");
-    const half = Math.ceil(rounded * (POLYGONS[this.of(type).shape]?.[1] ?? 1) + 2);
-    sprite.width = sprite.height = half * 2;
-    const context = sprite.getContext("2d") as CanvasRenderingContext2D;
-    context.translate(half, half);
-    paint(context, this.of(type), player, rounded);
-    this.sprites.set(key, sprite);
-    return sprite;
   }
 }

@@ -61,7 +61,8 @@ function drawBlob(brush: Brush, blob: Route, members: Unit[], isChosen: boolean)
     const tint = colour + (isChosen ? "e0" : "58");
     brush.stroke(tint, 1, () => brush.line(order.interrupt ? middle : from, to), order.interrupt ? [1, 3] : [5, 4]);
     brush.stroke(tint, 1.5, () => brush.circle(to, 3.5));
-    if (isChosen) brush.label(`${order.interrupt ? "!" : i + 1} ${order.action}`, { x: to.x, y: to.y + 15 }, colour);
+    if (isChosen && point)
+      brush.label(`${order.interrupt ? "!" : i + 1} ${order.action}`, { x: to.x, y: to.y + 15 }, colour);
     if (!order.interrupt) from = to;
   });
 }

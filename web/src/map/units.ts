@@ -2,7 +2,7 @@
 import type { Unit } from "../match/scene";
 import type { Brush } from "./brush";
 import type { Point } from "./camera";
-import { playerColour } from "./looks";
+import { playerColour, spriteOf } from "./looks";
 
 const BLOW_TICKS = 6;
 const HURT_TICKS = 3;
@@ -24,9 +24,10 @@ function drawUnit(brush: Brush, unit: Unit): void {
   const at = brush.place(unit);
   const radius = brush.radius(unit);
   if (!brush.shows(at, radius * 2 + 8)) return;
-  const { rule } = looks.of(unit.type);
+  const look = looks.of(unit.type);
+  const { rule } = look;
   const ratio = devicePixelRatio;
-  const sprite = looks.sprite(unit.type, unit.player, radius * ratio);
+  const sprite = spriteOf(look, unit.player, radius * ratio);
   const side = sprite.width / ratio;
   const alpha = unit.site ? 0.4 : rule.amount ? 0.35 + 0.65 * Math.min(unit.amount / rule.amount, 1) : 1;
   if (alpha < 1) context.globalAlpha = alpha;
@@ -34,7 +35,18 @@ function drawUnit(brush: Brush, unit: Unit): void {
   const snap = (value: number): number => Math.round((value - side / 2) * ratio) / ratio;
   context.drawImage(sprite, snap(at.x), snap(at.y), side, side);
   if (alpha < 1) context.globalAlpha = 1;
+}
 
+/** What must stay visible in a crowd: wounds, progress and cargo. */
+function drawSigns(brush: Brush, unit: Unit): void {
+  const { context, looks, scene } = brush;
+  const { rule } = looks.of(unit.type);
+  if (!unit.load && !unit.site && unit.hp >= (rule.hp ?? 0)) return;
+  const at = brush.place(unit);
+  const radius = brush.radius(unit);
+  if (!brush.shows(at, radius * 2 + 8)) return;
+  if (unit.hurt_tick && scene.tick - unit.hurt_tick < HURT_TICKS)
+    brush.stroke("#ffffffb0", 1, () => brush.circle(at, radius * 1.3));
   const isWounded = rule.hp !== undefined && unit.hp < rule.hp && (!unit.site || unit.hurt_tick > 0);
   if (isWounded) drawBar(brush, at, radius, 0, unit.hp / (rule.hp ?? 1), healthColour(unit.hp / (rule.hp ?? 1)));
   if (unit.site) drawBar(brush, at, radius, isWounded ? 1 : 0, unit.labour / unit.site, "#e6edf3");
@@ -69,7 +81,5 @@ export function drawUnits(brush: Brush): void {
   }
   for (const unit of scene.units.values()) if (unit.ready_tick > scene.tick) drawBlow(brush, unit);
   for (const unit of mobile) drawUnit(brush, unit);
-  for (const unit of scene.units.values())
-    if (unit.hurt_tick && scene.tick - unit.hurt_tick < HURT_TICKS)
-      brush.stroke("#ff6b6b", 1.5, () => brush.circle(brush.place(unit), brush.radius(unit) + 2));
+  for (const unit of scene.units.values()) drawSigns(brush, unit);
 }

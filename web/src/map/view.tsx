@@ -7,6 +7,7 @@ import type { Side } from "../match/side";
 import { amounts, clamp, count, matchName, seatName } from "../ui/format";
 import { prepareCanvas, type Size, useSize } from "../ui/hooks";
 import { IconButton } from "../ui/icon";
+import { Fault } from "../ui/notices";
 import { Badge } from "./badge";
 import { Brush, blended } from "./brush";
 import { drawFog, drawGround } from "./ground";
@@ -27,7 +28,7 @@ function plan(session: Session, side: Side, pointer: Pointer, canvas: HTMLCanvas
     const blend = clamp(position - scene.tick + 1, 0, 1);
     const centre = tracked ? blended(tracked, blend) : view;
     if (centre.x !== view.x || centre.y !== view.y) camera.centre(centre);
-    const brush = new Brush(prepareCanvas(canvas, size), size, camera.view.peek(), scene, side.looks, blend);
+    const brush = new Brush(prepareCanvas(canvas, size, false), size, camera.view.peek(), scene, side.looks, blend);
     drawGround(brush, side.terrain);
     if (fog) drawFog(brush, fog);
     drawBlobs(brush, selection);
@@ -37,6 +38,7 @@ function plan(session: Session, side: Side, pointer: Pointer, canvas: HTMLCanvas
     if (hovered && (selection.length > 1 || hovered.id !== selection[0])) drawName(brush, hovered, "#e6edf3");
     if (hover && anchor) drawBox(brush, anchor, hover);
     if (hover && armed?.footprint) drawFootprint(brush, hover, armed.footprint);
+    brush.finish();
     canvas.dataset.tick = String(scene.tick);
   };
 }
@@ -53,7 +55,9 @@ function Scoreboard({ side }: { side: Side }): JSX.Element {
             <Badge player={seat.id} />
             <b class="clip">{seatName(seat)}</b>
             <span class="dim clip">
-              {own ? [`${count(units)} ${units === 1 ? "unit" : "units"}`, amounts(own.bank)].join(" · ") : "hidden"}
+              {own
+                ? [`${count(units)} ${units === 1 ? "unit" : "units"}`, amounts(own.bank)].join(" · ")
+                : side.reel.scene.value && "hidden"}
             </span>
           </li>
         );
@@ -120,6 +124,7 @@ export function MapView({ side }: { side: Side }): JSX.Element {
           onWheel={pointer.wheel}
           onContextMenu={(event) => event.preventDefault()}
         />
+        <Fault error={side.reel.error.value} />
         <Minimap side={side} />
         <IconButton icon="fit" label="Fit the map" keys="F" onClick={() => camera.fit()} />
       </div>

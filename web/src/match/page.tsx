@@ -67,7 +67,7 @@ function Header(): JSX.Element {
 
 function Panels(): JSX.Element {
   const { panel, side, sides, scene } = useSession();
-  const isReady = useComputed(() => scene.value !== null);
+  const isReady = useComputed(() => scene.value !== null || side.value.reel.error.value !== undefined);
   const [shares, setShares] = useState<Partial<Record<Panel, number>>>({});
   const { View, share } = VIEWS[panel.value];
   const usual = sides.length > 1 && panel.value === "fork" ? VIEWS.unit.share : share;

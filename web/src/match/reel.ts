@@ -3,7 +3,6 @@ import { signal } from "@preact/signals";
 import { get } from "../api/client";
 import type { Frames } from "../api/types";
 import { clamp } from "../ui/format";
-import { notifyError } from "../ui/notices";
 import { Projector, type Scene } from "./scene";
 
 const MOST_CLIPS = 12;
@@ -27,6 +26,8 @@ interface Wish {
 
 export class Reel {
   readonly scene = signal<Scene | null>(null);
+  /** Why the tick that was asked for is not the one shown. */
+  readonly error = signal<Error | undefined>(undefined);
   private clips: Clip[] = []; // least recently shown first
   private projector?: Projector;
   private wish: Wish = { tick: 0, direction: 0, lastTick: 0, fog: 0 };
@@ -43,6 +44,7 @@ export class Reel {
       this.clips = [...this.clips.filter((other) => other !== clip), clip];
       if (this.projector?.reply !== clip.reply) this.projector = new Projector(clip.reply);
       this.scene.value = this.projector.seek(wish.tick);
+      this.error.value = undefined;
     }
     const missing = this.fetching ? null : this.missing(clip);
     if (missing) this.fetch(Math.max(missing[0], 0), Math.min(missing[1], wish.lastTick));
@@ -63,7 +65,7 @@ export class Reel {
   }
 
   private fetch(first: number, last: number): void {
-    const { fog } = this.wish;
+    const { fog, tick } = this.wish;
     this.fetching = true;
     this.fetchRun(first, last, fog).then(
       () => {
@@ -72,7 +74,8 @@ export class Reel {
       },
       (error: Error) => {
         this.fetching = false;
-        notifyError(error);
+        if (this.wish.tick !== tick) this.show(this.wish);
+        else if (!this.clipAt(tick)) this.error.value = error;
       },
     );
   }

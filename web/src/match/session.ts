@@ -45,7 +45,7 @@ export class Session {
   readonly fog = signal(0);
   readonly scene = computed(() => this.side.value.reel.scene.value);
   /** The tick on the map, which may be a moment behind the playhead. */
-  readonly tick = computed(() => this.scene.value?.tick ?? 0);
+  readonly tick = computed(() => this.scene.value?.tick ?? this.playback.tick.value);
 
   constructor(readonly sides: [Side, ...Side[]]) {
     this.side = signal(sides[0]);

@@ -51,8 +51,9 @@ function Flags({ axis }: { axis: Axis }): JSX.Element {
   );
 }
 
-function Playhead({ axis }: { axis: Axis }): JSX.Element {
-  return <div class="playhead" style={{ left: axis.percent(useSession().playback.position.value) }} />;
+function Playhead({ axis, width }: { axis: Axis; width: number }): JSX.Element {
+  const x = Math.round(axis.share(useSession().playback.position.value) * width);
+  return <div class="playhead" style={{ translate: `${x}px` }} />;
 }
 
 export function Timeline(): JSX.Element {
@@ -90,7 +91,7 @@ export function Timeline(): JSX.Element {
         <div class="scale" ref={scale}>
           <Ruler axis={axis} width={width} />
           <Flags axis={axis} />
-          <Playhead axis={axis} />
+          <Playhead axis={axis} width={width} />
         </div>
       </div>
     </footer>

@@ -19,11 +19,11 @@ export function useSize(element: RefObject<Element>): Size {
 }
 
 /** Sizes a canvas for the screen's pixels, and gives a context that counts in CSS pixels. */
-export function prepareCanvas(canvas: HTMLCanvasElement, size: Size): CanvasRenderingContext2D {
+export function prepareCanvas(canvas: HTMLCanvasElement, size: Size, alpha = true): CanvasRenderingContext2D {
   const width = Math.round(size.width * devicePixelRatio);
   const height = Math.round(size.height * devicePixelRatio);
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  const context = canvas.getContext("2d") as CanvasRenderingContext2D;
+  const context = canvas.getContext("2d", { alpha }) as CanvasRenderingContext2D;
   context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
   return context;
 }
