@@ -39,11 +39,11 @@ try {
     { peak },
   );
   await shoot("docs/debugger.png", `#/matches/1?tick=${tick + 2}&unit=${unit}`, async (page) => {
-    await closeIn(page, tick + 2, 4);
+    await closeIn(page, tick + 2, 5);
     const lane = await page.locator(".chart .lane").first().boundingBox();
     const last = (await service.api("matches/1")).tick;
     await page.mouse.move(lane.x + (lane.width * tick) / last, lane.y + 5);
-    await page.mouse.wheel(0, -1150);
+    await page.mouse.wheel(0, -1400);
   });
   const [when, decision] = await firstRow(
     "SELECT tick, decision_id FROM decisions WHERE player = 1 AND action_node = 'brute' ORDER BY tick DESC LIMIT 1",

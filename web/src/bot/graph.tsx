@@ -20,7 +20,8 @@ interface Props {
 }
 
 /** The step that settled a visit, in a few words. */
-function verdict({ steps }: Visit): string | undefined {
+function verdict({ steps, succeeded, children }: Visit): string | undefined {
+  if (!succeeded && children.length) return "every child failed";
   const step = steps.findLast(({ reason }) => reason !== "undone");
   if (!step) return undefined;
   if (step.kind === "action")

@@ -3,7 +3,7 @@ import { Graph, layout } from "@dagrejs/dagre";
 import type { Point } from "../map/camera";
 import type { Edge } from "./decisions";
 
-export const NODE = { width: 150, height: 48 };
+export const NODE = { width: 150, height: 52 };
 
 /** The axis along which a walk goes: "x" from left to right, "y" from the top down. */
 export type Flow = "x" | "y";

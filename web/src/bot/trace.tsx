@@ -27,7 +27,9 @@ function StepRow({ step }: { step: Step }): JSX.Element {
         <code>{wrote ?? step.condition}</code>
       )}
       {kind === "condition" && comparison(step) && <span class="seen">{comparison(step)}</span>}
-      {kind === "pick" && <span class="seen">{reason ? words(reason) : <Value step={step} />}</span>}
+      {kind === "pick" && (
+        <span class="seen">{reason ? words(reason.replace("undone", "later_undone")) : <Value step={step} />}</span>
+      )}
     </li>
   );
 }

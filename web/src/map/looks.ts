@@ -71,7 +71,7 @@ function paint(context: CanvasRenderingContext2D, look: Look, player: number, ra
     context.fillStyle = colour;
     context.fill();
   }
-  if (!look.glyph || radius < 5.5 * devicePixelRatio) return;
+  if (!look.glyph || radius < 4.5 * devicePixelRatio) return;
   context.font = `700 ${radius * (look.shape === "square" ? 1.1 : 1.25)}px system-ui, sans-serif`;
   context.textAlign = "center";
   context.fillStyle = pattern === "hollow" ? (look.colour ?? colour) : INK;

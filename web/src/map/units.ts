@@ -45,7 +45,7 @@ function drawSigns(brush: Brush, unit: Unit): void {
   const at = brush.place(unit);
   const radius = brush.radius(unit);
   if (!brush.shows(at, radius * 2 + 8)) return;
-  if (unit.hurt_tick && scene.tick - unit.hurt_tick < HURT_TICKS)
+  if (!rule.size && unit.hurt_tick && scene.tick - unit.hurt_tick < HURT_TICKS)
     brush.stroke("#ffffffb0", 1, () => brush.circle(at, radius * 1.3));
   const isWounded = rule.hp !== undefined && unit.hp < rule.hp && (!unit.site || unit.hurt_tick > 0);
   if (isWounded) drawBar(brush, at, radius, 0, unit.hp / (rule.hp ?? 1), healthColour(unit.hp / (rule.hp ?? 1)));

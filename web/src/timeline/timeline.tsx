@@ -57,7 +57,7 @@ function Playhead({ axis, width }: { axis: Axis; width: number }): JSX.Element {
 }
 
 export function Timeline(): JSX.Element {
-  const { playback } = useSession();
+  const { playback, side } = useSession();
   const axis = useMemo(() => new Axis(playback.lastTick), []);
   const scale = useRef<HTMLDivElement>(null);
   const { width } = useSize(scale);
@@ -77,7 +77,7 @@ export function Timeline(): JSX.Element {
   };
 
   return (
-    <footer class="timeline">
+    <footer class={`timeline ${side.value.setup.players.length > 2 ? "crowded" : ""}`}>
       <Transport axis={axis} />
       <div class="tracks" onPointerDown={press} onWheel={wheel}>
         <div class="track marks">
