@@ -1,6 +1,6 @@
 #include "api/access.h"
 
-#include "store/library.h"
+#include "base/json_edit.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,7 @@
 /* `debrief check`: finds out what each file is, and loads it as a match would. */
 #include "base/file.h"
-#include "cli/shared.h"
+#include "cli/database.h"
+#include "cli/documents.h"
 #include "debrief/moving_ai.h"
 #include "http/http.h"
 #include "match/plan.h"
@@ -8,15 +9,15 @@
 #include <stdlib.h>
 
 /* A file holds a DocumentKind, or a setup. */
-enum { KIND_UNKNOWN = -1, KIND_SETUP = DOCUMENT_KIND_COUNT, KIND_COUNT };
+enum { FILE_UNKNOWN = -1, FILE_SETUP = DOCUMENT_KIND_COUNT, FILE_KIND_COUNT };
 
 /* Keys that one kind alone has. */
-static const char *const *const telling_keys[KIND_COUNT] = {
+static const char *const *const telling_keys[FILE_KIND_COUNT] = {
     [DOCUMENT_RULES] = (const char *const[]){"ticks_per_second", "resources", "upgrades", "abilities", "actions",
                                              "reflexes", "families", "start", NULL},
     [DOCUMENT_MAP] = (const char *const[]){"width", "height", "rows", "starts", "expansions", NULL},
     [DOCUMENT_BOT] = (const char *const[]){"graphs", "parameters", "memory", "unit_memory", NULL},
-    [KIND_SETUP] = (const char *const[]){"map", "players", "seed", "fog", "victory", "max_ticks", "label", "clock",
+    [FILE_SETUP] = (const char *const[]){"map", "players", "seed", "fog", "victory", "max_ticks", "label", "clock",
                                          "speed", "paused", "turn_timeout_ms", NULL},
 };
 
@@ -27,14 +28,14 @@ typedef struct Checker {
 } Checker;
 
 static const char *kind_title(int kind) {
-    return kind == KIND_UNKNOWN ? NULL : kind == KIND_SETUP ? "setup" : document_titles[kind];
+    return kind == FILE_UNKNOWN ? NULL : kind == FILE_SETUP ? "setup" : document_titles[kind];
 }
 
 static int count_signs(Db *db, const cJSON *document, int kind) {
     int signs = kind == DOCUMENT_RULES && cJSON_IsObject(json_get(document, "units"));
     for (const char *const *key = telling_keys[kind]; *key; key++) signs += json_get(document, *key) != NULL;
     const char *base = cJSON_GetStringValue(json_get(document, "extends"));
-    char *text = base && kind != KIND_SETUP ? library_text(db, (DocumentKind)kind, base, &(Error){0}) : NULL;
+    char *text = base && kind != FILE_SETUP ? library_text(db, (DocumentKind)kind, base, &(Error){0}) : NULL;
     signs += text != NULL;
     free(text);
     return signs;
@@ -42,15 +43,15 @@ static int count_signs(Db *db, const cJSON *document, int kind) {
 
 /* The kind that most signs point to. With none, `rules` or `units` alone can only be a whole setup. */
 static int tell_kind(Db *db, const cJSON *document, Error *error) {
-    int best = KIND_UNKNOWN, most = 0;
-    for (int kind = 0; kind < KIND_COUNT; kind++) {
+    int best = FILE_UNKNOWN, most = 0;
+    for (int kind = 0; kind < FILE_KIND_COUNT; kind++) {
         int signs = count_signs(db, document, kind);
-        if (signs >= most) best = signs > most ? kind : KIND_UNKNOWN;
+        if (signs >= most) best = signs > most ? kind : FILE_UNKNOWN;
         most = MAX_OF(most, signs);
     }
     const char *base = cJSON_GetStringValue(json_get(document, "extends"));
-    if (best != KIND_UNKNOWN) return best;
-    if (!most && !base && (json_get(document, "rules") || json_get(document, "units"))) return KIND_SETUP;
+    if (best != FILE_UNKNOWN) return best;
+    if (!most && !base && (json_get(document, "rules") || json_get(document, "units"))) return FILE_SETUP;
     if (!most && base) {
         library_unknown(db, DOCUMENT_KIND_COUNT, base, error);
         error_nest(error, "/extends");
@@ -59,7 +60,7 @@ static int tell_kind(Db *db, const cJSON *document, Error *error) {
                      "cannot tell whether this is rules, a map, a bot or a setup: %s; say which with --as",
                      most ? "it has signs of several" : "it has no key such as actions, rows, graphs or players");
     }
-    return KIND_UNKNOWN;
+    return FILE_UNKNOWN;
 }
 
 /* Takes the setup, and places its units as the start of a match does. */
@@ -78,13 +79,12 @@ static bool check_opening(const Checker *checker, const cJSON *map, Error *error
     cJSON *setup = cJSON_CreateObject();
     json_put(setup, "map", cJSON_Duplicate(map, true));
     if (check_setup(checker, setup, error)) return true;
-    const char *rest = error->pointer + strlen("/map");
-    if (!strncmp(error->pointer, "/map", strlen("/map"))) memmove(error->pointer, rest, strlen(rest) + 1);
+    error_unnest(error, "/map");
     return false;
 }
 
 static bool check_document(const Checker *checker, int kind, const cJSON *document, Error *error) {
-    if (kind == KIND_SETUP) return check_setup(checker, cJSON_Duplicate(document, true), error);
+    if (kind == FILE_SETUP) return check_setup(checker, cJSON_Duplicate(document, true), error);
     return library_check(checker->db, (DocumentKind)kind, document, checker->rules, error) &&
            (kind != DOCUMENT_MAP || !checker->rules || check_opening(checker, document, error));
 }
@@ -92,14 +92,14 @@ static bool check_document(const Checker *checker, int kind, const cJSON *docume
 static bool check_file(const Checker *checker, const char *path, int *kind, Error *error) {
     Text text = {0};
     if (!file_read(path, HTTP_BODY_LIMIT, &text, error)) return false;
-    if (*kind == KIND_UNKNOWN && moving_ai_recognises(text.bytes)) *kind = DOCUMENT_MAP;
+    if (*kind == FILE_UNKNOWN && moving_ai_recognises(text.bytes)) *kind = DOCUMENT_MAP;
     cJSON *document =
         library_parse(*kind == DOCUMENT_MAP ? DOCUMENT_MAP : DOCUMENT_RULES, text.bytes, text.length, error);
     text_free(&text);
     bool ok = document && (cJSON_IsObject(document) ||
                            error_set(error, ERROR_INVALID, "rules, a map, a bot or a setup is a JSON object"));
-    if (ok && *kind == KIND_UNKNOWN) *kind = tell_kind(checker->db, document, error);
-    ok = ok && *kind != KIND_UNKNOWN && check_document(checker, *kind, document, error);
+    if (ok && *kind == FILE_UNKNOWN) *kind = tell_kind(checker->db, document, error);
+    ok = ok && *kind != FILE_UNKNOWN && check_document(checker, *kind, document, error);
     cJSON_Delete(document);
     return ok;
 }
@@ -160,8 +160,8 @@ static cJSON *sound_rules(Db *db, const char *argument) {
 
 static int check(const Invocation *invocation, Db *db) {
     const char *rules = option_text(invocation, "--rules"), *as = option_text(invocation, "--as");
-    Checker checker = {db, rules ? sound_rules(db, rules) : NULL, KIND_UNKNOWN};
-    for (int kind = 0; as && kind < KIND_COUNT; kind++)
+    Checker checker = {db, rules ? sound_rules(db, rules) : NULL, FILE_UNKNOWN};
+    for (int kind = 0; as && kind < FILE_KIND_COUNT; kind++)
         if (!strcmp(as, kind_title(kind))) checker.kind = kind;
     int status = rules && !checker.rules ? 1 : check_files(invocation, &checker);
     cJSON_Delete(checker.rules);

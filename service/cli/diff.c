@@ -1,13 +1,12 @@
 #include "replay/diff.h"
 
-#include "cli/shared.h"
+#include "cli/database.h"
+#include "debrief/limits.h"
 
-static bool read_diff(const Invocation *invocation, Db *db, Writer *writer, int *status, Error *error) {
-    bool differs = false;
-    int64_t a = cli_id(invocation, 0, "A"), b = cli_id(invocation, 1, "B");
-    bool ok = diff_write(db, a, b, (int32_t)option_int(invocation, "--tick", -1), writer, &differs, error);
-    *status = differs;
-    return ok;
+static bool read_diff(Reading *reading) {
+    int64_t a = cli_id(reading->invocation, 0, "A"), b = cli_id(reading->invocation, 1, "B");
+    int32_t tick = (int32_t)option_int(reading->invocation, "--tick", -1);
+    return diff_write(reading->db, a, b, tick, reading->writer, &reading->differs, reading->error);
 }
 
 static void print(const cJSON *reply) {

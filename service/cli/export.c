@@ -1,7 +1,7 @@
 #include "store/export.h"
 
 #include "base/file.h"
-#include "cli/shared.h"
+#include "cli/database.h"
 #include "store/format.h"
 
 #include <fcntl.h>

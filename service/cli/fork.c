@@ -1,6 +1,7 @@
 #include "match/fork.h"
 
-#include "cli/shared.h"
+#include "cli/database.h"
+#include "cli/documents.h"
 
 /* In the list of bots, "-" leaves a seat as it was, and "remote" frees it. */
 static cJSON *players_for(const char *list) {

@@ -1,6 +1,7 @@
 #include "match/import.h"
 
-#include "cli/shared.h"
+#include "cli/database.h"
+#include "cli/stop.h"
 #include "match/audit.h"
 
 enum { MOST_IDS_PRINTED = 10 };
@@ -23,7 +24,8 @@ static int import_file(const Invocation *invocation, const char *path, Parcel pa
                        Imported *imported) {
     Error error;
     int status = audit_file(&parcel, path, &error) ? 0 : cli_fail(path, &error);
-    if (!status && !*store) status = !(*store = cli_open(invocation, STORE_CREATE, true));
+    if (!status && !*store) *store = cli_open(invocation, STORE_CREATE, true);
+    if (!*store) status = 1;
     if (!status && !import_parcel(*store, &parcel, imported, &error)) status = cli_fail(path, &error);
     parcel_close(&parcel);
     return status;

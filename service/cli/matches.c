@@ -1,12 +1,13 @@
 #include "replay/matches.h"
 
-#include "cli/shared.h"
+#include "base/json_edit.h"
+#include "cli/database.h"
 
-static bool read_matches(const Invocation *invocation, Db *db, Writer *writer, int *status __attribute__((unused)),
-                         Error *error __attribute__((unused))) {
-    MatchFilter filter = {
-        .limit = INT64_MAX, .status = option_text(invocation, "--status"), .label = option_text(invocation, "--label")};
-    matches_write(db, &filter, writer);
+static bool read_matches(Reading *reading) {
+    MatchFilter filter = {.limit = INT64_MAX,
+                          .status = option_text(reading->invocation, "--status"),
+                          .label = option_text(reading->invocation, "--label")};
+    matches_write(reading->db, &filter, reading->writer);
     return true;
 }
 

@@ -1,13 +1,12 @@
 #include "replay/report.h"
 
+#include "cli/database.h"
 #include "cli/prose.h"
-#include "cli/shared.h"
 
 enum { TALLY_COLUMNS = 14, FINDING_COLUMNS = 4 };
 
-static bool read_report(const Invocation *invocation, Db *db, Writer *writer, int *status __attribute__((unused)),
-                        Error *error) {
-    return report_write(db, cli_id(invocation, 0, "MATCH"), writer, error);
+static bool read_report(Reading *reading) {
+    return report_write(reading->db, cli_id(reading->invocation, 0, "MATCH"), reading->writer, reading->error);
 }
 
 static void print_player(const cJSON *player) {

@@ -1,4 +1,6 @@
-#include "cli/shared.h"
+#include "cli/database.h"
+#include "cli/documents.h"
+#include "cli/stop.h"
 #include "match/batch_run.h"
 
 /* Each bot takes the seat at its place, and leaves that player's name and bank as the setup has them. */

@@ -1,6 +1,7 @@
 #include "api/routes.h"
 #include "base/log.h"
-#include "cli/shared.h"
+#include "cli/database.h"
+#include "debrief/limits.h"
 #include "match/batch_run.h"
 
 #include <signal.h>
@@ -10,7 +11,8 @@ static bool record_demo(Store *store, Error *error) {
     Db *db = store_read(store, error);
     if (!db) return false;
     bool is_empty = !db_int(db, "SELECT count(*) FROM matches", "");
-    if (!store_release(store, db, true, error) || !is_empty) return !is_empty;
+    if (!store_release(store, db, true, error)) return false;
+    if (!is_empty) return true;
     const char *text =
         "{\"name\": \"demo\", \"seed\": 1, \"players\": [{\"bot\": \"tactician\"}, {\"bot\": \"macro\"}]}";
     cJSON *setup = plan_complete(NULL, cJSON_Parse(text), error);
@@ -57,7 +59,8 @@ static int serve(const Invocation *invocation, Service *service, HttpOptions *op
         http_stop(http);
     }
     hall_close(service->hall);
-    return http ? 0 : error.code == ERROR_INVALID ? cli_misuse(invocation->subcommand, &error) : cli_fail(NULL, &error);
+    if (http) return 0;
+    return error.code == ERROR_INVALID ? cli_misuse(invocation->subcommand, &error) : cli_fail(NULL, &error);
 }
 
 /* Each connection takes a descriptor, and each reader of the database two. */

@@ -1,7 +1,8 @@
 /* `debrief show`: a document, a bot's drawing, a schema or the vocabulary. */
 #include "cli/show.h"
 
-#include "cli/shared.h"
+#include "cli/database.h"
+#include "cli/documents.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 #include "base/file.h"
-#include "cli/shared.h"
+#include "cli/database.h"
 #include "cli/table.h"
 #include "sql/cookbook.h"
 #include "sql/sandbox.h"

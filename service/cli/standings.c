@@ -59,14 +59,13 @@ static void print(const cJSON *reply) {
     if (count) print_tables(json_get(reply, "standings"), json_get(reply, "pairings"));
 }
 
+static bool read_standings(Reading *reading) {
+    const char *label = reading->subject;
+    return standings_write(reading->db, label, reading->writer, reading->error);
+}
+
 int cli_show_standings(const Invocation *invocation, Store *store, const char *label) {
-    Error error;
-    Text json = {0};
-    Db *db = store_read(store, &error);
-    bool ok = db && store_release(store, db, standings_write(db, label, &(Writer){.text = &json}, &error), &error);
-    if (ok) cli_print(invocation, &json, print);
-    text_free(&json);
-    return ok ? 0 : cli_fail(NULL, &error);
+    return cli_show(invocation, store, label, read_standings, print);
 }
 
 static int run(const Invocation *invocation) {

@@ -1,13 +1,16 @@
-#include "cli/shared.h"
+#include "base/json_edit.h"
+#include "cli/database.h"
+#include "debrief/limits.h"
 #include "replay/matches.h"
 #include "replay/state_view.h"
 
-static bool read_state(const Invocation *invocation, Db *db, Writer *writer, int *status __attribute__((unused)),
-                       Error *error) {
-    StateView view = {.match = cli_id(invocation, 0, "MATCH")};
-    return match_exists(db, view.match, error) &&
-           state_view_fog(db, view.match, (int32_t)option_int(invocation, "--player", 0), &view.fog_of, error) &&
-           state_write_recorded(db, &view, (int32_t)option_int(invocation, "--tick", -1), writer, error);
+static bool read_state(Reading *reading) {
+    StateView view = {.match = cli_id(reading->invocation, 0, "MATCH")};
+    int32_t player = (int32_t)option_int(reading->invocation, "--player", 0);
+    int32_t tick = (int32_t)option_int(reading->invocation, "--tick", -1);
+    return match_exists(reading->db, view.match, reading->error) &&
+           state_view_fog(reading->db, view.match, player, &view.fog_of, reading->error) &&
+           state_write_recorded(reading->db, &view, tick, reading->writer, reading->error);
 }
 
 static void print(const cJSON *state) {

@@ -57,3 +57,10 @@ int cli_misuse(const Subcommand *subcommand, const Error *error) {
     fprintf(stderr, "See `debrief %s%s--help`.\n", subcommand ? subcommand->name : "", subcommand ? " " : "");
     return EXIT_USAGE;
 }
+
+int64_t cli_id(const Invocation *invocation, int32_t index, const char *what) {
+    Error error;
+    int64_t id;
+    if (options_integer(invocation->positionals.items[index], what, 1, INT32_MAX, &id, &error)) return id;
+    exit(cli_misuse(invocation->subcommand, &error));
+}

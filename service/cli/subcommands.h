@@ -41,3 +41,5 @@ int cli_fail(const char *file, const Error *error);
 
 /* Prints the error and how to get help. Gives EXIT_USAGE. `subcommand` may be NULL. */
 int cli_misuse(const Subcommand *subcommand, const Error *error);
+/* A positional as an id. A wrong one ends the program as wrong usage. */
+int64_t cli_id(const Invocation *invocation, int32_t index, const char *what);

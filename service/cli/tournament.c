@@ -1,7 +1,10 @@
 #include "match/tournament.h"
 
 #include "base/clock.h"
+#include "cli/database.h"
+#include "cli/documents.h"
 #include "cli/standings.h"
+#include "cli/stop.h"
 
 #include <sched.h>
 #include <stdlib.h>

@@ -1,36 +1,43 @@
 #include "match/verify.h"
 
-#include "cli/shared.h"
+#include "cli/database.h"
+#include "debrief/game.h"
 
-/* A match that cannot be read counts as a failure, and does not stop the rest. */
-static void verify_all(Db *db, Writer *writer, int *status) {
-    writer_object(writer, NULL);
-    writer_array(writer, "matches");
-    for (int64_t match = 0; (match = db_int(db, "SELECT min(match_id) FROM matches WHERE match_id > ?", "l", match));) {
-        Error error;
-        bool agrees = false;
-        if (!verify_match(db, match, NULL, writer, &agrees, &error)) {
-            db_rest(db);
-            writer_object(writer, NULL);
-            writer_int(writer, "match", match);
-            writer_bool(writer, "ok", agrees = false);
-            writer_string(writer, "error", error.detail);
-            writer_end(writer);
-        }
-        *status |= !agrees;
-    }
-    writer_end(writer);
-    writer_bool(writer, "ok", !*status);
-    writer_end(writer);
+static int64_t match_after(Db *db, int64_t match) {
+    return db_int(db, "SELECT min(match_id) FROM matches WHERE match_id > ?", "l", match);
 }
 
-static bool read_verdicts(const Invocation *invocation, Db *db, Writer *writer, int *status, Error *error) {
+/* Whether all agree. A match that cannot be read counts as a failure, and does not stop the rest. */
+static bool verify_all(Db *db, Writer *writer) {
+    bool all_agree = true;
+    writer_object(writer, NULL);
+    writer_array(writer, "matches");
+    for (int64_t match = match_after(db, 0); match; match = match_after(db, match)) {
+        Error error;
+        bool agrees = false, is_read = verify_match(db, match, NULL, writer, &agrees, &error);
+        all_agree &= is_read && agrees;
+        if (is_read) continue;
+        db_rest(db);
+        writer_object(writer, NULL);
+        writer_int(writer, "match", match);
+        writer_bool(writer, "ok", false);
+        writer_string(writer, "error", error.detail);
+        writer_end(writer);
+    }
+    writer_end(writer);
+    writer_bool(writer, "ok", all_agree);
+    writer_end(writer);
+    return all_agree;
+}
+
+static bool read_verdicts(Reading *reading) {
     bool agrees = true;
-    if (option_given(invocation, "--all"))
-        verify_all(db, writer, status);
-    else if (!verify_match(db, cli_id(invocation, 0, "MATCH"), NULL, writer, &agrees, error))
+    if (option_given(reading->invocation, "--all"))
+        agrees = verify_all(reading->db, reading->writer);
+    else if (!verify_match(reading->db, cli_id(reading->invocation, 0, "MATCH"), NULL, reading->writer, &agrees,
+                           reading->error))
         return false;
-    *status |= !agrees;
+    reading->differs = !agrees;
     return true;
 }
 

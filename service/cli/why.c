@@ -1,14 +1,15 @@
 #include "replay/why.h"
 
+#include "cli/database.h"
 #include "cli/prose.h"
-#include "cli/shared.h"
+#include "debrief/limits.h"
 
 enum { LABEL_COLUMNS = 29 };
 
-static bool read_why(const Invocation *invocation, Db *db, Writer *writer, int *status __attribute__((unused)),
-                     Error *error) {
-    int64_t match = cli_id(invocation, 0, "MATCH"), unit = cli_id(invocation, 1, "UNIT");
-    return why_write(db, match, unit, (int32_t)option_int(invocation, "--tick", -1), writer, error);
+static bool read_why(Reading *reading) {
+    int64_t match = cli_id(reading->invocation, 0, "MATCH"), unit = cli_id(reading->invocation, 1, "UNIT");
+    int32_t tick = (int32_t)option_int(reading->invocation, "--tick", -1);
+    return why_write(reading->db, match, unit, tick, reading->writer, reading->error);
 }
 
 static void print_chain(const cJSON *chain) {

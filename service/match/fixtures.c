@@ -60,10 +60,7 @@ static bool can_start(const Fixtures *fixtures, const Contender *map, const Cont
 
 /* Points an error that is under `from` at an item of one of the lists instead. Returns false. */
 static bool blame(Error *error, const char *from, DocumentKind kind, int32_t index) {
-    size_t length = strlen(from);
-    if (strncmp(error->pointer, from, length) != 0 || (error->pointer[length] && error->pointer[length] != '/'))
-        return false;
-    memmove(error->pointer, error->pointer + length, strlen(error->pointer + length) + 1);
+    if (!error_unnest(error, "%s", from)) return false;
     if (kind == DOCUMENT_BOT)
         error_nest(error, "/players/%d/bot", index);
     else

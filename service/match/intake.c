@@ -1,7 +1,7 @@
 #include "match/intake.h"
 
 #include "base/clock.h"
-#include "store/library.h"
+#include "base/json_edit.h"
 
 #include <stdlib.h>
 

@@ -10,13 +10,6 @@ enum { MOST_EXTENDS = 16 };
 const char *const document_titles[DOCUMENT_KIND_COUNT] = {"rules", "map", "bot"};
 const char *const document_folders[DOCUMENT_KIND_COUNT] = {"rules", "maps", "bots"};
 
-void json_put(cJSON *object, const char *key, cJSON *value) {
-    if (cJSON_GetObjectItemCaseSensitive(object, key))
-        cJSON_ReplaceItemInObjectCaseSensitive(object, key, value);
-    else
-        cJSON_AddItemToObject(object, key, value);
-}
-
 cJSON *merge_patch(const cJSON *target, const cJSON *patch, Error *error) {
     Db db;
     if (!db_open(&db, ":memory:", SQLITE_OPEN_READWRITE, error)) return NULL;

@@ -3,6 +3,7 @@
  * `db` may be NULL wherever it is only read: then the shipped ones are all there is. */
 #pragma once
 
+#include "base/json_edit.h"
 #include "debrief/data.h"
 #include "debrief/game.h"
 #include "store/store.h"
@@ -40,6 +41,3 @@ bool library_delete(Store *store, DocumentKind kind, const char *name, Error *er
 
 /* RFC 7396. The caller deletes the result. */
 cJSON *merge_patch(const cJSON *target, const cJSON *patch, Error *error);
-
-/* Sets a member, whether or not there was one. */
-void json_put(cJSON *object, const char *key, cJSON *value);

@@ -55,6 +55,18 @@ void error_nest(Error *error, const char *format, ...) {
     error->has_pointer = true;
 }
 
+bool error_unnest(Error *error, const char *format, ...) {
+    char path[sizeof error->pointer];
+    va_list arguments;
+    va_start(arguments, format);
+    compose(path, sizeof path, format, arguments, "");
+    va_end(arguments);
+    const char *rest = error->pointer + strlen(path);
+    if (strncmp(error->pointer, path, strlen(path)) != 0 || (*rest && *rest != '/')) return false;
+    memmove(error->pointer, rest, strlen(rest) + 1);
+    return true;
+}
+
 static char folded(char letter) {
     return letter >= 'A' && letter <= 'Z' ? (char)(letter + ('a' - 'A')) : letter;
 }

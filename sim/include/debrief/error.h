@@ -80,6 +80,8 @@ void error_prefix(Error *error, const char *format, ...) PRINTF_LIKE(2);
 
 /* Puts a path in front of the pointer, for a document that stands inside another. */
 void error_nest(Error *error, const char *format, ...) PRINTF_LIKE(2);
+/* Takes such a path off again. False, with nothing changed, if the pointer does not lead through it. */
+bool error_unnest(Error *error, const char *format, ...) PRINTF_LIKE(2);
 
 /* Finds the known name nearest to a mistyped one: set `typed`, then offer each known name. */
 typedef struct Suggestion {

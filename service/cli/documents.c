@@ -1,0 +1,105 @@
+#include "cli/documents.h"
+
+#include "base/file.h"
+#include "http/http.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+cJSON *cli_read_file(const char *path, DocumentKind kind) {
+    Error error;
+    Text text = {0};
+    cJSON *json =
+        file_read(path, HTTP_BODY_LIMIT, &text, &error) ? library_parse(kind, text.bytes, text.length, &error) : NULL;
+    text_free(&text);
+    if (!json) cli_fail(path, &error);
+    return json;
+}
+
+/* What looks like a path is one, so that a mistyped file is not reported as an unknown name. */
+static bool names_a_file(const char *argument) {
+    struct stat status;
+    const char *dot = strrchr(argument, '.');
+    return strchr(argument, '/') || (dot && (!strcmp(dot, ".json") || !strcmp(dot, ".map"))) ||
+           (stat(argument, &status) == 0 && S_ISREG(status.st_mode));
+}
+
+cJSON *cli_document(const char *argument, DocumentKind kind) {
+    if (!names_a_file(argument)) return cJSON_CreateString(argument);
+    cJSON *document = cli_read_file(argument, kind);
+    if (!cJSON_IsObject(document) || json_get(document, "name")) return document;
+    char name[LIMIT_TITLE_BYTES + 1];
+    const char *slash = strrchr(argument, '/');
+    snprintf(name, sizeof name, "%s", slash ? slash + 1 : argument);
+    char *dot = strrchr(name, '.');
+    if (dot && dot != name) *dot = '\0';
+    json_put(document, "name", cJSON_CreateString(name));
+    return document;
+}
+
+/* The item of a list such as "a,b" at an index; NULL past its end. The caller frees it. */
+static char *list_item(const char *list, long index) {
+    for (; list && index > 0; index--) list = strchr(list, ',') ? strchr(list, ',') + 1 : NULL;
+    return list ? strndup(list, strcspn(list, ",")) : NULL;
+}
+
+cJSON *cli_documents(const char *list, DocumentKind kind) {
+    cJSON *documents = cJSON_CreateArray();
+    for (long i = 0;; i++) {
+        char *item = list_item(list, i);
+        if (!item) return documents;
+        cJSON *document = cli_document(item, kind);
+        free(item);
+        if (!document) break;
+        cJSON_AddItemToArray(documents, document);
+    }
+    cJSON_Delete(documents);
+    return NULL;
+}
+
+cJSON *cli_setup(const Invocation *invocation) {
+    const char *path = option_text(invocation, "--setup"), *rules = option_text(invocation, "--rules");
+    cJSON *setup = path ? cli_read_file(path, DOCUMENT_RULES) : cJSON_CreateObject();
+    Error error;
+    if (setup && !cJSON_IsObject(setup)) {
+        error_format(&error, ERROR_INVALID, "a setup is a JSON object");
+        cli_fail(path, &error);
+    }
+    cJSON *document = rules && cJSON_IsObject(setup) ? cli_document(rules, DOCUMENT_RULES) : NULL;
+    if (document) json_put(setup, "rules", document);
+    if (cJSON_IsObject(setup) && (document || !rules)) return setup;
+    cJSON_Delete(setup);
+    return NULL;
+}
+
+/* The value of a flag that this subcommand may not have. */
+static const char *flag_text(const Invocation *invocation, const char *name) {
+    for (int32_t i = 0; i < invocation->flags.count; i++)
+        if (!strcmp(invocation->flags.items[i].option->name, name)) return invocation->flags.items[i].given;
+    return NULL;
+}
+
+/* The argument that gave the document at fault, which the caller frees; or NULL. With one, the pointer becomes the
+ * document's own. */
+static char *take_source(const Invocation *invocation, Error *error) {
+    static const struct {
+        const char *flag, *place;
+    } sources[] = {{"--rules", "/rules"}, {"--map", "/map"}, {"--maps", "/maps/%ld"}, {"--bots", "/players/%ld/bot"}};
+    const char *second = strchrnul(error->pointer + (error->pointer[0] == '/'), '/');
+    long index = *second ? strtol(second + 1, NULL, 10) : 0;
+    for (int i = 0; i < COUNT_OF(sources); i++) {
+        char *source = list_item(flag_text(invocation, sources[i].flag), strchr(sources[i].place, '%') ? index : 0);
+        if (source && error_unnest(error, sources[i].place, index)) return source;
+        free(source);
+    }
+    return NULL;
+}
+
+int cli_fail_setup(const Invocation *invocation, const Error *error) {
+    Error inner = *error;
+    char *source = take_source(invocation, &inner);
+    const char *setup = error->has_pointer ? flag_text(invocation, "--setup") : NULL;
+    cli_fail(source ? source : setup, &inner);
+    free(source);
+    return 1;
+}

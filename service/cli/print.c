@@ -1,0 +1,83 @@
+#include "cli/print.h"
+
+#include "cli/table.h"
+#include "debrief/limits.h"
+
+#include <stdlib.h>
+
+enum { MOST_FIELDS_PRINTED = 20 };
+
+void cli_print(const Invocation *invocation, const Text *json, CliPrint *print) {
+    if (invocation->json) {
+        puts(text_string(json));
+        return;
+    }
+    cJSON *reply = cJSON_Parse(text_string(json));
+    print(reply);
+    cJSON_Delete(reply);
+}
+
+const char *cli_cell(const cJSON *object, const char *key, Text *scratch) {
+    const cJSON *member = json_get(object, key);
+    if (!member) return "";
+    if (cJSON_IsString(member)) return member->valuestring;
+    char *printed = cJSON_PrintUnformatted(member);
+    text_truncate(scratch, 0);
+    text_add_string(scratch, printed);
+    free(printed);
+    return scratch->bytes;
+}
+
+void cli_print_table(const cJSON *list, const char *keys) {
+    TextTable table = text_table_start(keys);
+    Text scratch = {0};
+    const cJSON *row;
+    cJSON_ArrayForEach (row, list)
+        for (const char *key = keys; *key; key += *key == '|') {
+            char name[LIMIT_NAME_BYTES];
+            snprintf(name, sizeof name, "%.*s", (int)strcspn(key, "|"), key);
+            key += strlen(name);
+            text_table_add(&table, cli_cell(row, name, &scratch));
+        }
+    text_table_finish(&table, stdout);
+    text_free(&scratch);
+}
+
+void cli_print_divergence(const cJSON *divergence, const char *a, const char *b) {
+    char headings[128];
+    snprintf(headings, sizeof headings, "table|id|field|%s|%s", a, b);
+    TextTable table = text_table_start(headings);
+    Text scratch = {0};
+    const char *const keys[] = {"table", "id", "field", "a", "b"};
+    int count = 0;
+    const cJSON *field;
+    cJSON_ArrayForEach (field, json_get(divergence, "fields")) {
+        if (++count > MOST_FIELDS_PRINTED) continue;
+        for (int i = 0; i < COUNT_OF(keys); i++) text_table_add(&table, cli_cell(field, keys[i], &scratch));
+    }
+    text_table_finish(&table, stdout);
+    text_free(&scratch);
+    int more = MAX_OF(count - MOST_FIELDS_PRINTED, 0) + json_get(divergence, "more")->valueint;
+    if (more) printf("and %d more\n", more);
+}
+
+void cli_print_match(const cJSON *match) {
+    Text line = {0}, scratch = {0};
+    const cJSON *players = json_get(match, "players"), *winner = json_get(match, "winner");
+    text_format(&line, "match %s: ", cli_cell(match, "id", &scratch));
+    for (const cJSON *player = players->child; player; player = player->next)
+        text_format(&line, "%s%s", json_get(player, "bot") ? cli_cell(player, "bot", &scratch) : "remote",
+                    player->next ? " against " : "");
+    text_format(&line, " on %s", cli_cell(match, "map", &scratch));
+    text_format(&line, ", seed %s; ", cli_cell(match, "seed", &scratch));
+    if (winner)
+        text_format(&line, "player %d won", winner->valueint);
+    else
+        text_add_string(&line, json_get(match, "end_reason") ? "a draw" : "still open");
+    if (json_get(match, "end_reason")) text_format(&line, " by %s", cli_cell(match, "end_reason", &scratch));
+    text_format(&line, " at tick %s", cli_cell(match, "tick", &scratch));
+    text_print_escaped(stdout, line.bytes);
+    putchar('\n');
+    text_free(&line);
+    text_free(&scratch);
+}
