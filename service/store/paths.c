@@ -14,7 +14,7 @@ static PathSlot *slot_for(const Paths *paths, int64_t digest) {
 }
 
 static int32_t add_path(Paths *paths, int64_t digest) {
-    if (2 * paths->runs.count >= paths->slot_count) {
+    if (!paths->slots || 2 * paths->runs.count >= paths->slot_count) {
         Paths old = *paths;
         paths->slot_count = MAX_OF(256, 4 * old.slot_count);
         paths->slots = memory_alloc((size_t)paths->slot_count, sizeof(PathSlot));

@@ -5,34 +5,20 @@
 
 enum { FIELD_SPACING = 3 * ONE };
 
-Family *family_find(const World *world, int32_t player, int32_t number) {
-    EACH_ROW (Family, family, world->state, TABLE_FAMILIES)
-        if (family->player == player && family->number == number) return family;
-    return NULL;
-}
-
 static Family *found_family(World *world, int32_t player, int32_t number) {
-    Family *family = world_add_row(world, TABLE_FAMILIES);
-    family->player = player;
-    family->number = number;
+    Family *family = family_add(world, player, number);
     if (!world_tick(world)) stock_grant(world, &family->stock, world->rules->start_larder);
     return family;
 }
 
 static Family *family_with_room(World *world, int32_t player) {
-    int32_t highest = 0;
-    EACH_ROW (Family, family, world->state, TABLE_FAMILIES) {
-        if (family->player != player) continue;
-        if (family->size < world->rules->family_size) return family;
-        highest = MAX_OF(highest, family->number);
+    Roster *roster = &world->rosters[player];
+    for (Family *family; (family = table_after(&world->state->tables[TABLE_FAMILIES], roster->full_families));) {
+        if (family->player == player && family->size < world->rules->family_size) return family;
+        roster->full_families = family->link;
     }
-    return found_family(world, player, highest + 1);
-}
-
-/* The link, in a list of kin, that leads to `link`. */
-static Link *kin_link(const World *world, Link *list, Link link) {
-    while (*list && *list != link) list = &state_units(world->state, *list)->kin;
-    return list;
+    int32_t count = roster->families.count;
+    return found_family(world, player, count ? roster->families.items[count - 1]->number + 1 : 1);
 }
 
 static void join_family(World *world, Unit *unit, const Birth *birth) {
@@ -42,7 +28,7 @@ static void join_family(World *world, Unit *unit, const Birth *birth) {
     /* A child that founds a family stocks its larder from the bank, since a meal may come before any forage. */
     if (birth->maker && !family->stock && bank_covers(world, unit->player, world->rules->start_larder))
         bank_pay(world, unit->player, world->rules->start_larder, &family->stock);
-    *kin_link(world, &family->first, 0) = unit->link;
+    kin_append(world, &family->first, unit);
     unit->family = family->link;
     family->size++;
 }
@@ -59,12 +45,8 @@ static bool yields(const void *context, const Unit *node) {
 
 /* Moves a field's nodes, and the frames that work it, to another. */
 static void merge_fields(World *world, Field *from, Field *into) {
-    Unit *last = NULL;
-    EACH_LINKED (Unit, node, world->state, TABLE_UNITS, from->first, kin) (last = node)->field = into->link;
-    if (last) {
-        last->kin = into->first;
-        into->first = from->first;
-    }
+    EACH_LINKED (Unit, node, world->state, TABLE_UNITS, from->first, kin) node->field = into->link;
+    kin_splice(world, from->first, &into->first);
     EACH_ROW (Frame, frame, world->state, TABLE_FRAMES)
         if (frame->field == from->link) frame->field = into->link;
     world_remove_row(world, TABLE_FIELDS, from->link);
@@ -86,8 +68,7 @@ static void join_field(World *world, Unit *node, Name resource) {
     if (!field) field = world_add_row(world, TABLE_FIELDS);
     field->resource = resource;
     node->field = field->link;
-    node->kin = field->first;
-    field->first = node->link;
+    kin_prepend(world, &field->first, node);
 }
 
 static bool find_place(const World *world, const Birth *birth, Point *at) {
@@ -145,10 +126,12 @@ void life_end(World *world, Unit *unit, Name reason, int32_t killer) {
     world_clear_entries(world, TABLE_MEMORIES, &unit->memory);
     Family *family = state_families(world->state, unit->family);
     if (family) {
-        *kin_link(world, &family->first, unit->link) = unit->kin;
+        Roster *roster = &world->rosters[unit->player];
+        kin_remove(world, &family->first, unit);
         family->size--;
+        roster->full_families = MIN_OF(roster->full_families, family->link - 1);
     }
-    if (unit->field) *kin_link(world, &state_fields(world->state, unit->field)->first, unit->link) = unit->kin;
+    if (unit->field) kin_remove(world, &state_fields(world->state, unit->field)->first, unit);
     nav_leave(world, unit);
     world_strike_off(world, unit);
     world_remove_row(world, TABLE_UNITS, unit->link);

@@ -1,7 +1,7 @@
 /* How units, buildings and nodes come into the world and leave it. */
 #pragma once
 
-#include "world/world.h"
+#include "world/kin.h"
 
 typedef struct Birth {
     const UnitType *type;
@@ -25,6 +25,3 @@ Unit *life_begin(World *world, const Birth *birth);
 
 /* Removes a unit that has no tasks and no blob. What it held is lost. */
 void life_end(World *world, Unit *unit, Name reason, int32_t killer);
-
-/* NULL if the player has no family with this number. */
-Family *family_find(const World *world, int32_t player, int32_t number);

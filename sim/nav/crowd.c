@@ -10,6 +10,7 @@ enum {
     WAKE_TICKS = 32,
     WAKE_ROUNDING = 16, /* so that the deadline seldom changes, and costs the tape little */
     SHARES = 8,
+    THRONG = 256, /* a unit with more than this in the cells around it stops weighing each of them */
 };
 
 static int32_t wake_deadline(const World *world) {
@@ -48,12 +49,15 @@ static int32_t share_of(const Body *body, const Body *other) {
     return body->walks == other->walks ? SHARES / 2 - 1 : body->walks ? 1 : SHARES - 2;
 }
 
+static Point drawn_way(const World *world, int32_t key) {
+    int32_t draw = random_below(world->globals->seed, STREAM_SEPARATION, key, 32 * 32);
+    return (Point){draw % 32 * 2 - 31, draw / 32 * 2 - 31};
+}
+
 /* Two units on one spot part along a line drawn from their ids. */
 static Point parting_way(const World *world, Link link, Link other) {
     int32_t id = state_units(world->state, link)->id, other_id = state_units(world->state, other)->id;
-    int32_t draw = random_below(world->globals->seed, STREAM_SEPARATION, id ^ other_id, 32 * 32),
-            sign = id < other_id ? 1 : -1;
-    return (Point){sign * (draw % 32 * 2 - 31), sign * (draw / 32 * 2 - 31)};
+    return point_scale(drawn_way(world, id ^ other_id), id < other_id ? 1 : -1, 1);
 }
 
 /* A stride turned to the side that `away` is on. */
@@ -75,6 +79,13 @@ static Point push_from(const World *world, Link link, Link other_link, Point awa
     return push;
 }
 
+/* A unit in a throng takes back the wakes that it gave, which depend on the grid's order, and goes a way of its own. */
+static Point leave_throng(World *world, const Unit *unit, int32_t wakes) {
+    world->nav->wakes.count = wakes;
+    VEC_PUSH(&world->nav->wakes, (Wake){unit->link, wake_deadline(world)});
+    return point_scale(drawn_way(world, unit->id), RESTING_SPEED, 32);
+}
+
 static Point pushes_on(World *world, const Unit *unit) {
     Nav *nav = world->nav;
     const Grid *grid = &nav->grid;
@@ -82,8 +93,10 @@ static Point pushes_on(World *world, const Unit *unit) {
     Window window = grid_window(grid, LAYER_FINE, body->at, body->radius + grid->widest_unit);
     int32_t until = body->walks ? wake_deadline(world) : unit->awake_until;
     Point total = {0, 0};
+    int32_t met = 0, wakes = nav->wakes.count;
     bool touched = false;
     EACH_NEAR (link, grid, LAYER_FINE, window) {
+        if (++met > THRONG) return leave_throng(world, unit, wakes);
         const Body *other = &grid->bodies.items[link];
         int32_t touch = body->radius + other->radius;
         if (!point_within(body->at, other->at, touch - SLACK) || link == unit->link) continue;
@@ -143,11 +156,13 @@ Company crowd_company(const World *world, const Unit *unit, int32_t command) {
     Point at = unit_position(unit);
     Window window = grid_window(grid, LAYER_FINE, at, unit->radius + grid->widest_unit + TOUCHING);
     Company company = COMPANY_NONE;
+    int32_t met = 0;
     EACH_NEAR (link, grid, LAYER_FINE, window) {
+        if (++met > THRONG) return COMPANY_STRANGERS;
         const Body *other = &grid->bodies.items[link];
         if (link == unit->link || !point_within(at, other->at, unit->radius + other->radius + TOUCHING)) continue;
-        if (command && state_units(world->state, link)->arrived == command) return COMPANY_ARRIVED;
-        company = COMPANY_STRANGERS;
+        if (command && state_units(world->state, link)->arrived == command) company = COMPANY_ARRIVED;
+        if (company == COMPANY_NONE) company = COMPANY_STRANGERS;
     }
     return company;
 }

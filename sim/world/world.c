@@ -1,5 +1,7 @@
 #include "world/world.h"
 
+#include "world/kin.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,10 +13,17 @@ void world_free(World *world) {
     for (int player = 0; player <= LIMIT_PLAYERS; player++) {
         free(world->rosters[player].all.items);
         free(world->rosters[player].buildings.items);
+        free(world->rosters[player].families.items);
     }
-    void *blocks[] = {
-        world->ids,         world->hits.items,        world->dooms.items,        world->order_ends.items,
-        world->lists.items, world->events.list.items, world->events.steps.items, world->events.values.items};
+    void *blocks[] = {world->ids,
+                      world->hits.items,
+                      world->dooms.items,
+                      world->order_ends.items,
+                      world->lists.items,
+                      world->events.list.items,
+                      world->events.steps.items,
+                      world->events.values.items,
+                      world->kin_before.items};
     for (int i = 0; i < COUNT_OF(blocks); i++) free(blocks[i]);
     state_destroy(world->state);
 }
@@ -58,6 +67,7 @@ static void list_unit(World *world, Unit *unit) {
 void world_index(World *world) {
     world->globals = state_globals(world->state, 1);
     index_ids(world);
+    kin_index(world);
     for (int player = 0; player <= LIMIT_PLAYERS; player++)
         world->rosters[player].all.count = world->rosters[player].buildings.count = 0;
     Ints ids = {0};

@@ -27,8 +27,10 @@ typedef struct OrderEnd {
 } OrderEnd;
 
 typedef struct Roster {
-    VEC(Unit *) all;       /* units and buildings, by id */
-    VEC(Unit *) buildings; /* by id */
+    VEC(Unit *) all;        /* units and buildings, by id */
+    VEC(Unit *) buildings;  /* by id */
+    VEC(Family *) families; /* by number */
+    Link full_families;     /* none of its families up to this link has room */
 } Roster;
 
 typedef struct IdSlot {
@@ -46,6 +48,7 @@ typedef struct World {
     IdSlot *ids; /* open addressing */
     uint32_t id_mask;
     Roster rosters[LIMIT_PLAYERS + 1]; /* nodes are in none */
+    Ints kin_before;                   /* see kin.c */
     struct Nav *nav;
 
     VEC(Hit) hits;

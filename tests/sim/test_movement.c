@@ -166,3 +166,17 @@ TEST(mirrored_walks_end_in_mirrored_places) {
     ck_assert_int_le(scene_last(scene, "tick", "pop") - scene_first(scene, "tick", "pop"), 2);
     ck_assert_int_eq(scene_unit(scene, 1)->x + scene_unit(scene, 2)->x, 64 * ONE);
 }
+
+/* The twin, whose grid lists them in another order, must agree. */
+TEST(a_throng_on_one_spot_spreads_out) {
+    cJSON *setup = scene_setup("{'units': '600 soldier 1 1 1'}");
+    for (cJSON *unit = json_get(setup, "units")->child; unit; unit = unit->next) {
+        cJSON_SetNumberValue(cJSON_GetObjectItem(unit, "x"), 16);
+        cJSON_SetNumberValue(cJSON_GetObjectItem(unit, "y"), 16);
+    }
+    Scene *scene = scene_open(setup);
+    scene_run(scene, 30);
+    int32_t moved = 0;
+    for (int32_t id = 1; id <= 600; id++) moved += scene_distance(scene, id, 16, 16) > 1;
+    ck_assert_int_gt(moved, 400);
+}

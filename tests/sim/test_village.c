@@ -205,3 +205,10 @@ TEST(a_villager_leaves_a_tree_to_the_wolf_that_stays_by_it) {
     scene_run_until(scene, 600, "mined other=4");
     ck_assert_str_eq(scene_list(scene, "unit", "push action=flee"), "");
 }
+
+TEST(a_newcomer_takes_the_place_in_a_family_that_a_death_left) {
+    Scene *scene = scene_create("{'rules': 'village', 'units': '9 villager 1 5.5 5.5; villager 1 1.5 1.5 7'}");
+    scene_order(scene, "{'action': 'destroy', 'units': [1, 4, 6]}");
+    for (int i = 0; i < 10; i++) scene_order(scene, "{'action': 'spawn', 'type': 'villager', 'x': 20, 'y': 20}");
+    ck_assert_str_eq(scene_list(scene, "family", "born tick>0"), "1 1 2 3 3 3 7 7 7 8");
+}
