@@ -84,7 +84,7 @@ scenario("fog hides what a player does not see, and a user's type draws as its r
   await service.record({ ...FIELD, rules, fog: true, units: [...FIELD.units, { type: "obelisk", x: 12.5, y: 18.5 }] });
   const page = await open("#/matches/1");
   await drawn(page, 0);
-  const red = /ff8a5c/;
+  const red = /\b[d-f].[78].[45].\b/; // player 2's colour, which a thin outline only comes near
   await eventually(async () => assert.match(await coloursAt(page, 21.5, 21.5), red));
   assert.match(await coloursAt(page, 12.5, 18.5), /123456/);
 
@@ -113,6 +113,7 @@ scenario(
     await service.api("matches/1/step", { to: 30 });
     await drawn(page, 30);
     await shows(page.getByRole("status"), /^$/);
+    await shows(page.getByLabel("Players"), /blue\s+3 units/);
 
     await page.route("**/frames?*", (route) => route.fulfill({ status: 500, json: { detail: "the tape is torn" } }));
     await service.api("matches/1/step", { to: 40 });

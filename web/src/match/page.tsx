@@ -99,8 +99,10 @@ function Panels(): JSX.Element {
   );
 }
 
-function Workspace({ sides }: { sides: [Side, ...Side[]] }): JSX.Element {
-  const session = useMemo(() => new Session(sides), []);
+/** It keeps the sides that it was first given, though they are loaded anew after a lost connection. */
+function Workspace({ opened }: { opened: [Side, ...Side[]] }): JSX.Element {
+  const session = useMemo(() => new Session(opened), []);
+  const { sides } = session;
   useLayoutEffect(() => {
     const stops = [session.start(), runPlayhead(session), ...sides.map((side) => watchMatch(session, side))];
     return () => {
@@ -131,7 +133,7 @@ function Workspace({ sides }: { sides: [Side, ...Side[]] }): JSX.Element {
 
 export function MatchPage({ ids }: { ids: number[] }): JSX.Element {
   const { value: [first, ...rest] = [], error } = useLoad(() => Promise.all(ids.map(Side.open)), []);
-  if (first) return <Workspace sides={[first, ...rest]} />;
+  if (first) return <Workspace opened={[first, ...rest]} />;
   return (
     <>
       <header class="top">
