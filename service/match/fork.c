@@ -41,7 +41,10 @@ static bool change_rules(Reader *reader, const cJSON *patch, cJSON *setup) {
     if (!json_table(reader, patch, LIMIT_LIST)) return !reader->failed;
     cJSON *rules = merge_patch(json_get(setup, "rules"), patch, reader->error);
     cJSON_DeleteItemFromObjectCaseSensitive(rules, "extends");
-    if (rules) json_put(setup, "rules", rules);
+    if (rules)
+        json_put(setup, "rules", rules);
+    else
+        error_nest(reader->error, "/rules");
     return rules != NULL;
 }
 

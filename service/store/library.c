@@ -10,9 +10,17 @@ enum { MOST_EXTENDS = 16 };
 const char *const document_titles[DOCUMENT_KIND_COUNT] = {"rules", "map", "bot"};
 const char *const document_folders[DOCUMENT_KIND_COUNT] = {"rules", "maps", "bots"};
 
+/* Merging takes time in the square of an object's keys, and no document has a wider object than a bot's nodes. */
+static void refuse_wide_objects(Reader *reader, const cJSON *node) {
+    if (cJSON_IsObject(node) && json_table(reader, node, LIMIT_BOT_NODES))
+        JSON_EACH (member, reader, node) refuse_wide_objects(reader, member);
+}
+
 cJSON *merge_patch(const cJSON *target, const cJSON *patch, Error *error) {
+    Reader reader = {patch, error, false};
+    refuse_wide_objects(&reader, patch);
     Db db;
-    if (!db_open(&db, ":memory:", SQLITE_OPEN_READWRITE, error)) return NULL;
+    if (reader.failed || !db_open(&db, ":memory:", SQLITE_OPEN_READWRITE, error)) return NULL;
     char *texts[] = {cJSON_PrintUnformatted(target), cJSON_PrintUnformatted(patch), NULL};
     texts[2] = db_text(&db, "SELECT json_patch(?, ?)", "ss", texts[0], texts[1]);
     cJSON *merged = db_ok(&db, error) ? json_parse(texts[2], strlen(texts[2]), error) : NULL;

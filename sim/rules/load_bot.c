@@ -18,6 +18,7 @@ typedef struct GraphLoader {
     Context context;
     Graph *graph;
     Draft *drafts;
+    Node **by_name;
     Ints children_first;
     Symbols slots;
 } GraphLoader;
@@ -60,13 +61,17 @@ static void load_symbols(const Context *context, const cJSON *table, Operator op
     }
 }
 
+static int compare_names(const void *a, const void *b) {
+    return (*(Node *const *)a)->name - (*(Node *const *)b)->name;
+}
+
 static Node *find_node(const GraphLoader *self, const cJSON *reference) {
     const Loader *loader = self->context.loader;
     Suggestion suggestion = {.typed = json_text(loader->reader, reference, LIMIT_NAME_BYTES, NULL)};
     if (!suggestion.typed) return NULL;
-    Name name = names_find(&loader->setup->names, suggestion.typed);
-    for (int32_t i = 0; i < self->graph->node_count; i++)
-        if (self->graph->nodes[i].name == name) return &self->graph->nodes[i];
+    Node *wanted = &(Node){.name = names_find(&loader->setup->names, suggestion.typed)};
+    Node **found = bsearch(&wanted, self->by_name, (size_t)self->graph->node_count, sizeof(Node *), compare_names);
+    if (found) return *found;
     for (int32_t i = 0; i < self->graph->node_count; i++) suggestion_offer(&suggestion, self->drafts[i].json->string);
     json_unknown(loader->reader, reference, "node", &suggestion);
     return NULL;
@@ -214,6 +219,9 @@ static void load_graph(const Context *context, const cJSON *json, int32_t most_n
         self.drafts[graph->node_count] = (Draft){member, UNSEEN, UINT64_MAX};
         graph->nodes[graph->node_count++].name = load_new_name(loader, member, member->string);
     }
+    self.by_name = memory_alloc((size_t)count, sizeof(Node *));
+    for (int32_t i = 0; i < graph->node_count; i++) self.by_name[i] = &graph->nodes[i];
+    qsort(self.by_name, (size_t)graph->node_count, sizeof(Node *), compare_names);
     graph->root = root ? find_node(&self, root) : graph->nodes;
     if (graph->root && !reader->failed) {
         /* Nodes that the root does not lead to are kept, so that a report can name them. They are
@@ -228,6 +236,7 @@ static void load_graph(const Context *context, const cJSON *json, int32_t most_n
             load_node(&self, self.children_first.items[(connected - i + count) % count]);
     }
     free(self.children_first.items);
+    free(self.by_name);
     free(self.drafts);
 }
 

@@ -32,10 +32,11 @@ bool is_name_byte(char byte) {
 Name load_new_name(const Loader *loader, const cJSON *node, const char *text) {
     size_t length = 0;
     while (is_name_byte(text[length])) length++;
-    if (text[length] || !length || length > LIMIT_NAME_BYTES || (text[0] >= '0' && text[0] <= '9'))
+    if (text[length] || !length || (text[0] >= '0' && text[0] <= '9'))
         json_fail(loader->reader, node, ERROR_INVALID,
-                  "a name has 1 to %d bytes of letters, digits and \"_\", and does not start with a digit",
-                  LIMIT_NAME_BYTES);
+                  "a name is made of letters, digits and \"_\", and does not start with a digit");
+    else if (length > LIMIT_NAME_BYTES)
+        json_fail(loader->reader, node, ERROR_LIMIT, "the name is over the limit of %d bytes", LIMIT_NAME_BYTES);
     return loader->reader->failed ? 0 : names_intern(&loader->setup->names, text);
 }
 
