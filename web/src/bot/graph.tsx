@@ -9,6 +9,7 @@ import { type Coverage, comparison, type Decision, type Edge, shown, type Visit,
 import { type Layout, layOut, NODE } from "./layout";
 
 const LEGIBLE_SCALE = 0.66;
+const LEAST_SCALE = 0.45;
 const MARGIN = 24;
 
 interface Props {
@@ -37,12 +38,19 @@ function purpose(node: BotNode = {}): string {
   return [node.if ?? []].flat()[0] ?? (node.pick ? `pick ${Object.keys(node.pick).join(", ")}` : "");
 }
 
-const fittedScale = (layout: Layout, size: Size): number =>
+const fittedScale = (layout: Size, size: Size): number =>
   Math.min((size.width - MARGIN) / layout.width, (size.height - MARGIN) / layout.height);
+
+const spread = (values: number[]): number => Math.max(...values) - Math.min(...values);
 
 /** The whole graph if it can be read at that size, and otherwise the part round `focus`. */
 function frame(layout: Layout, size: Size, focus: Point[]): View {
-  const scale = clamp(fittedScale(layout, size), LEGIBLE_SCALE, 1.15);
+  const lit = {
+    width: spread(focus.map(({ x }) => x)) + NODE.width,
+    height: spread(focus.map(({ y }) => y)) + NODE.height,
+  };
+  const least = focus.length ? clamp(fittedScale(lit, size), LEAST_SCALE, LEGIBLE_SCALE) : LEGIBLE_SCALE;
+  const scale = clamp(fittedScale(layout, size), least, 1.15);
   const centre = (axis: "x" | "y", length: number, room: number): number => {
     const half = (room - MARGIN) / 2 / scale;
     const values = focus.map((point) => point[axis]);

@@ -58,10 +58,13 @@ export function UnitChips({ ids }: { ids: number[] }): JSX.Element {
 }
 
 export function AimText({ aim }: { aim: Aim }): JSX.Element {
+  const target = useSession()
+    .scene.peek()
+    ?.units.get(aim.target ?? 0);
   return (
     <span class="aim">
       {aim.amount !== undefined && <span>{aim.amount}</span>}
-      {aim.type && <span>{aim.type}</span>}
+      {aim.type && aim.type !== target?.type && <span>{aim.type}</span>}
       {aim.target !== undefined && <UnitLink id={aim.target} />}
       {aim.x !== undefined && <span>{`(${aim.x.toFixed(1)}, ${aim.y?.toFixed(1)})`}</span>}
     </span>
