@@ -1,6 +1,6 @@
 #include "replay/diff.h"
 
-#include "replay/state_view.h"
+#include "replay/state_facts.h"
 #include "store/tape.h"
 
 #include <stdlib.h>

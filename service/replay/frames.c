@@ -1,7 +1,7 @@
 #include "replay/frames.h"
 
 #include "replay/sight.h"
-#include "replay/state_view.h"
+#include "replay/state_facts.h"
 #include "store/tape.h"
 
 #include <stdlib.h>

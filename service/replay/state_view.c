@@ -2,6 +2,7 @@
 
 #include "debrief/limits.h"
 #include "replay/sight.h"
+#include "replay/state_facts.h"
 #include "store/tape.h"
 
 #include <stdlib.h>
@@ -163,14 +164,6 @@ static void write_unit(const Scribe *scribe, const Unit *unit) {
     writer_end(writer);
 }
 
-static int compare_by_id(const void *a, const void *b) {
-    return (*(const Unit *const *)a)->id - (*(const Unit *const *)b)->id;
-}
-
-void unit_list_sort(UnitList *units) {
-    if (units->count > 1) qsort(units->items, (size_t)units->count, sizeof *units->items, compare_by_id);
-}
-
 static void write_units(const Scribe *scribe) {
     bool *seen = scribe->view->fog_of ? sight_of(scribe->state, scribe->view->fog_of) : NULL;
     UnitList units = {0};
@@ -188,14 +181,6 @@ static void write_jobs(const Scribe *scribe, Link jobs) {
     writer_array(scribe->writer, "actions");
     EACH_LINKED (const Job, job, scribe->state, TABLE_JOBS, jobs, next) write_stack(scribe, job->top);
     writer_end(scribe->writer);
-}
-
-int64_t state_bank(const State *state, const Player *player, Name resource) {
-    int64_t total = state_stock(state, player->stock, resource);
-    EACH_ROW (const Unit, unit, state, TABLE_UNITS)
-        if (unit->stock && !unit->site && unit->player == player->id)
-            total += state_stock(state, unit->stock, resource);
-    return total;
 }
 
 static void write_player(const Scribe *scribe, const Player *player) {
@@ -226,14 +211,6 @@ static void write_family(const Scribe *scribe, const Family *family) {
     write_stock(scribe, "larder", family->stock);
     write_jobs(scribe, family->jobs);
     writer_end(writer);
-}
-
-Standing state_standing(const State *state, const Unit *member, const Listing *listing, bool in_line) {
-    if (!in_line) return state_serves(state, member, listing->order) ? STANDING_PROCESSING : STANDING_COMPLETED;
-    const Listing *cursor = state_listings(state, member->cursor);
-    return cursor == listing                    ? STANDING_PROCESSING
-           : cursor && cursor->id < listing->id ? STANDING_QUEUED
-                                                : STANDING_COMPLETED;
 }
 
 static void write_orders(const Scribe *scribe, const UnitList *members, Link list, bool in_line) {

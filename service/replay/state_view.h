@@ -30,15 +30,3 @@ bool state_view_fog(Db *db, int64_t match, int32_t player, int32_t *fog_of, Erro
 
 /* Writes a recorded tick; the latest if `tick` is negative. */
 bool state_write_recorded(Db *db, const StateView *view, int32_t tick, Writer *writer, Error *error);
-
-/* A player's bank is its own stock and what its finished depots hold. */
-int64_t state_bank(const State *state, const Player *player, Name resource);
-
-typedef enum Standing { STANDING_QUEUED, STANDING_PROCESSING, STANDING_COMPLETED, STANDING_COUNT } Standing;
-
-/* Where a member of a blob stands with one of its orders. */
-Standing state_standing(const State *state, const Unit *member, const Listing *listing, bool in_line);
-
-/* A unit's rows by id, or a blob's members. The caller frees the items. */
-typedef VEC(const Unit *) UnitList;
-void unit_list_sort(UnitList *units);

@@ -43,7 +43,8 @@ bool why_load_act(const Why *why, int32_t id, Act *act) {
     return true;
 }
 
-bool act_is_root(const Act *act) {
+/* Whether it is the bottom frame of its task. */
+static bool act_is_root(const Act *act) {
     return !act->parent || act->cause == WORD_DEALT;
 }
 

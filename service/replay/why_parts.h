@@ -34,9 +34,6 @@ typedef struct Act {
 /* False if there is no such action. */
 bool why_load_act(const Why *why, int32_t id, Act *act);
 
-/* Whether it is the bottom frame of its task. */
-bool act_is_root(const Act *act);
-
 /* How an action that has been popped came to end: "failed at tick 9: stuck (...)". */
 const char *why_ending(const Why *why, const Act *act);
 

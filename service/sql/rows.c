@@ -1,7 +1,8 @@
 #include "sql/rows.h"
 
+#include "base/writer.h"
 #include "debrief/limits.h"
-#include "replay/state_view.h"
+#include "replay/state_facts.h"
 
 static void add_number(Rows *rows, bool applies, int64_t number) {
     VEC_PUSH(&rows->cells, (Cell){applies ? CELL_INTEGER : CELL_NULL, number});

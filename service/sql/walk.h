@@ -2,7 +2,7 @@
  * the players, the families, and the units by id. */
 #pragma once
 
-#include "replay/state_view.h"
+#include "replay/state_facts.h"
 #include "sql/rows.h"
 #include "store/tape.h"
 

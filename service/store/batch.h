@@ -85,7 +85,3 @@ void batch_pack(Batch *batch);
 
 /* Writes it all, in the caller's transaction. */
 void batch_write(const Batch *batch, Db *db);
-
-/* Adds one piece that is packed already. */
-void piece_pack(Piece *piece);
-void piece_write(const Piece *piece, Db *db, int64_t match);
