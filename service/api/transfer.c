@@ -32,7 +32,8 @@ bool api_post_import(Call *call) {
     bool ok = audit_file(&parcel, call->request->spool_path, call->error) &&
               import_parcel(store, &parcel, &imported, call->error) &&
               imported_write(store, &imported, call->writer, call->error);
-    if (!ok && strstr(call->error->detail, "not a database"))
+    const char *client = request_header(call->request, "User-Agent");
+    if (!ok && strstr(call->error->detail, "not a database") && client && strstr(client, "curl"))
         error_prefix(call->error, "with curl, send it by --data-binary: ");
     parcel_close(&parcel);
     imported_free(&imported);

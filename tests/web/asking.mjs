@@ -96,3 +96,11 @@ scenario(
   },
   /422/,
 );
+
+scenario("a fork traces a decision of the bot that it replaced", async (service, open) => {
+  await service.record(WITH_BOT, 30);
+  const heir = { graphs: { rest: { nodes: { sit: { do: { action: "wait" } } } } } };
+  await service.api("matches/1/fork", { players: [{ bot: heir }, null] });
+  const page = await open("#/matches/2?tick=21&panel=bot&decision=3");
+  await shows(panelOf(page), /before the fork decided this, by its graph chores.*tick > 15/s);
+});

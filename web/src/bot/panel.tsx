@@ -52,7 +52,8 @@ function Bots({ edges }: { edges: Edge[] }): JSX.Element {
     return id ? getDecision(side.id, id) : null;
   };
   const loaded = useLoad(load, [], [pinned, ...(pinned ? [] : [tick, key, acted, scope.unit])], PANEL_REST_MS);
-  const decision = loaded.value && keyOf(loaded.value) !== key ? undefined : loaded.value;
+  const isOfFormerBot = !!loaded.value && !graphs.has(keyOf(loaded.value));
+  const decision = loaded.value && keyOf(loaded.value) !== key && !isOfFormerBot ? undefined : loaded.value;
   const coverage = useLoad(
     async () => (showsHeat ? getCoverage(scope) : undefined),
     [key, showsHeat],
@@ -117,12 +118,19 @@ function Bots({ edges }: { edges: Edge[] }): JSX.Element {
       </div>
       <Fault error={loaded.error ?? coverage.error} />
       <div class="bot">
-        <GraphView
-          edges={graphs.get(key) ?? edges}
-          definitions={definition?.nodes ?? {}}
-          decision={decision}
-          coverage={coverage.value}
-        />
+        {isOfFormerBot && !coverage.value ? (
+          <p class="graph dim intro">
+            The bot that played this seat before the fork decided this, by its graph {decision?.graph}. The parent match
+            can draw it.
+          </p>
+        ) : (
+          <GraphView
+            edges={graphs.get(key) ?? edges}
+            definitions={definition?.nodes ?? {}}
+            decision={decision}
+            coverage={coverage.value}
+          />
+        )}
         {coverage.value ? (
           <CoverageList coverage={coverage.value} />
         ) : decision ? (

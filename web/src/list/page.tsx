@@ -36,7 +36,8 @@ function ImportButton({ onDone }: { onDone: () => void }): JSX.Element {
         const outcome = await request("POST", "imports", file)
           .then((reply) => reply.json())
           .then(
-            ({ matches: { length } }) => `read ${length} ${length === 1 ? "match" : "matches"}.`,
+            ({ matches: { length }, already_there: known }) =>
+              `read ${length} ${length === 1 ? "match" : "matches"}${known.length ? `; ${known.length} already here` : ""}.`,
             (error: Error) => error.message,
           );
         notify(`${file.name}: ${outcome}`);

@@ -35,11 +35,13 @@ function typesOf({ scene, commander }: Session): string[] {
   return [...new Set(addressed.map((unit) => unit.type))].sort();
 }
 
-/** Each order gets the first free letter of its name, or of the type that it makes. */
+/** Each order gets the first free letter of the type that it makes, or of its name, or else a rare one. */
 function withKeys(offers: Offer[]): (Offer & { key?: string })[] {
   const taken = new Set(RESERVED_KEYS);
   return offers.map((offer) => {
-    const key = [...(offer.type ?? offer.action)].find((letter) => /[a-z]/.test(letter) && !taken.has(letter));
+    const key = [...(offer.type ?? ""), ...offer.action, ..."xyzqjw"].find(
+      (letter) => /[a-z]/.test(letter) && !taken.has(letter),
+    );
     if (key) taken.add(key);
     return { ...offer, key };
   });

@@ -1,6 +1,6 @@
 // Gives the player's commands, tells what came of them, and works the match's clock.
 import { computed, signal } from "@preact/signals";
-import { getEvents, send } from "../api/client";
+import { connection, getEvents, send } from "../api/client";
 import type { Aim, Match } from "../api/types";
 import type { Point } from "../map/camera";
 import type { Unit } from "../match/scene";
@@ -157,12 +157,21 @@ export class Commander {
 
   private async deliver(side: Side, command: Record<string, unknown>): Promise<void> {
     type Receipt = { id: number; tick: number };
-    const [{ id, tick }] = (await send<{ inputs: [Receipt] }>("POST", `${side.path}/commands`, command)).inputs;
+    const unheard = (error: Error): never => {
+      if (connection.peek() === "lost") notify(`${command.action} got no reply, and will not be sent again.`);
+      throw error;
+    };
+    const reply = await send<{ inputs: [Receipt] }>("POST", `${side.path}/commands`, command).catch(unheard);
+    const [{ id, tick }] = reply.inputs;
     this.sent.value = id;
     await side.reach(tick);
     const query = { input_id: id, from: tick, to: tick };
     const [fate] = await getEvents<{ status: string; reason: string | null }>(side.id, "commands", query);
-    if (fate && fate.status !== "applied")
-      notify(`${command.action} was ${fate.status === "partial" ? "partly " : ""}refused: ${words(fate.reason ?? "")}`);
+    // Of a whole family or faction, only some are expected to be able.
+    const isAsMeant = fate?.status === "partial" && fate.reason === "cannot" && !command.units;
+    if (fate && fate.status !== "applied" && !isAsMeant)
+      notify(
+        `${command.action} was refused${fate.status === "partial" ? " by some units" : ""}: ${words(fate.reason ?? "")}`,
+      );
   }
 }

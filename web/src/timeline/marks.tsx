@@ -50,7 +50,12 @@ export function Marks({ axis, width }: { axis: Axis; width: number }): JSX.Eleme
   });
   const [from, to] = axis.range.value;
   const shown = marks.filter(({ tick }) => from <= tick && tick <= to);
-  const heaps = groupBy(shown, ({ kind, tick }) => `${kind} ${Math.round((axis.share(tick) * width) / MARK_PIXELS)}`);
+  const heapAt: Partial<Record<Mark["kind"], number>> = {};
+  const heaps = groupBy(shown, ({ kind, tick }) => {
+    const x = axis.share(tick) * width;
+    if (x - (heapAt[kind] ?? -Infinity) >= MARK_PIXELS) heapAt[kind] = x;
+    return `${kind} ${heapAt[kind]}`;
+  });
   return (
     <>
       {[...heaps].map(([key, heap]) => {
