@@ -35,6 +35,13 @@ static Symbol *add_symbol(const Loader *loader, const cJSON *member, Symbols *sy
     return &symbols->items[symbols->count++];
 }
 
+/* The type is part of it, since a fork may seat a bot that keeps another kind of value under the same name. */
+static Name memory_key(const Loader *loader, const char *name, ValueType type) {
+    char key[2 * LIMIT_NAME_BYTES];
+    snprintf(key, sizeof key, "@%s: %s", name, value_type_title(type));
+    return names_intern(&loader->setup->names, key);
+}
+
 static Name marked_name(const Loader *loader, const char *mark, const char *text) {
     char marked[LIMIT_EXPRESSION_BYTES + 2];
     snprintf(marked, sizeof marked, "%s%s", mark, text);
@@ -57,7 +64,7 @@ static void load_symbols(const Context *context, const cJSON *table, Operator op
         if (!symbol || !value) return;
         symbol->meaning = *value;
         symbol->meaning.op = op;
-        if (op != OP_CONSTANT) symbol->meaning.memory = marked_name(loader, "@", member->string);
+        if (op != OP_CONSTANT) symbol->meaning.memory = memory_key(loader, member->string, value->type);
     }
 }
 

@@ -78,7 +78,7 @@ void load_command(const Loader *loader, const cJSON *node, Command *command) {
     Arguments *arguments = &command->arguments;
     arguments->target = json_int(reader, json_get(node, "target"), 1, INT32_MAX, 0);
     arguments->type = load_name(loader, json_get(node, "type"), stages ? 'y' : 'w');
-    arguments->amount = json_int(reader, json_get(node, "amount"), 1, LIMIT_AMOUNT, 0);
+    arguments->amount = load_limited(reader, json_get(node, "amount"), 1, LIMIT_AMOUNT, 0);
     if (json_get(node, "x") || json_get(node, "y")) {
         Point point = load_point(loader, node);
         arguments->has_point = 1;

@@ -21,8 +21,8 @@ static void load_ground(const Loader *loader, const cJSON *document) {
     const cJSON *rows = json_get(document, "rows");
     int32_t row_count = json_list(reader, rows, LIMIT_MAP_SIDE);
     int32_t first_width = row_count ? (int32_t)strlen(json_text(reader, rows->child, LIMIT_MAP_SIDE, "")) : 0;
-    map->width = load_limited(reader, json_get(document, "width"), LIMIT_MAP_SIDE, first_width);
-    map->height = load_limited(reader, json_get(document, "height"), LIMIT_MAP_SIDE, row_count);
+    map->width = load_limited(reader, json_get(document, "width"), 1, LIMIT_MAP_SIDE, first_width);
+    map->height = load_limited(reader, json_get(document, "height"), 1, LIMIT_MAP_SIDE, row_count);
     if (!map->width || !map->height)
         json_fail(reader, document, ERROR_INVALID, "a map needs \"rows\" of tiles, or a \"width\" and a \"height\"");
     if (rows && row_count != map->height)

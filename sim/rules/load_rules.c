@@ -134,7 +134,7 @@ static void load_type(const Loader *loader, const cJSON *node, UnitType *type) {
                                            : json_int(reader, json_get(node, "size"), 1, MOST_SIDE, 1) * ONE / 2;
     if (type->kind == WORD_RESOURCE) {
         type->yields = load_name(loader, json_need(reader, node, "yields"), 'r');
-        type->amount = json_int(reader, json_need(reader, node, "amount"), 1, LIMIT_AMOUNT, 1);
+        type->amount = load_limited(reader, json_need(reader, node, "amount"), 1, LIMIT_AMOUNT, 1);
         type->mining_time = json_int(reader, json_get(node, "mining_time"), 1, MOST_POINTS, 40);
         type->seats = json_int(reader, json_get(node, "seats"), 1, LIMIT_UNITS, 2);
         return;
@@ -147,7 +147,7 @@ static void load_type(const Loader *loader, const cJSON *node, UnitType *type) {
     type->abilities = load_names(loader, json_get(node, "abilities"), 'b');
     type->accepts = load_names(loader, json_get(node, "accepts"), 'r');
     type->reflexes = load_reflexes(loader, json_get(node, "reflexes"), false);
-    type->capacity = json_int(reader, json_get(node, "capacity"), 1, LIMIT_AMOUNT, 0);
+    type->capacity = load_limited(reader, json_get(node, "capacity"), 1, LIMIT_AMOUNT, 0);
     type->carry = json_int(reader, json_get(node, "carry"), 0, MOST_POINTS, 0);
     type->has_family = json_bool(reader, json_get(node, "family"), false);
 }

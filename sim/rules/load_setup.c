@@ -41,7 +41,7 @@ void load_setup(const Loader *loader, const cJSON *document) {
     setup->seed = (uint32_t)json_integer(reader, json_get(document, "seed"), 0, UINT32_MAX, 0);
     setup->fog = json_bool(reader, json_get(document, "fog"), false);
     setup->conquest = json_choice(reader, json_get(document, "victory"), "none conquest", 1);
-    setup->max_ticks = load_limited(reader, json_get(document, "max_ticks"), LIMIT_MATCH_TICKS, DEFAULT_MAX_TICKS);
+    setup->max_ticks = load_limited(reader, json_get(document, "max_ticks"), 1, LIMIT_MATCH_TICKS, DEFAULT_MAX_TICKS);
     setup->has_units = json_get(document, "units") != NULL;
     load_rules(loader, json_need(reader, document, "rules"));
     if (reader->failed) return;

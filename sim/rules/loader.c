@@ -18,10 +18,10 @@ bool load_heading(const Loader *loader, const cJSON *document, const char *keys)
     return document && !reader->failed;
 }
 
-int32_t load_limited(Reader *reader, const cJSON *node, int32_t limit, int32_t fallback) {
+int32_t load_limited(Reader *reader, const cJSON *node, int32_t least, int32_t limit, int32_t fallback) {
     if (cJSON_IsNumber(node) && node->valuedouble > limit)
         json_fail(reader, node, ERROR_LIMIT, "%.15g is over the limit of %d", node->valuedouble, limit);
-    return json_int(reader, node, 1, limit, fallback);
+    return json_int(reader, node, least, limit, fallback);
 }
 
 bool is_name_byte(char byte) {
@@ -105,7 +105,7 @@ Amounts load_amounts(const Loader *loader, const cJSON *node) {
     JSON_EACH (member, loader->reader, node) {
         Amount *amount = &amounts.items[amounts.count++];
         amount->resource = find_name(loader, member, member->string, 'r');
-        amount->amount = json_int(loader->reader, member, 0, LIMIT_AMOUNT, 0);
+        amount->amount = load_limited(loader->reader, member, 0, LIMIT_AMOUNT, 0);
     }
     return amounts;
 }
@@ -138,7 +138,7 @@ static Placement load_placement(const Loader *loader, const cJSON *node, int32_t
         load_word(loader, type);
     placement.at = load_point(loader, node);
     placement.player = json_int(reader, json_get(node, "player"), 0, player_count, 0);
-    placement.amount = json_int(reader, json_get(node, "amount"), 1, LIMIT_AMOUNT, 0);
+    placement.amount = load_limited(reader, json_get(node, "amount"), 1, LIMIT_AMOUNT, 0);
     placement.family = json_int(reader, json_get(node, "family"), 1, LIMIT_UNITS, 0);
     if (!placement.type) return placement;
     bool is_node = placement.type->kind == WORD_RESOURCE;

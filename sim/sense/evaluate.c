@@ -42,7 +42,7 @@ static bool is_of_type(const World *world, Value value, ValueType type) {
     }
 }
 
-/* A fork may seat a bot that gives the memory another type. What cannot be of that type reads as the first value. */
+/* An imported state may hold any bits here. What cannot be of the memory's type reads as the first value. */
 static Value recall(const Scope *scope, const Expression *memory, Link list) {
     const Entry *entry = state_entry(scope->world->state, TABLE_MEMORIES, list, memory->memory);
     if (!entry) return memory->constant;

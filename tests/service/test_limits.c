@@ -43,6 +43,13 @@ TEST(each_limit_is_reached_and_one_more_is_refused_by_name) {
     }
 }
 
+TEST(an_amount_is_refused_by_name_above_its_limit) {
+    Server *server = server_start("a.db");
+    const char *setup = "{'players': [{'bank': {'minerals': %d}}]}";
+    expect(api(server, "POST /matches", setup, 1000000000), 201);
+    expect_problem(api(server, "POST /matches", setup, 1000000001), 422, "over_limit");
+}
+
 /* The same match three times: clean, as Windows saves it, and with its names in other scripts. */
 enum { CLEAN, WINDOWS, SCRIPTS, STYLES };
 

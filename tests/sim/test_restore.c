@@ -121,12 +121,14 @@ TEST(a_fork_keeps_an_action_that_has_dealt_work_a_dealer) {
     "{'units': 'worker 1 2.5 2.5', 'players': [{'bot': {'memory': {'m': " first "}, 'graphs': {'g': {'every': 1, " \
     "'nodes': {'n': {" node ", 'do': {'action': 'wait'}}}}}}}]}"
 
-TEST_EACH(a_memory_that_a_fork_gives_another_type_reads_as_its_first_value, which, 2) {
+TEST_EACH(a_memory_that_a_fork_gives_another_type_reads_as_its_first_value, which, 4) {
+    static const char *const forks[] = {
+        REMEMBERING("'nowhere'", "'if': '@m == nowhere'"), REMEMBERING("'worker'", "'if': '@m == worker'"),
+        REMEMBERING("'nobody'", "'if': '@m == nobody'"), REMEMBERING("7", "'if': '@m == 0.001'") /* the same type */};
     Error error;
-    Scene *scene = scene_create(REMEMBERING("0", "'set': {'@m': '123456789'}"));
+    Scene *scene = scene_create(REMEMBERING("0", "'set': {'@m': '0.001'}"));
     scene_run(scene, 2);
-    Game *game = fork_of(scene, scene_setup(which ? REMEMBERING("'nowhere'", "'if': '@m == nowhere'")
-                                                  : REMEMBERING("'worker'", "'if': '@m == worker'")));
+    Game *game = fork_of(scene, scene_setup(forks[which]));
     ck_assert(game_restore(game, scene_state(scene), &error));
     game_tick(game, NULL, 0);
     ck_assert_int_eq(game_events(game)->steps.count, 2);
