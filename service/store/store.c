@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/turnstile.h"
 #include "store/format.h"
+#include "store/wal.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -22,6 +23,7 @@ struct Store {
 
     Turnstile turnstile;
     Db writer;
+    int wal_pages;
 
     pthread_mutex_t mutex; /* of these two */
     VEC(Db *) spare_readers;
@@ -162,8 +164,10 @@ static bool open_lock_file(Store *store, StoreUse use, Error *error) {
 /* Another process may have migrated the file since its format was first read. */
 static bool prepare_writer(Store *store, int32_t version, Error *error) {
     Db *db = take_writer(store);
-    db_script(db, "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = OFF;"
-                  "PRAGMA journal_size_limit = 33554432; PRAGMA wal_autocheckpoint = 4000; PRAGMA cache_size = -16000");
+    /* Small pages, since a commit of one tick changes a little of several and logs each whole. */
+    db_script(db, "PRAGMA page_size = 2048; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+                  "PRAGMA secure_delete = OFF; PRAGMA journal_size_limit = 33554432; PRAGMA cache_size = -16000");
+    wal_tend(db->handle, &store->wal_pages);
     bool ok = db_ok(db, error);
     yield_writer(store);
     if (!ok || version == FORMAT_VERSION) return ok;
