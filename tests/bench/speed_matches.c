@@ -253,6 +253,7 @@ void bench_seek(void) {
     for (int32_t tick = 0; tick < SEEK_TICKS; tick += SEEK_TICKS / 50)
         slowest = fmax(slowest, seek_ms(chunk_end(tick)));
     figure("decoded, at tick 100", seek_ms(early), "ms", -3);
+    figure("decoded, at tick 2,000", seek_ms(chunk_end(2000)), "ms", -3);
     figure("decoded, at tick 100,000", seek_ms(late), "ms", -3);
     figure("decoded, the slowest of 50 chunks", slowest, "ms", -3);
     Served served = served_start("bench.db", "full");
