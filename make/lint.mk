@@ -25,7 +25,7 @@ lint-scripts: | packages-lint
 lint-tidy: $(patsubst %.c,$(BUILD)/lint/%.ok,$(filter %.c,$(C_FILES)))
 
 $(BUILD)/lint/%.ok: %.c .clang-tidy | packages-lint
-	$(call step,TIDY) clang-tidy --quiet $< -- $(call source_flags,$<) -fno-caret-diagnostics
+	$(call step,TIDY) clang-tidy --quiet $< -- $(call source_flags,$<) $(WARNINGS) -fno-caret-diagnostics
 	@$(CC) $(call source_flags,$<) -MM -MP -MT $@ -MF $(@:.ok=.d) $< && touch $@
 
 -include $(wildcard $(BUILD)/lint/*/*/*.d)

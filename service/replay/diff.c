@@ -157,7 +157,8 @@ void divergence_write(Side a, Side b, bool with_bookkeeping, Writer *writer, con
     writer_array(writer, "fields");
     compare_worlds(&comparison);
     FieldRole least = comparison.count ? ROLE_BOOK : ROLE_WORLD;
-    for (int i = 1; with_bookkeeping && i <= TABLE_COUNT; i++) compare_bookkeeping(&comparison, i % TABLE_COUNT, least);
+    for (int i = 1; with_bookkeeping && i <= TABLE_COUNT; i++)
+        compare_bookkeeping(&comparison, (TableId)(i % TABLE_COUNT), least);
     writer_end(writer);
     writer_int(writer, "more", MAX_OF(comparison.count - MOST_LISTED, 0));
     writer_end(writer);

@@ -128,7 +128,7 @@ TEST_EACH(a_memory_that_a_fork_gives_another_type_reads_as_its_first_value, whic
     Error error;
     Scene *scene = scene_create(REMEMBERING("0", "'set': {'@m': '0.001'}"));
     scene_run(scene, 2);
-    Game *game = fork_of(scene, scene_setup(forks[which]));
+    Game *game = fork_of(scene, scene_setup("%s", forks[which]));
     ck_assert(game_restore(game, scene_state(scene), &error));
     game_tick(game, NULL, 0);
     ck_assert_int_eq(game_events(game)->steps.count, 2);
