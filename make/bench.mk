@@ -1,8 +1,8 @@
-# `make bench ONLY=battle,seek MAP=file.map`. docs/performance.md has the method.
+# `make bench ONLY=battles,seek MAP=file.map`. docs/performance.md has the method.
 
 .PHONY: bench
 
-bench: $(BUILD)/bench $(BUILD)/debrief ## Measure speed and size; ONLY=word picks rows, MAP=file is the map for many goals
+bench: $(BUILD)/bench $(BUILD)/debrief ## Measure speed and size; ONLY=a,b picks rows, MAP=file is the map for many goals
 	@$< $(BUILD)/debrief '$(ONLY)' '$(MAP)'
 
 $(BUILD)/bench: $(call objects,$(BUILD),$(wildcard tests/bench/speed*.c)) \

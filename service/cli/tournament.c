@@ -119,7 +119,7 @@ const Subcommand tournament_subcommand = {
             {"--maps", "M,N", "The maps (default: duel)"},
             {"--seeds", "LIST", "Numbers and ranges, such as 1-100,777 (default: 1-10)"},
             {"--ticks", "N", "End a match as a draw after so many ticks", .low = 1, .high = LIMIT_MATCH_TICKS},
-            {"--label", "LABEL", "A label for the matches (default: made from the other flags)"},
+            {"--label", "LABEL", "A label for the matches (default: made from the bots and the setup)"},
             {"--jobs", "N", "Matches played at once (default: one for each core)", .low = 1, .high = MOST_JOBS},
             {"--shard", "I/N", "Play only the I-th of N equal parts", "1/1"},
             {0}},

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "match/intake.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
@@ -22,7 +23,7 @@ static const struct {
 void require(bool ok, const Error *error) {
     if (ok) return;
     if (error)
-        fprintf(stderr, "bench: %s %s\n", error->pointer, error->detail);
+        fprintf(stderr, "bench: %s%s%s\n", error->pointer, *error->pointer ? ": " : "", error->detail);
     else
         perror("bench");
     exit(1);
@@ -160,17 +161,37 @@ void trial_free(Trial *trial) {
     text_free(&trial->commands);
 }
 
+/* A bit for each row in a list with commas; all of them if it is empty. */
+static unsigned chosen_rows(char *list) {
+    unsigned chosen = *list ? 0 : ~0u;
+    for (char *name = strtok(list, ","); name; name = strtok(NULL, ",")) {
+        int i = 0;
+        while (i < COUNT_OF(rows) && strcmp(name, rows[i].name) != 0) i++;
+        if (i == COUNT_OF(rows)) {
+            fprintf(stderr, "bench: ONLY has no \"%s\"; it takes", name);
+            for (i = 0; i < COUNT_OF(rows); i++) fprintf(stderr, "%s%s", i ? "," : " ", rows[i].name);
+            fputc('\n', stderr);
+            exit(2);
+        }
+        chosen |= 1u << i;
+    }
+    return chosen;
+}
+
 /* The folder is beside the binary, since /tmp may not be on a disk. */
 int main(int count, char **words) {
     static char binary[PATH_MAX], map[PATH_MAX], folder[PATH_MAX + 16];
-    require(count == 4 && (debrief_binary = realpath(words[1], binary)) &&
-                (!*words[3] || (goals_map = realpath(words[3], map))),
-            NULL);
+    Error error;
+    require(count == 4 && (debrief_binary = realpath(words[1], binary)), NULL);
+    unsigned chosen = chosen_rows(words[2]);
+    require(!*words[3] || (goals_map = realpath(words[3], map)) ||
+                error_set(&error, ERROR_INVALID, "cannot find MAP=%s: %s", words[3], strerror(errno)),
+            &error);
     snprintf(folder, sizeof folder, "%s-bench-XXXXXX", binary);
     require(mkdtemp(folder) && chdir(folder) == 0, NULL);
     int failures = 0;
     for (int i = 0; i < COUNT_OF(rows); i++) {
-        if (*words[2] && !strstr(words[2], rows[i].name)) continue;
+        if (!(chosen >> i & 1)) continue;
         pid_t child = fork();
         if (!child) {
             rows[i].run();

@@ -172,6 +172,7 @@ static cJSON *read_goals_map(void) {
     cJSON *map = file_read(goals_map, 1 << 24, &text, &error)
                      ? library_parse(DOCUMENT_MAP, text.bytes, text.length, &error)
                      : NULL;
+    if (!map) error_prefix(&error, "%s does not read as a Moving AI map or as JSON: ", goals_map);
     require(map, &error);
     text_free(&text);
     return map;
