@@ -81,16 +81,18 @@ scenario("a link holds the match, tick, unit and panel through a reload", async 
 
 scenario("fog hides what a player does not see, and a user's type draws as its rules say", async (service, open) => {
   const rules = { extends: "skirmish", units: { obelisk: { kind: "building", hp: 9, look: { colour: "#123456" } } } };
-  await service.record({ ...FIELD, rules, fog: true, units: [...FIELD.units, { type: "obelisk", x: 12.5, y: 18.5 }] });
+  // Player 2 is drawn hollow, and on a unit as small as a worker no pixel has its colour exactly.
+  const larger = FIELD.units.map((unit) => (unit.player === 2 ? { ...unit, type: "brute" } : unit));
+  await service.record({ ...FIELD, rules, fog: true, units: [...larger, { type: "obelisk", x: 12.5, y: 18.5 }] });
   const page = await open("#/matches/1");
   await drawn(page, 0);
-  const red = /\b[d-f].[78].[45].\b/; // player 2's colour, which a thin outline only comes near
+  const [red, reddish] = [/ff8a5c/, /\b[d-f].[78].[45].\b/];
   await eventually(async () => assert.match(await coloursAt(page, 21.5, 21.5), red));
   assert.match(await coloursAt(page, 12.5, 18.5), /123456/);
 
   await page.getByLabel("See as").selectOption("1");
   await shows(page.getByLabel("Players"), /blue\s+3 units · 5,000 minerals.*red\s+hidden/s);
-  await eventually(async () => assert.doesNotMatch(await coloursAt(page, 21.5, 21.5), red));
+  await eventually(async () => assert.doesNotMatch(await coloursAt(page, 21.5, 21.5), reddish));
   await page.keyboard.press("v");
   await shows(page.getByLabel("Players"), /blue\s+hidden\s+red\s+1 unit\b/);
   await eventually(async () => assert.match(await coloursAt(page, 21.5, 21.5), red));
