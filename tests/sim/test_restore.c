@@ -134,3 +134,19 @@ TEST_EACH(a_memory_that_a_fork_gives_another_type_reads_as_its_first_value, whic
     ck_assert_int_eq(game_events(game)->steps.count, 2);
     ck_assert(game_events(game)->steps.items[0].passed);
 }
+
+TEST_EACH(an_imported_memory_that_cannot_be_of_its_type_reads_as_its_first_value, which, 3) {
+    static const char *const setups[] = {REMEMBERING("'nowhere'", "'if': '@m == nowhere', 'set': {'@m': 'centre'}"),
+                                         REMEMBERING("'worker'", "'if': '@m == worker', 'set': {'@m': 'base'}"),
+                                         REMEMBERING("7", "'if': '@m == 7', 'set': {'@m': '8'}")};
+    Error error;
+    Scene *scene = scene_open(scene_setup("%s", setups[which]));
+    scene_run(scene, 2);
+    State *state = copy_of(scene);
+    ck_assert_int_eq(state->tables[TABLE_MEMORIES].live, 1);
+    EACH_ROW (Entry, entry, state, TABLE_MEMORIES) entry->value = entry->extra = INT32_MAX;
+    Game *game = fork_of(scene, scene_setup("%s", setups[which]));
+    ck_assert_msg(game_restore(game, state, &error), "%s", error.detail);
+    game_tick(game, NULL, 0);
+    ck_assert(game_events(game)->steps.items[0].passed);
+}
