@@ -25,8 +25,3 @@ $(FUZZ)/flags: | packages-fuzz
 $(FUZZ)/fuzz: $(call objects,$(FUZZ),$(wildcard tests/fuzz/*.c)) $(FUZZ)/libdebrief.a \
         $(filter-out $(FUZZ)/obj/service/cli/% $(FUZZ)/obj/service/api/% $(FUZZ)/obj/service/http/%,$(call service_objects,$(FUZZ)))
 	$(call step,LD) clang $(CFLAGS) $(FUZZ_FLAGS) -fsanitize=fuzzer $(LDFLAGS) $(filter %.o,$^) $(filter %.a,$^) $(LIBS) -o $@
-
-.PHONY: check-limits
-
-check-limits: $(BUILD)/debrief | packages-test ## Try the heavy limits under caps on memory and time; ONLY=word picks
-	@python3 tests/limits/check_limits.py $< '$(ONLY)'

@@ -1,6 +1,6 @@
 # What shows the promises of docs/guarantees.md.
 
-.PHONY: test-golden golden check-determinism check-races soak
+.PHONY: test-golden golden check-determinism check-races soak check-limits
 
 # The golden matches
 
@@ -95,3 +95,8 @@ $(eval $(call old_variant,$(RACES),$$(CC),$$(RACES_FLAGS)))
 
 check-races: $(RACES)/test-service $(RACES)/debrief ## Run the concurrent tests under ThreadSanitizer; ONLY=word picks others
 	DEBRIEF=$(RACES)/debrief TSAN_OPTIONS=halt_on_error=1 $< $(or $(ONLY),$(CONCURRENT_TESTS))
+
+# The heavy limits
+
+check-limits: $(BUILD)/debrief | packages-test ## Try the heavy limits under caps on memory and time; ONLY=word picks
+	@python3 tests/limits/check_limits.py $< '$(ONLY)'

@@ -15,15 +15,15 @@ static void send_to_disk(sqlite3 *writer, const char *name) {
 
 /* A checkpoint syncs the log while every writer waits. That is quick if most of it is on the disk by then. */
 static int after_commit(void *context, sqlite3 *writer, const char *name, int pages) {
-    int *sent = context;
+    int *last_pages = context;
     if (pages >= CHECKPOINT_PAGES)
         sqlite3_wal_checkpoint(writer, name);
-    else if (pages / SEND_PAGES != *sent / SEND_PAGES)
+    else if (pages / SEND_PAGES != *last_pages / SEND_PAGES)
         send_to_disk(writer, name);
-    *sent = pages;
+    *last_pages = pages;
     return SQLITE_OK;
 }
 
-void wal_tend(sqlite3 *writer, int *sent) {
-    sqlite3_wal_hook(writer, after_commit, sent);
+void wal_tend(sqlite3 *writer, int *last_pages) {
+    sqlite3_wal_hook(writer, after_commit, last_pages);
 }

@@ -3,5 +3,5 @@
 
 #include <sqlite3.h>
 
-/* In place of SQLite's own checkpoints. `sent` is a count that must last as long as the connection. */
-void wal_tend(sqlite3 *writer, int *sent);
+/* In place of SQLite's own checkpoints. `last_pages` must last as long as the connection. */
+void wal_tend(sqlite3 *writer, int *last_pages);

@@ -18,7 +18,7 @@ typedef struct Loader {
 /* Checks an object's keys, and its `format`, `name` and `about`. */
 bool load_heading(const Loader *loader, const cJSON *document, const char *keys);
 
-/* A whole number from 1 to one of the stated limits. */
+/* A whole number from `least` to one of the stated limits. */
 int32_t load_limited(Reader *reader, const cJSON *node, int32_t least, int32_t limit, int32_t fallback);
 /* Whether a byte may stand in a name: letters of any script, digits and the underscore. */
 bool is_name_byte(char byte);
