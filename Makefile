@@ -1,4 +1,4 @@
-# `make help` lists the targets. Each file in make/ adds its own.
+# `make help` lists the targets. Each file in tools/make/ adds its own.
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -57,7 +57,7 @@ $1/libdebrief.a: $$(call sim_objects,$1) $$(BUILD)/sources
 	$$(call step,AR) rm -f $$@ && $$(AR) qcs $$@ $$(linked)
 $1/debrief: $$(call service_objects,$1) $1/libdebrief.a
 	$$(call step,LD) $2 $$(CFLAGS) $3 $$(LDFLAGS) $$(linked) $$(LIBS) -o $$@
--include $$(wildcard $1/obj/*/*/*.d)
+-include $$(wildcard $1/obj/*/*/*.d $1/obj/tools/*/*/*.d)
 endef
 
 .PHONY: all run test lint clean help FORCE
@@ -72,7 +72,7 @@ clean: ## Remove all that was built
 	rm -rf $(BUILD)
 
 help: ## List the targets
-	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile make/*.mk | awk -F'|' '{printf "  make %-16s %s\n", $$1, $$2}'
+	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile tools/make/*.mk | awk -F'|' '{printf "  make %-16s %s\n", $$1, $$2}'
 
 $(eval $(call variant,$(BUILD),$$(CC),))
 
@@ -91,4 +91,4 @@ packages-%: FORCE
 	    $(if $(filter $(INSTALLING_GOALS),$(MAKECMDGOALS)),install,check) $(PACKAGES_$*)
 
 # The other files build on what test.mk defines.
-include make/test.mk $(filter-out make/test.mk,$(sort $(wildcard make/*.mk)))
+include tools/make/test.mk $(filter-out tools/make/test.mk,$(sort $(wildcard tools/make/*.mk)))

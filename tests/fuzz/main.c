@@ -61,7 +61,7 @@ int LLVMFuzzerInitialize(const int *count, char ***arguments) {
             if (!strcmp(value_of(*at, "--target="), targets[i]->name)) target = targets[i];
     }
     if (!target) {
-        fputs("give --target=NAME, with a name from make/fuzz.mk\n", stderr);
+        fputs("give --target=NAME, with a name from tools/make/fuzz.mk\n", stderr);
         exit(2);
     }
     if (seed_folder) target->seed();

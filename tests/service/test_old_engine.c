@@ -1,4 +1,4 @@
-/* A match that another engine recorded. make/trust.mk builds that engine beside the binary under test. */
+/* A match that another engine recorded. tools/make/trust.mk builds that engine beside the binary under test. */
 #include "debrief/game.h"
 #include "support/server.h"
 

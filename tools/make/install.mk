@@ -14,9 +14,9 @@ UNITDIR = $(PREFIX)/lib/systemd/system
 INSTALL_VARIABLES = BUILD VERSION DESTDIR PREFIX BINDIR LIBDIR INCLUDEDIR DATADIR MANDIR DOCDIR ZSHDIR EXTENSIONDIR UNITDIR
 
 PACKAGE = $(BUILD)/package
-FLAGS_packaging = $(FLAGS_service)
+FLAGS_tools = $(FLAGS_service) -Itools/packaging
 FLAGS_examples = -Isim/include
-SCRIPTS += $(wildcard packaging/*.sh packaging/debian/p*)
+SCRIPTS += $(wildcard tools/packaging/*.sh tools/packaging/debian/p*)
 PACKAGES_deb = dpkg-dev:dpkg-shlibdeps
 PACKAGES_packages = git:git lintian:lintian man-db:man zsh:zsh fish:fish
 INSTALLING_GOALS += check-packages
@@ -29,15 +29,15 @@ all: $(addprefix $(PACKAGE)/,debrief.1.in debrief _debrief debrief.fish libdebri
 install: all ## Install under PREFIX=/usr/local; DESTDIR=folder stages it
 uninstall: ## Remove what install put there
 install uninstall:
-	@$(foreach name,$(INSTALL_VARIABLES),$(name)='$($(name))') packaging/install.sh $@
+	@$(foreach name,$(INSTALL_VARIABLES),$(name)='$($(name))') tools/packaging/install.sh $@
 
 # The man page and the completions
 
-$(PACKAGE)/describe: $(call objects,$(BUILD),$(wildcard packaging/describe/*.c)) \
+$(PACKAGE)/describe: $(call objects,$(BUILD),$(wildcard tools/packaging/describe/*.c)) \
         $(filter-out %/cli/main.o,$(call service_objects,$(BUILD))) $(BUILD)/libdebrief.a
 	$(call step,LD) $(CC) $(CFLAGS) $(LDFLAGS) $(linked) $(LIBS) -o $@
 
-$(PACKAGE)/debrief.1.in: $(PACKAGE)/describe packaging/debrief.1.in
+$(PACKAGE)/debrief.1.in: $(PACKAGE)/describe tools/packaging/debrief.1.in
 	$(call step,GEN) $< man > $@.part && sed -e '/^@SUBCOMMANDS@/{r $@.part' -e 'd}' $(lastword $^) > $@
 
 $(PACKAGE)/debrief: FORMAT = bash
@@ -48,14 +48,14 @@ $(addprefix $(PACKAGE)/,debrief _debrief debrief.fish): $(PACKAGE)/describe
 
 # The library
 
-$(PACKAGE)/libdebrief.a: $(PIC)/libdebrief.a packaging/library.sh $(wildcard sim/include/debrief/*.h)
-	$(call step,GEN) packaging/library.sh $< $(@D)
+$(PACKAGE)/libdebrief.a: $(PIC)/libdebrief.a tools/packaging/library.sh $(wildcard sim/include/debrief/*.h)
+	$(call step,GEN) tools/packaging/library.sh $< $(@D)
 
 # The licences
 
 NPM_LICENCES = $(if $(filter no,$(WEB)),,$(or $(wildcard web/dist/.licences),$(PACKAGE)/npm-licences))
 
-$(PACKAGE)/npm-licences: packaging/npm-licences.sh web/node_modules/.package-lock.json
+$(PACKAGE)/npm-licences: tools/packaging/npm-licences.sh web/node_modules/.package-lock.json
 	$(call step,GEN) $< > $@
 
 # assets.c changes when the debugger comes or goes.
@@ -65,7 +65,7 @@ $(PACKAGE)/copyright: LICENSE $(NPM_LICENCES) $(BUILD)/generated/assets.c
 # The packages
 
 dist: $(BUILD)/web/debugger.js $(PACKAGE)/npm-licences ## Make build/debrief-VERSION.tar.gz, which builds without Node
-	packaging/dist.sh $(BUILD)/debrief-$(VERSION).tar.gz $(BUILD)/web $(PACKAGE)/npm-licences
+	tools/packaging/dist.sh $(BUILD)/debrief-$(VERSION).tar.gz $(BUILD)/web $(PACKAGE)/npm-licences
 
 # It is built apart, with Debian's hardening flags.
 deb: | packages-deb ## Make build/debrief_VERSION_ARCH.deb
@@ -73,7 +73,7 @@ deb: | packages-deb ## Make build/debrief_VERSION_ARCH.deb
 	@export DEB_BUILD_MAINT_OPTIONS=hardening=+all && eval "$$(dpkg-buildflags --export=sh)" && \
 	    $(MAKE) install BUILD=$(BUILD)/deb DESTDIR=$(BUILD)/deb/root PREFIX=/usr UNITDIR=/lib/systemd/system \
 	    LIBDIR=/usr/lib/$$(dpkg-architecture -qDEB_HOST_MULTIARCH) ZSHDIR=/usr/share/zsh/vendor-completions
-	packaging/deb.sh $(BUILD)/deb/root $(VERSION) $(BUILD)
+	tools/packaging/deb.sh $(BUILD)/deb/root $(VERSION) $(BUILD)
 
 test: test-install
 

@@ -1,4 +1,4 @@
-/* The man page's part on the subcommands. packaging/debrief.1.in has the rest. */
+/* The man page's part on the subcommands. tools/packaging/debrief.1.in has the rest. */
 #include "describe.h"
 
 /* Text that roff prints as it stands, so that a command can be copied from the page. */

@@ -27,7 +27,7 @@ mkdir "$work/debian" "$root/DEBIAN"
 touch "$work/debian/control"
 depends=$(cd "$work" && dpkg-shlibdeps -O "$2" "$3")
 
-cat - packaging/debian/control >"$root/DEBIAN/control" <<END
+cat - tools/packaging/debian/control >"$root/DEBIAN/control" <<END
 Package: debrief
 Version: $version
 Architecture: $(dpkg --print-architecture)
@@ -36,5 +36,5 @@ Installed-Size: $(find "$root" -type f -printf '%s\n' | awk '{sum += int(($1 + 1
 Depends: ${depends#*=}
 END
 (cd "$root" && find lib usr -type f -print0 | LC_ALL=C sort -z | xargs -0 md5sum) >"$root/DEBIAN/md5sums"
-install -t "$root/DEBIAN" packaging/debian/postinst packaging/debian/prerm packaging/debian/postrm
+install -t "$root/DEBIAN" tools/packaging/debian/postinst tools/packaging/debian/prerm tools/packaging/debian/postrm
 dpkg-deb --root-owner-group --build "$root" "$1"

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Usage: install.sh install|uninstall
 #
-# The one list of what is installed, and where. make/install.mk sets the variables.
+# The one list of what is installed, and where. tools/make/install.mk sets the variables.
 set -eu
 action=$1 made=$BUILD/package
 umask 022
@@ -32,7 +32,7 @@ trap 'rm -rf "$filled"' EXIT
 
 copy 755 "$BINDIR" "$BUILD/debrief"
 copy 644 "$EXTENSIONDIR" "$BUILD/debrief.so"
-fill "$UNITDIR" packaging/debrief.service.in
+fill "$UNITDIR" tools/packaging/debrief.service.in
 
 fill "$MANDIR/man1" "$made/debrief.1.in"
 copy 644 "$DATADIR/bash-completion/completions" "$made/debrief"
@@ -41,7 +41,7 @@ copy 644 "$DATADIR/fish/vendor_completions.d" "$made/debrief.fish"
 
 copy 644 "$LIBDIR" "$made/libdebrief.a"
 for header in sim/include/debrief/*.h; do copy 644 "$INCLUDEDIR/debrief" "$made/include/${header##*/}"; done
-fill "$LIBDIR/pkgconfig" packaging/debrief.pc.in
+fill "$LIBDIR/pkgconfig" tools/packaging/debrief.pc.in
 
 copy 644 "$DATADIR/debrief/schema" schema/*.json
 copy 644 "$DATADIR/debrief/schema/migrations" schema/migrations/*.sql

@@ -1,7 +1,7 @@
 # `make lint FILES='service/http/*'` checks only those C files, and so does `make format`.
 
 PACKAGES_lint += clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck
-FILES = sim/*/* sim/include/*/* service/*/* tests/*/* packaging/*/*.c packaging/*/*.h examples/*.c
+FILES = sim/*/* sim/include/*/* service/*/* tests/*/* tools/packaging/*/*.c tools/packaging/*/*.h examples/*.c
 C_FILES = $(filter %.c %.h,$(wildcard $(FILES)))
 SCRIPTS += .ci/run $(wildcard tools/*.sh tests/*/*.sh)
 
@@ -28,4 +28,4 @@ $(BUILD)/lint/%.ok: %.c .clang-tidy | packages-lint
 	$(call step,TIDY) clang-tidy --quiet $< -- $(call source_flags,$<) $(WARNINGS) -fno-caret-diagnostics
 	@$(CC) $(call source_flags,$<) -MM -MP -MT $@ -MF $(@:.ok=.d) $< && touch $@
 
--include $(wildcard $(BUILD)/lint/*/*/*.d)
+-include $(wildcard $(BUILD)/lint/*/*/*.d $(BUILD)/lint/tools/*/*/*.d)
