@@ -5,13 +5,13 @@
 #include "api/tokens.h"
 #include "debrief/json.h"
 #include "http/http.h"
-#include "match/hall.h"
+#include "live/pool.h"
 #include "sql/sandbox.h"
 
 /* What all requests share. */
 typedef struct Service {
     Store *store;
-    Hall *hall;
+    Pool *pool;
     Sandbox sandbox;
     Tokens tokens;
     const Http *_Atomic http; /* NULL for a moment as it starts */

@@ -4,7 +4,7 @@
 #include "base/log.h"
 #include "debrief/limits.h"
 #include "replay/matches.h"
-#include "store/parcel.h"
+#include "transfer/import_file.h"
 
 #include <stdlib.h>
 
@@ -69,7 +69,7 @@ static bool screen(void *service, Request *request, Response *response, Error *e
     const Route *route = routing->route = find_route(request, routing);
     if (!access_check_origin(service, request, error)) return false;
     if (!route) return refuse_path(request, response, routing, error);
-    if ((request->spool = route->needs & TAKES_FILE)) request->body_limit = PARCEL_MOST_BYTES;
+    if ((request->spool = route->needs & TAKES_FILE)) request->body_limit = IMPORT_MOST_BYTES;
     return access_check_token(service, request, route->access, names_match(route) ? routing->values[0] : NULL,
                               &routing->seat, error);
 }
@@ -98,7 +98,7 @@ static bool prepare(Call *call) {
             return false;
     }
     if (!(call->route->needs & READS)) return true;
-    if (call->match) hall_settle(call->service->hall, call->match);
+    if (call->match) pool_settle(call->service->pool, call->match);
     return (call->db = store_read(call->service->store, call->error)) &&
            (!call->match || match_exists(call->db, call->match, call->error));
 }

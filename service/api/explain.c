@@ -1,9 +1,9 @@
 /* Answers drawn from the record: why a unit acts, a decision's trace, and the report. */
 #include "api/routes.h"
 #include "debrief/limits.h"
-#include "replay/report.h"
-#include "replay/trace.h"
-#include "replay/why.h"
+#include "explain/report.h"
+#include "explain/trace.h"
+#include "explain/why.h"
 
 bool api_get_why(Call *call) {
     int64_t unit, tick;

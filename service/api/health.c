@@ -70,7 +70,7 @@ static void add_requests(Text *out) {
 
 bool api_get_metrics(Call *call) {
     const Service *service = call->service;
-    const HallCounts *counts = hall_counts(service->hall);
+    const PoolCounts *counts = pool_counts(service->pool);
     const Http *http = service->http;
     Text *out = &call->response->body;
     call->response->content_type = "text/plain; version=0.0.4; charset=utf-8";

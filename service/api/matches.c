@@ -2,7 +2,7 @@
 #include "replay/matches.h"
 
 #include "api/access.h"
-#include "match/verify.h"
+#include "play/verify.h"
 #include "replay/diff.h"
 #include "store/journal.h"
 
@@ -12,7 +12,7 @@ bool api_create_match(Call *call) {
     int64_t match;
     cJSON *setup = call->body;
     call->body = NULL;
-    return hall_create(call->service->hall, setup, &match, call->error) && call_reply_created(call, match);
+    return pool_create(call->service->pool, setup, &match, call->error) && call_reply_created(call, match);
 }
 
 bool api_list_matches(Call *call) {
@@ -33,11 +33,11 @@ bool api_get_match(Call *call) {
 }
 
 bool api_patch_match(Call *call) {
-    return hall_patch(call->service->hall, call->match, call->body, call->error) && call_reply_match(call, call->match);
+    return pool_patch(call->service->pool, call->match, call->body, call->error) && call_reply_match(call, call->match);
 }
 
 bool api_delete_match(Call *call) {
-    return call_reply_match(call, call->match) && hall_delete(call->service->hall, call->match, call->error);
+    return call_reply_match(call, call->match) && pool_delete(call->service->pool, call->match, call->error);
 }
 
 bool api_get_setup(Call *call) {
@@ -48,13 +48,13 @@ bool api_get_setup(Call *call) {
 
 bool api_post_verify(Call *call) {
     bool agrees;
-    return verify_match(call->db, call->match, hall_stopping(call->service->hall), call->writer, &agrees, call->error);
+    return verify_match(call->db, call->match, pool_stopping(call->service->pool), call->writer, &agrees, call->error);
 }
 
 bool api_post_fork(Call *call) {
     int64_t match;
-    hall_settle(call->service->hall, call->match);
-    return hall_fork(call->service->hall, call->match, call->body, &match, call->error) &&
+    pool_settle(call->service->pool, call->match);
+    return pool_fork(call->service->pool, call->match, call->body, &match, call->error) &&
            call_reply_created(call, match);
 }
 

@@ -8,7 +8,7 @@ enum { INPUTS_IN_PAGE = 1000, MOST_INPUTS_IN_PAGE = 100000 };
 
 bool api_post_commands(Call *call) {
     call->response->status = 201;
-    return hall_command(call->service->hall, call->match, call->body, call->seat, call->writer, call->error);
+    return pool_command(call->service->pool, call->match, call->body, call->seat, call->writer, call->error);
 }
 
 bool api_list_inputs(Call *call) {
@@ -21,7 +21,7 @@ bool api_list_inputs(Call *call) {
 }
 
 bool api_post_step(Call *call) {
-    return hall_step(call->service->hall, call->match, call->body, call->seat, call->writer, call->error);
+    return pool_step(call->service->pool, call->match, call->body, call->seat, call->writer, call->error);
 }
 
 bool api_get_state(Call *call) {

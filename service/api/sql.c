@@ -4,7 +4,7 @@
 
 static bool is_wanted(void *context, Error *error) {
     const Call *call = context;
-    if (*hall_stopping(call->service->hall))
+    if (*pool_stopping(call->service->pool))
         return error_set(error, ERROR_STOPPING, "the service is stopping, and has ended the query");
     return !request_hung_up(call->request) ||
            error_set(error, ERROR_STOPPING, "the client hung up, so the query was ended");
@@ -23,7 +23,7 @@ static bool check_shape(const cJSON *body, Error *error) {
 bool api_post_sql(Call *call) {
     if (!check_shape(call->body, call->error)) return false;
     const cJSON *match = json_get(json_get(call->body, "params"), "match");
-    if (cJSON_IsNumber(match)) hall_settle(call->service->hall, match->valueint);
+    if (cJSON_IsNumber(match)) pool_settle(call->service->pool, match->valueint);
     SandboxJob job = {store_path(call->service->store), &call->request->body, is_wanted, call};
     return sandbox_run(&call->service->sandbox, &job, &call->response->body, call->error);
 }

@@ -1,4 +1,4 @@
-#include "replay/standings.h"
+#include "tournament/standings.h"
 
 #include "api/routes.h"
 

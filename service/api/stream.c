@@ -119,7 +119,7 @@ static bool follow(void *state, Text *out) {
     Follower *follower = state;
     Store *store = follower->service->store;
     if (!follower->is_behind) usleep(PEEK_PERIOD_US);
-    int32_t live_tick = hall_peek(follower->service->hall, follower->match);
+    int32_t live_tick = pool_peek(follower->service->pool, follower->match);
     int64_t now = clock_now_us();
     bool ended = false;
     follower->out = out;

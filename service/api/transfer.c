@@ -1,9 +1,9 @@
 /* Matches as files, out and in. */
 #include "api/routes.h"
 #include "base/file.h"
-#include "match/audit.h"
-#include "match/import.h"
-#include "store/export.h"
+#include "transfer/export.h"
+#include "transfer/import.h"
+#include "transfer/import_check.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -27,15 +27,15 @@ bool api_get_export(Call *call) {
 
 bool api_post_import(Call *call) {
     Store *store = call->service->store;
-    Parcel parcel = {PARCEL_ALLOWANCE_US, hall_stopping(call->service->hall)};
+    ImportFile file = {IMPORT_ALLOWANCE_US, pool_stopping(call->service->pool)};
     Imported imported = {0};
-    bool ok = audit_file(&parcel, call->request->spool_path, call->error) &&
-              import_parcel(store, &parcel, &imported, call->error) &&
+    bool ok = import_check(&file, call->request->spool_path, call->error) &&
+              import_matches(store, &file, &imported, call->error) &&
               imported_write(store, &imported, call->writer, call->error);
     const char *client = request_header(call->request, "User-Agent");
     if (!ok && strstr(call->error->detail, "not a database") && client && strstr(client, "curl"))
         error_prefix(call->error, "with curl, send it by --data-binary: ");
-    parcel_close(&parcel);
+    import_file_close(&file);
     imported_free(&imported);
     call->response->status = 201;
     return ok;

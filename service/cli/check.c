@@ -4,7 +4,7 @@
 #include "cli/documents.h"
 #include "debrief/moving_ai.h"
 #include "http/http.h"
-#include "match/plan.h"
+#include "play/plan.h"
 
 #include <stdlib.h>
 

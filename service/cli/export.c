@@ -1,4 +1,4 @@
-#include "store/export.h"
+#include "transfer/export.h"
 
 #include "base/file.h"
 #include "cli/database.h"

@@ -1,4 +1,4 @@
-#include "match/fork.h"
+#include "play/fork.h"
 
 #include "cli/database.h"
 #include "cli/documents.h"

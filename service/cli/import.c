@@ -1,8 +1,8 @@
-#include "match/import.h"
+#include "transfer/import.h"
 
 #include "cli/database.h"
 #include "cli/stop.h"
-#include "match/audit.h"
+#include "transfer/import_check.h"
 
 enum { MOST_IDS_PRINTED = 10 };
 
@@ -20,14 +20,14 @@ static void print(const cJSON *reply) {
 }
 
 /* The database is opened, and perhaps made, only once a file has passed. */
-static int import_file(const Invocation *invocation, const char *path, Parcel parcel, Store **store,
+static int import_file(const Invocation *invocation, const char *path, ImportFile file, Store **store,
                        Imported *imported) {
     Error error;
-    int status = audit_file(&parcel, path, &error) ? 0 : cli_fail(path, &error);
+    int status = import_check(&file, path, &error) ? 0 : cli_fail(path, &error);
     if (!status && !*store) *store = cli_open(invocation, STORE_CREATE, true);
     if (!*store) status = 1;
-    if (!status && !import_parcel(*store, &parcel, imported, &error)) status = cli_fail(path, &error);
-    parcel_close(&parcel);
+    if (!status && !import_matches(*store, &file, imported, &error)) status = cli_fail(path, &error);
+    import_file_close(&file);
     return status;
 }
 
@@ -37,8 +37,8 @@ static int run(const Invocation *invocation) {
     Imported imported = {0};
     int status = 0;
     for (int32_t i = 0; i < invocation->positionals.count && !(*stop && status); i++)
-        status |= import_file(invocation, invocation->positionals.items[i], (Parcel){PARCEL_ALLOWANCE_US, stop}, &store,
-                              &imported);
+        status |= import_file(invocation, invocation->positionals.items[i], (ImportFile){IMPORT_ALLOWANCE_US, stop},
+                              &store, &imported);
     Error error;
     Text json = {0};
     if (store && imported_write(store, &imported, &(Writer){.text = &json}, &error))

@@ -1,4 +1,4 @@
-#include "replay/report.h"
+#include "explain/report.h"
 
 #include "cli/database.h"
 #include "cli/prose.h"

@@ -1,7 +1,7 @@
 #include "cli/database.h"
 #include "cli/documents.h"
 #include "cli/stop.h"
-#include "match/batch_run.h"
+#include "play/batch_run.h"
 
 /* Each bot takes the seat at its place, and leaves that player's name and bank as the setup has them. */
 static bool seat_bots(cJSON *setup, const char *list) {

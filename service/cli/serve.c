@@ -2,7 +2,7 @@
 #include "base/log.h"
 #include "cli/database.h"
 #include "debrief/limits.h"
-#include "match/batch_run.h"
+#include "play/batch_run.h"
 
 #include <signal.h>
 #include <sys/resource.h>
@@ -44,7 +44,7 @@ static int serve(const Invocation *invocation, Service *service, HttpOptions *op
     if (option_given(invocation, "--demo") && !record_demo(service->store, &error))
         return cli_fail(invocation->db, &error);
     service->sandbox.timeout_ms = (int32_t)option_int(invocation, "--sql-timeout-ms", SQL_MOST_MS);
-    service->hall = hall_open(service->store, (int32_t)option_int(invocation, "--max-live", DEFAULT_MOST_LIVE),
+    service->pool = pool_open(service->store, (int32_t)option_int(invocation, "--max-live", DEFAULT_MOST_LIVE),
                               (int32_t)option_int(invocation, "--idle-ms", DEFAULT_IDLE_MS));
     api_attach(service, options);
     Http *http = http_start(options, &error);
@@ -55,10 +55,10 @@ static int serve(const Invocation *invocation, Service *service, HttpOptions *op
         fflush(stdout);
         sigwait(stops, &signal);
         log_line("stopping");
-        hall_interrupt(service->hall);
+        pool_interrupt(service->pool);
         http_stop(http);
     }
-    hall_close(service->hall);
+    pool_close(service->pool);
     if (http) return 0;
     return error.code == ERROR_INVALID ? cli_misuse(invocation->subcommand, &error) : cli_fail(NULL, &error);
 }

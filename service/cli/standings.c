@@ -1,7 +1,7 @@
 #include "cli/standings.h"
 
 #include "cli/table.h"
-#include "replay/standings.h"
+#include "tournament/standings.h"
 
 static int number(const cJSON *row, const char *key) {
     return json_get(row, key)->valueint;

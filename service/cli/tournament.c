@@ -1,4 +1,4 @@
-#include "match/tournament.h"
+#include "tournament/tournament.h"
 
 #include "base/clock.h"
 #include "cli/database.h"
@@ -12,7 +12,7 @@
 
 enum { BAR_WIDTH = 30, MOST_JOBS = 1024, MOST_SHARDS = 1000000 };
 
-static void draw_bar(void *start_us, Progress progress) {
+static void draw_bar(void *start_us, TournamentProgress progress) {
     int64_t done = progress.earlier + progress.played, left = progress.total - done;
     if (!left) return;
     fputs("\r[", stderr);
@@ -46,20 +46,20 @@ static bool read_shard(const char *text, TournamentOptions *options, Error *erro
                            MOST_SHARDS, text);
 }
 
-static int play(const Invocation *invocation, Store *store, const Fixtures *fixtures, TournamentOptions options) {
+static int play(const Invocation *invocation, Store *store, const Schedule *schedule, TournamentOptions options) {
     int64_t start_us = clock_now_us();
     options.stop = cli_catch_stop();
     options.report = isatty(STDERR_FILENO) ? draw_bar : NULL;
     options.context = &start_us;
     Error error;
-    Progress progress;
-    bool ok = tournament_play(store, fixtures, &options, &progress, &error);
+    TournamentProgress progress;
+    bool ok = tournament_play(store, schedule, &options, &progress, &error);
     if (options.report) fputs("\r\033[K", stderr);
     fprintf(stderr, "played %d of %d", progress.played, progress.total);
     if (progress.earlier)
         fprintf(stderr, "; %d %s there already", progress.earlier, progress.earlier == 1 ? "was" : "were");
     fputc('\n', stderr);
-    if (ok) return cli_show_standings(invocation, store, fixtures_label(fixtures));
+    if (ok) return cli_show_standings(invocation, store, schedule_label(schedule));
     if (error.code == ERROR_STOPPING) error_format(&error, ERROR_STOPPING, "stopped; the same command plays the rest");
     return cli_fail(NULL, &error);
 }
@@ -72,11 +72,11 @@ static int plan_and_play(const Invocation *invocation, Store *store, cJSON *setu
     if (option_given(invocation, "--ticks"))
         json_put(setup, "max_ticks", cJSON_CreateNumber((double)option_int(invocation, "--ticks", 0)));
     Error error;
-    Fixtures fixtures = {.setup = setup, .seeds = seeds};
+    Schedule schedule = {.setup = setup, .seeds = seeds};
     Db *db = store_read(store, &error);
-    bool ok = db && store_release(store, db, fixtures_plan(&fixtures, db, setup, bots, maps, seeds, &error), &error);
-    int status = ok ? play(invocation, store, &fixtures, options) : cli_fail_setup(invocation, &error);
-    fixtures_free(&fixtures);
+    bool ok = db && store_release(store, db, schedule_plan(&schedule, db, setup, bots, maps, seeds, &error), &error);
+    int status = ok ? play(invocation, store, &schedule, options) : cli_fail_setup(invocation, &error);
+    schedule_free(&schedule);
     return status;
 }
 

@@ -1,4 +1,4 @@
-#include "match/verify.h"
+#include "play/verify.h"
 
 #include "cli/database.h"
 #include "debrief/game.h"

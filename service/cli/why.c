@@ -1,4 +1,4 @@
-#include "replay/why.h"
+#include "explain/why.h"
 
 #include "cli/database.h"
 #include "cli/prose.h"

@@ -40,7 +40,7 @@ typedef struct Shown {
     int32_t id, cells[COLUMN_COUNT];
 } Shown;
 
-typedef struct Camera {
+typedef struct FramesWriter {
     const FramesView *view;
     const Names *names;
     Writer *writer;
@@ -49,93 +49,93 @@ typedef struct Camera {
     Text players, blobs; /* as last written */
     int32_t *counts;     /* scratch, by code_index */
     bool *named;         /* by code_index: whether a cell has held that name */
-} Camera;
+} FramesWriter;
 
 /* The engine's words are negative. The tape has checked that a state's names are known. */
 static int32_t code_index(Name name) {
     return name + WORD_COUNT;
 }
 
-static int32_t code_count(const Camera *camera) {
-    return code_index(camera->names->texts.count) + 1;
+static int32_t code_count(const FramesWriter *out) {
+    return code_index(out->names->texts.count) + 1;
 }
 
-static const char *text_of(const Camera *camera, Name name) {
-    return name ? names_text(camera->names, name) : "";
+static const char *text_of(const FramesWriter *out, Name name) {
+    return name ? names_text(out->names, name) : "";
 }
 
-static bool is_open(const Camera *camera, int32_t player) {
-    return !camera->view->fog_of || camera->view->fog_of == player;
+static bool is_open(const FramesWriter *out, int32_t player) {
+    return !out->view->fog_of || out->view->fog_of == player;
 }
 
-static void write_changes(Camera *camera, const Unit *unit, Shown *shown) {
-    const State *state = camera->state;
-    bool open = is_open(camera, unit->player);
+static void write_changes(FramesWriter *out, const Unit *unit, Shown *shown) {
+    const State *state = out->state;
+    bool open = is_open(out, unit->player);
 #define X(column, value) value,
     const Shown now = {unit->id, {COLUMNS(X)}};
 #undef X
     uint32_t mask = 0;
     for (int i = 0; i < COLUMN_COUNT; i++) mask |= (uint32_t)(now.cells[i] != shown->cells[i]) << i;
     if (!mask) return;
-    writer_int(camera->writer, NULL, unit->id);
-    writer_int(camera->writer, NULL, mask);
+    writer_int(out->writer, NULL, unit->id);
+    writer_int(out->writer, NULL, mask);
     for (int i = 0; mask >> i; i++)
-        if (mask >> i & 1) writer_int(camera->writer, NULL, (int64_t)now.cells[i] - shown->cells[i]);
+        if (mask >> i & 1) writer_int(out->writer, NULL, (int64_t)now.cells[i] - shown->cells[i]);
     static const int named[] = {COLUMN_type, COLUMN_activity, COLUMN_cargo};
-    for (int i = 0; i < COUNT_OF(named); i++) camera->named[code_index(now.cells[named[i]])] = true;
+    for (int i = 0; i < COUNT_OF(named); i++) out->named[code_index(now.cells[named[i]])] = true;
     *shown = now;
 }
 
-static void write_units(Camera *camera) {
-    const Table *table = &camera->state->tables[TABLE_UNITS];
-    bool *seen = camera->view->fog_of ? sight_of(camera->state, camera->view->fog_of) : NULL;
-    while (camera->shown.count < table->end) VEC_PUSH(&camera->shown, (Shown){0});
-    writer_array(camera->writer, "gone");
-    for (int32_t slot = 0; slot < camera->shown.count; slot++) {
-        Shown *shown = &camera->shown.items[slot];
+static void write_units(FramesWriter *out) {
+    const Table *table = &out->state->tables[TABLE_UNITS];
+    bool *seen = out->view->fog_of ? sight_of(out->state, out->view->fog_of) : NULL;
+    while (out->shown.count < table->end) VEC_PUSH(&out->shown, (Shown){0});
+    writer_array(out->writer, "gone");
+    for (int32_t slot = 0; slot < out->shown.count; slot++) {
+        Shown *shown = &out->shown.items[slot];
         bool stays = slot < table->end && table_cells(table, slot)[0] == shown->id && (!seen || seen[slot + 1]);
         if (!shown->id || stays) continue;
-        writer_int(camera->writer, NULL, shown->id);
+        writer_int(out->writer, NULL, shown->id);
         *shown = (Shown){0};
     }
-    writer_end(camera->writer);
-    writer_array(camera->writer, "units");
-    EACH_ROW (const Unit, unit, camera->state, TABLE_UNITS)
-        if (!seen || seen[unit->link]) write_changes(camera, unit, &camera->shown.items[unit->link - 1]);
-    writer_end(camera->writer);
+    writer_end(out->writer);
+    writer_array(out->writer, "units");
+    EACH_ROW (const Unit, unit, out->state, TABLE_UNITS)
+        if (!seen || seen[unit->link]) write_changes(out, unit, &out->shown.items[unit->link - 1]);
+    writer_end(out->writer);
     free(seen);
 }
 
-static void write_census(const Camera *camera, int32_t player, Writer *writer) {
-    EACH_ROW (const Unit, unit, camera->state, TABLE_UNITS)
-        if (unit->player == player) camera->counts[code_index(unit->type)]++;
+static void write_census(const FramesWriter *out, int32_t player, Writer *writer) {
+    EACH_ROW (const Unit, unit, out->state, TABLE_UNITS)
+        if (unit->player == player) out->counts[code_index(unit->type)]++;
     writer_object(writer, "units");
-    for (int32_t i = 0; i < code_count(camera); i++) {
-        if (camera->counts[i]) writer_int(writer, text_of(camera, i - WORD_COUNT), camera->counts[i]);
-        camera->counts[i] = 0;
+    for (int32_t i = 0; i < code_count(out); i++) {
+        if (out->counts[i]) writer_int(writer, text_of(out, i - WORD_COUNT), out->counts[i]);
+        out->counts[i] = 0;
     }
     writer_end(writer);
 }
 
-static void write_players(const Camera *camera, Writer *writer) {
-    EACH_ROW (const Player, player, camera->state, TABLE_PLAYERS) {
-        if (!is_open(camera, player->id)) continue;
+static void write_players(const FramesWriter *out, Writer *writer) {
+    EACH_ROW (const Player, player, out->state, TABLE_PLAYERS) {
+        if (!is_open(out, player->id)) continue;
         writer_object(writer, NULL);
         writer_int(writer, "id", player->id);
         writer_object(writer, "bank");
-        EACH_LINKED (const Entry, stock, camera->state, TABLE_STOCKS, player->stock, next)
-            writer_int(writer, text_of(camera, stock->key), state_bank(camera->state, player, stock->key));
+        EACH_LINKED (const Entry, stock, out->state, TABLE_STOCKS, player->stock, next)
+            writer_int(writer, text_of(out, stock->key), state_bank(out->state, player, stock->key));
         writer_end(writer);
-        write_census(camera, player->id, writer);
+        write_census(out, player->id, writer);
         writer_end(writer);
     }
 }
 
-static void write_orders(const Camera *camera, Link list, bool interrupt, Writer *writer) {
-    EACH_LINKED (const Listing, listing, camera->state, TABLE_LISTINGS, list, next) {
-        const Order *order = state_orders(camera->state, listing->order);
+static void write_orders(const FramesWriter *out, Link list, bool interrupt, Writer *writer) {
+    EACH_LINKED (const Listing, listing, out->state, TABLE_LISTINGS, list, next) {
+        const Order *order = state_orders(out->state, listing->order);
         writer_object(writer, NULL);
-        writer_string(writer, "action", text_of(camera, order->action));
+        writer_string(writer, "action", text_of(out, order->action));
         if (order->target) writer_int(writer, "target", order->target);
         if (order->has_point) writer_fixed(writer, "x", order->x);
         if (order->has_point) writer_fixed(writer, "y", order->y);
@@ -144,63 +144,63 @@ static void write_orders(const Camera *camera, Link list, bool interrupt, Writer
     }
 }
 
-static void write_blobs(const Camera *camera, Writer *writer) {
-    EACH_ROW (const Blob, blob, camera->state, TABLE_BLOBS) {
-        if (!is_open(camera, blob->player)) continue;
+static void write_blobs(const FramesWriter *out, Writer *writer) {
+    EACH_ROW (const Blob, blob, out->state, TABLE_BLOBS) {
+        if (!is_open(out, blob->player)) continue;
         writer_object(writer, NULL);
         writer_int(writer, "id", blob->id);
         writer_int(writer, "player", blob->player);
         writer_array(writer, "orders");
-        write_orders(camera, blob->line, false, writer);
-        write_orders(camera, blob->interrupts, true, writer);
+        write_orders(out, blob->line, false, writer);
+        write_orders(out, blob->interrupts, true, writer);
         writer_end(writer);
         writer_end(writer);
     }
 }
 
 /* Writes a list, unless it is the same as `last`. */
-static void write_if_changed(const Camera *camera, const char *key, void (*fill)(const Camera *, Writer *),
+static void write_if_changed(const FramesWriter *out, const char *key, void (*fill)(const FramesWriter *, Writer *),
                              Text *last) {
     Text text = {0};
     Writer writer = {.text = &text};
     writer_array(&writer, NULL);
-    fill(camera, &writer);
+    fill(out, &writer);
     writer_end(&writer);
-    if (strcmp(text.bytes, text_string(last)) != 0) writer_raw(camera->writer, key, text.bytes);
+    if (strcmp(text.bytes, text_string(last)) != 0) writer_raw(out->writer, key, text.bytes);
     text_free(last);
     *last = text;
 }
 
-static void write_frame(Camera *camera) {
-    writer_object(camera->writer, NULL);
-    writer_int(camera->writer, "tick", state_tick(camera->state));
-    write_if_changed(camera, "players", write_players, &camera->players);
-    if (!camera->view->totals) {
-        write_if_changed(camera, "blobs", write_blobs, &camera->blobs);
-        write_units(camera);
+static void write_frame(FramesWriter *out) {
+    writer_object(out->writer, NULL);
+    writer_int(out->writer, "tick", state_tick(out->state));
+    write_if_changed(out, "players", write_players, &out->players);
+    if (!out->view->totals) {
+        write_if_changed(out, "blobs", write_blobs, &out->blobs);
+        write_units(out);
     }
-    writer_end(camera->writer);
+    writer_end(out->writer);
 }
 
-static void write_legend(const Camera *camera) {
-    writer_array(camera->writer, "columns");
-#define X(column, value) writer_string(camera->writer, NULL, #column);
+static void write_legend(const FramesWriter *out) {
+    writer_array(out->writer, "columns");
+#define X(column, value) writer_string(out->writer, NULL, #column);
     COLUMNS(X)
 #undef X
-    writer_end(camera->writer);
-    writer_object(camera->writer, "names");
-    for (int32_t i = 0; i < code_count(camera); i++) {
-        if (!camera->named[i] || i == code_index(0)) continue;
+    writer_end(out->writer);
+    writer_object(out->writer, "names");
+    for (int32_t i = 0; i < code_count(out); i++) {
+        if (!out->named[i] || i == code_index(0)) continue;
         char code[16];
         snprintf(code, sizeof code, "%d", i - WORD_COUNT);
-        writer_string(camera->writer, code, text_of(camera, i - WORD_COUNT));
+        writer_string(out->writer, code, text_of(out, i - WORD_COUNT));
     }
-    writer_end(camera->writer);
+    writer_end(out->writer);
 }
 
-static bool write_run(Camera *camera, Tape *tape, Error *error) {
-    const FramesView *view = camera->view;
-    Writer *writer = camera->writer;
+static bool write_run(FramesWriter *out, Tape *tape, Error *error) {
+    const FramesView *view = out->view;
+    Writer *writer = out->writer;
     /* A start past the end is left for the tape to refuse. */
     int64_t tick = view->from, last = MAX_OF(view->from, MIN_OF(view->to, tape->last_tick)), unit_ticks = 0;
     writer_object(writer, NULL);
@@ -208,12 +208,12 @@ static bool write_run(Camera *camera, Tape *tape, Error *error) {
     writer_array(writer, "frames");
     for (int count = 0; tick <= last && count < FRAMES_MOST; tick += view->every, count++) {
         if (writer->text->length >= FRAMES_MOST_BYTES || unit_ticks >= FRAMES_MOST_UNIT_TICKS) break;
-        if (!(camera->state = tape_seek(tape, (int32_t)tick, error))) return false;
-        unit_ticks += camera->state->tables[TABLE_UNITS].live * MIN_OF(view->every, tick - tape->chunk_tick + 1);
-        write_frame(camera);
+        if (!(out->state = tape_seek(tape, (int32_t)tick, error))) return false;
+        unit_ticks += out->state->tables[TABLE_UNITS].live * MIN_OF(view->every, tick - tape->chunk_tick + 1);
+        write_frame(out);
     }
     writer_end(writer);
-    write_legend(camera);
+    write_legend(out);
     writer_int_or_null(writer, "next", tick <= last ? tick : 0);
     writer_end(writer);
     return true;
@@ -222,15 +222,15 @@ static bool write_run(Camera *camera, Tape *tape, Error *error) {
 bool frames_write(Db *db, const FramesView *view, Writer *writer, Error *error) {
     Tape tape;
     bool ok = tape_open(&tape, db, view->match, error);
-    Camera camera = {.view = view, .names = &tape.names, .writer = writer};
-    camera.counts = memory_alloc((size_t)code_count(&camera), sizeof *camera.counts);
-    camera.named = memory_alloc((size_t)code_count(&camera), sizeof *camera.named);
-    ok = ok && write_run(&camera, &tape, error);
-    free(camera.named);
-    free(camera.counts);
-    free(camera.shown.items);
-    text_free(&camera.players);
-    text_free(&camera.blobs);
+    FramesWriter out = {.view = view, .names = &tape.names, .writer = writer};
+    out.counts = memory_alloc((size_t)code_count(&out), sizeof *out.counts);
+    out.named = memory_alloc((size_t)code_count(&out), sizeof *out.named);
+    ok = ok && write_run(&out, &tape, error);
+    free(out.named);
+    free(out.counts);
+    free(out.shown.items);
+    text_free(&out.players);
+    text_free(&out.blobs);
     tape_close(&tape);
     return ok;
 }

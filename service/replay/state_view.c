@@ -22,12 +22,12 @@ static const char *const field_names[] = {
 
 #define SHOWS(name) (fields >> SHOWN_##name & 1)
 
-typedef struct Scribe {
+typedef struct StateWriter {
     const StateView *view;
     const State *state;
     const Names *names;
     Writer *writer;
-} Scribe;
+} StateWriter;
 
 bool state_view_fields(const char *list, uint32_t *fields, Error *error) {
     for (*fields = 1U << SHOWN_id; *list; list += strspn(list, ", ")) {
@@ -46,187 +46,185 @@ bool state_view_fields(const char *list, uint32_t *fields, Error *error) {
     return true;
 }
 
-static const char *text_of(const Scribe *scribe, Name name) {
-    return name ? names_text(scribe->names, name) : "";
+static const char *text_of(const StateWriter *out, Name name) {
+    return name ? names_text(out->names, name) : "";
 }
 
-static void write_name(const Scribe *scribe, const char *key, Name name) {
-    if (name) writer_string(scribe->writer, key, text_of(scribe, name));
+static void write_name(const StateWriter *out, const char *key, Name name) {
+    if (name) writer_string(out->writer, key, text_of(out, name));
 }
 
-static void write_id(const Scribe *scribe, const char *key, int32_t id) {
-    if (id) writer_int(scribe->writer, key, id);
+static void write_id(const StateWriter *out, const char *key, int32_t id) {
+    if (id) writer_int(out->writer, key, id);
 }
 
-static bool is_open(const Scribe *scribe, int32_t player) {
-    return !scribe->view->fog_of || scribe->view->fog_of == player;
+static bool is_open(const StateWriter *out, int32_t player) {
+    return !out->view->fog_of || out->view->fog_of == player;
 }
 
-static void write_arguments(const Scribe *scribe, Arguments arguments) {
-    write_id(scribe, "target", arguments.target);
-    if (arguments.has_point) writer_fixed(scribe->writer, "x", arguments.x);
-    if (arguments.has_point) writer_fixed(scribe->writer, "y", arguments.y);
-    write_name(scribe, "type", arguments.type);
-    write_id(scribe, "amount", arguments.amount);
+static void write_arguments(const StateWriter *out, Arguments arguments) {
+    write_id(out, "target", arguments.target);
+    if (arguments.has_point) writer_fixed(out->writer, "x", arguments.x);
+    if (arguments.has_point) writer_fixed(out->writer, "y", arguments.y);
+    write_name(out, "type", arguments.type);
+    write_id(out, "amount", arguments.amount);
 }
 
-static void write_frame(const Scribe *scribe, const Frame *frame) {
-    writer_object(scribe->writer, NULL);
-    writer_int(scribe->writer, "id", frame->id);
-    write_name(scribe, "action", frame->action);
-    write_name(scribe, "channel", frame->channel);
-    write_arguments(scribe, ARGUMENTS_OF(frame));
-    write_id(scribe, "parent", frame->parent);
-    if (frame->is_root) write_id(scribe, "command", frame->command);
-    if (frame->is_root) write_id(scribe, "priority", frame->priority);
-    if (frame->suspended) writer_bool(scribe->writer, "suspended", true);
-    write_name(scribe, "ended", frame->ended);
-    writer_end(scribe->writer);
+static void write_frame(const StateWriter *out, const Frame *frame) {
+    writer_object(out->writer, NULL);
+    writer_int(out->writer, "id", frame->id);
+    write_name(out, "action", frame->action);
+    write_name(out, "channel", frame->channel);
+    write_arguments(out, ARGUMENTS_OF(frame));
+    write_id(out, "parent", frame->parent);
+    if (frame->is_root) write_id(out, "command", frame->command);
+    if (frame->is_root) write_id(out, "priority", frame->priority);
+    if (frame->suspended) writer_bool(out->writer, "suspended", true);
+    write_name(out, "ended", frame->ended);
+    writer_end(out->writer);
 }
 
-static void write_stack(const Scribe *scribe, Link top) {
+static void write_stack(const StateWriter *out, Link top) {
     const Frame *frames[LIMIT_STACK_DEPTH];
     int count = 0;
-    EACH_LINKED (const Frame, frame, scribe->state, TABLE_FRAMES, top, next)
+    EACH_LINKED (const Frame, frame, out->state, TABLE_FRAMES, top, next)
         if (count < LIMIT_STACK_DEPTH) frames[count++] = frame;
-    while (count) write_frame(scribe, frames[--count]);
+    while (count) write_frame(out, frames[--count]);
 }
 
-static void write_stock(const Scribe *scribe, const char *key, Link list) {
-    writer_object(scribe->writer, key);
-    EACH_LINKED (const Entry, stock, scribe->state, TABLE_STOCKS, list, next)
-        writer_int(scribe->writer, text_of(scribe, stock->key), stock_amount(stock));
-    writer_end(scribe->writer);
+static void write_stock(const StateWriter *out, const char *key, Link list) {
+    writer_object(out->writer, key);
+    EACH_LINKED (const Entry, stock, out->state, TABLE_STOCKS, list, next)
+        writer_int(out->writer, text_of(out, stock->key), stock_amount(stock));
+    writer_end(out->writer);
 }
 
 /* A list of the keys of those entries whose value is at least `least`; left out if there are none. */
-static void write_keys(const Scribe *scribe, const char *key, TableId table, Link list, int32_t least) {
+static void write_keys(const StateWriter *out, const char *key, TableId table, Link list, int32_t least) {
     bool any = false;
-    EACH_LINKED (const Entry, entry, scribe->state, table, list, next) {
+    EACH_LINKED (const Entry, entry, out->state, table, list, next) {
         if (entry->value < least) continue;
-        if (!any) writer_array(scribe->writer, key);
+        if (!any) writer_array(out->writer, key);
         any = true;
-        write_name(scribe, NULL, entry->key);
+        write_name(out, NULL, entry->key);
     }
-    if (any) writer_end(scribe->writer);
+    if (any) writer_end(out->writer);
 }
 
-static void write_queue(const Scribe *scribe, const Unit *unit) {
+static void write_queue(const StateWriter *out, const Unit *unit) {
     const Link lists[] = {unit->work, unit->pending};
-    writer_array(scribe->writer, "queue");
+    writer_array(out->writer, "queue");
     for (int i = 0; i < COUNT_OF(lists); i++)
-        EACH_LINKED (const Frame, frame, scribe->state, TABLE_FRAMES, lists[i], next)
-            if (frame->is_root && frame->channel == WORD_WORK) write_frame(scribe, frame);
-    writer_end(scribe->writer);
+        EACH_LINKED (const Frame, frame, out->state, TABLE_FRAMES, lists[i], next)
+            if (frame->is_root && frame->channel == WORD_WORK) write_frame(out, frame);
+    writer_end(out->writer);
 }
 
-static void write_tasks(const Scribe *scribe, const Unit *unit, uint32_t fields) {
-    Writer *writer = scribe->writer;
-    if (SHOWS(blob) && unit->blob) writer_int(writer, "blob", state_blobs(scribe->state, unit->blob)->id);
-    if (SHOWS(family) && unit->family)
-        writer_int(writer, "family", state_families(scribe->state, unit->family)->number);
-    if (SHOWS(stock) && unit->stock) write_stock(scribe, "stock", unit->stock);
-    if (SHOWS(queue) && unit->kind == WORD_BUILDING) write_queue(scribe, unit);
+static void write_tasks(const StateWriter *out, const Unit *unit, uint32_t fields) {
+    Writer *writer = out->writer;
+    if (SHOWS(blob) && unit->blob) writer_int(writer, "blob", state_blobs(out->state, unit->blob)->id);
+    if (SHOWS(family) && unit->family) writer_int(writer, "family", state_families(out->state, unit->family)->number);
+    if (SHOWS(stock) && unit->stock) write_stock(out, "stock", unit->stock);
+    if (SHOWS(queue) && unit->kind == WORD_BUILDING) write_queue(out, unit);
     if (SHOWS(pending)) {
         writer_array(writer, "pending");
-        EACH_LINKED (const Frame, frame, scribe->state, TABLE_FRAMES, unit->pending, next) write_frame(scribe, frame);
+        EACH_LINKED (const Frame, frame, out->state, TABLE_FRAMES, unit->pending, next) write_frame(out, frame);
         writer_end(writer);
     }
     if (!SHOWS(stack)) return;
     writer_array(writer, "stack");
-    write_stack(scribe, unit->body);
-    write_stack(scribe, unit->aux);
-    write_stack(scribe, unit->work);
+    write_stack(out, unit->body);
+    write_stack(out, unit->aux);
+    write_stack(out, unit->work);
     writer_end(writer);
 }
 
-static void write_unit(const Scribe *scribe, const Unit *unit) {
-    Writer *writer = scribe->writer;
-    uint32_t fields = scribe->view->fields ? scribe->view->fields : UINT32_MAX;
+static void write_unit(const StateWriter *out, const Unit *unit) {
+    Writer *writer = out->writer;
+    uint32_t fields = out->view->fields ? out->view->fields : UINT32_MAX;
     bool is_node = unit->kind == WORD_RESOURCE;
     writer_object(writer, NULL);
     writer_int(writer, "id", unit->id);
-    if (SHOWS(type)) write_name(scribe, "type", unit->type);
+    if (SHOWS(type)) write_name(out, "type", unit->type);
     if (SHOWS(player)) writer_int(writer, "player", unit->player);
     if (SHOWS(x)) writer_fixed(writer, "x", unit->x);
     if (SHOWS(y)) writer_fixed(writer, "y", unit->y);
     if (SHOWS(hp) && !is_node) writer_int(writer, "hp", unit->hp);
-    if (SHOWS(activity) && !is_node) write_name(scribe, "activity", unit->activity);
+    if (SHOWS(activity) && !is_node) write_name(out, "activity", unit->activity);
     if (SHOWS(amount) && is_node) writer_int(writer, "amount", unit->amount);
     if (SHOWS(progress) && unit->site) writer_fixed(writer, "progress", (int64_t)unit->progress * ONE / unit->site);
     if (SHOWS(carrying) && unit->load) {
         writer_object(writer, "carrying");
-        writer_int(writer, text_of(scribe, unit->cargo), unit->load);
+        writer_int(writer, text_of(out, unit->cargo), unit->load);
         writer_end(writer);
     }
-    if (SHOWS(effects)) write_keys(scribe, "effects", TABLE_EFFECTS, unit->effects, state_tick(scribe->state));
-    if (!is_node && is_open(scribe, unit->player)) write_tasks(scribe, unit, fields);
+    if (SHOWS(effects)) write_keys(out, "effects", TABLE_EFFECTS, unit->effects, state_tick(out->state));
+    if (!is_node && is_open(out, unit->player)) write_tasks(out, unit, fields);
     writer_end(writer);
 }
 
-static void write_units(const Scribe *scribe) {
-    bool *seen = scribe->view->fog_of ? sight_of(scribe->state, scribe->view->fog_of) : NULL;
+static void write_units(const StateWriter *out) {
+    bool *seen = out->view->fog_of ? sight_of(out->state, out->view->fog_of) : NULL;
     UnitList units = {0};
-    EACH_ROW (const Unit, unit, scribe->state, TABLE_UNITS)
+    EACH_ROW (const Unit, unit, out->state, TABLE_UNITS)
         if (!seen || seen[unit->link]) VEC_PUSH(&units, unit);
     unit_list_sort(&units);
-    writer_array(scribe->writer, "units");
-    for (int32_t i = 0; i < units.count; i++) write_unit(scribe, units.items[i]);
-    writer_end(scribe->writer);
+    writer_array(out->writer, "units");
+    for (int32_t i = 0; i < units.count; i++) write_unit(out, units.items[i]);
+    writer_end(out->writer);
     free(units.items);
     free(seen);
 }
 
-static void write_jobs(const Scribe *scribe, Link jobs) {
-    writer_array(scribe->writer, "actions");
-    EACH_LINKED (const Job, job, scribe->state, TABLE_JOBS, jobs, next) write_stack(scribe, job->top);
-    writer_end(scribe->writer);
+static void write_jobs(const StateWriter *out, Link jobs) {
+    writer_array(out->writer, "actions");
+    EACH_LINKED (const Job, job, out->state, TABLE_JOBS, jobs, next) write_stack(out, job->top);
+    writer_end(out->writer);
 }
 
-static void write_player(const Scribe *scribe, const Player *player) {
-    Writer *writer = scribe->writer;
+static void write_player(const StateWriter *out, const Player *player) {
+    Writer *writer = out->writer;
     writer_object(writer, NULL);
     writer_int(writer, "id", player->id);
     if (player->resigned) writer_bool(writer, "resigned", true);
-    if (is_open(scribe, player->id)) {
+    if (is_open(out, player->id)) {
         writer_object(writer, "bank");
-        EACH_LINKED (const Entry, stock, scribe->state, TABLE_STOCKS, player->stock, next)
-            writer_int(writer, text_of(scribe, stock->key), state_bank(scribe->state, player, stock->key));
+        EACH_LINKED (const Entry, stock, out->state, TABLE_STOCKS, player->stock, next)
+            writer_int(writer, text_of(out, stock->key), state_bank(out->state, player, stock->key));
         writer_end(writer);
-        write_keys(scribe, "upgrades", TABLE_UPGRADES, player->upgrades, 1);
-        if (player->jobs) write_jobs(scribe, player->jobs);
+        write_keys(out, "upgrades", TABLE_UPGRADES, player->upgrades, 1);
+        if (player->jobs) write_jobs(out, player->jobs);
     }
     writer_end(writer);
 }
 
-static void write_family(const Scribe *scribe, const Family *family) {
-    Writer *writer = scribe->writer;
+static void write_family(const StateWriter *out, const Family *family) {
+    Writer *writer = out->writer;
     writer_object(writer, NULL);
     writer_int(writer, "id", family->number);
     writer_int(writer, "player", family->player);
     writer_array(writer, "units");
-    EACH_LINKED (const Unit, member, scribe->state, TABLE_UNITS, family->first, kin)
-        writer_int(writer, NULL, member->id);
+    EACH_LINKED (const Unit, member, out->state, TABLE_UNITS, family->first, kin) writer_int(writer, NULL, member->id);
     writer_end(writer);
-    write_stock(scribe, "larder", family->stock);
-    write_jobs(scribe, family->jobs);
+    write_stock(out, "larder", family->stock);
+    write_jobs(out, family->jobs);
     writer_end(writer);
 }
 
-static void write_orders(const Scribe *scribe, const UnitList *members, Link list, bool in_line) {
+static void write_orders(const StateWriter *out, const UnitList *members, Link list, bool in_line) {
     static const char *const titles[STANDING_COUNT] = {"queued", "processing", "completed"};
-    Writer *writer = scribe->writer;
-    EACH_LINKED (const Listing, listing, scribe->state, TABLE_LISTINGS, list, next) {
-        const Order *order = state_orders(scribe->state, listing->order);
+    Writer *writer = out->writer;
+    EACH_LINKED (const Listing, listing, out->state, TABLE_LISTINGS, list, next) {
+        const Order *order = state_orders(out->state, listing->order);
         writer_object(writer, NULL);
         writer_int(writer, "command", order->id);
-        write_name(scribe, "action", order->action);
-        write_arguments(scribe, ARGUMENTS_OF(order));
+        write_name(out, "action", order->action);
+        write_arguments(out, ARGUMENTS_OF(order));
         if (!in_line) writer_bool(writer, "interrupt", true);
         for (Standing standing = 0; standing < STANDING_COUNT; standing++) {
             writer_array(writer, titles[standing]);
             for (int32_t i = 0; i < members->count; i++)
-                if (state_standing(scribe->state, members->items[i], listing, in_line) == standing)
+                if (state_standing(out->state, members->items[i], listing, in_line) == standing)
                     writer_int(writer, NULL, members->items[i]->id);
             writer_end(writer);
         }
@@ -234,10 +232,10 @@ static void write_orders(const Scribe *scribe, const UnitList *members, Link lis
     }
 }
 
-static void write_blob(const Scribe *scribe, const Blob *blob) {
-    Writer *writer = scribe->writer;
+static void write_blob(const StateWriter *out, const Blob *blob) {
+    Writer *writer = out->writer;
     UnitList members = {0};
-    EACH_LINKED (const Unit, member, scribe->state, TABLE_UNITS, blob->first, blob_after) VEC_PUSH(&members, member);
+    EACH_LINKED (const Unit, member, out->state, TABLE_UNITS, blob->first, blob_after) VEC_PUSH(&members, member);
     unit_list_sort(&members);
     writer_object(writer, NULL);
     writer_int(writer, "id", blob->id);
@@ -246,31 +244,31 @@ static void write_blob(const Scribe *scribe, const Blob *blob) {
     for (int32_t i = 0; i < members.count; i++) writer_int(writer, NULL, members.items[i]->id);
     writer_end(writer);
     writer_array(writer, "orders");
-    write_orders(scribe, &members, blob->line, true);
-    write_orders(scribe, &members, blob->interrupts, false);
+    write_orders(out, &members, blob->line, true);
+    write_orders(out, &members, blob->interrupts, false);
     writer_end(writer);
     writer_end(writer);
     free(members.items);
 }
 
 void state_write(const StateView *view, const State *state, const Names *names, Writer *writer, const char *key) {
-    const Scribe scribe = {view, state, names, writer};
+    const StateWriter out = {view, state, names, writer};
     writer_object(writer, key);
     writer_int(writer, "match", view->match);
     writer_int(writer, "tick", state_tick(state));
     writer_hash(writer, "hash", view->hash ? view->hash : state_hash(state));
     writer_array(writer, "players");
-    EACH_ROW (const Player, player, state, TABLE_PLAYERS) write_player(&scribe, player);
+    EACH_ROW (const Player, player, state, TABLE_PLAYERS) write_player(&out, player);
     writer_end(writer);
-    write_units(&scribe);
+    write_units(&out);
     if (!view->fields) {
         writer_array(writer, "blobs");
         EACH_ROW (const Blob, blob, state, TABLE_BLOBS)
-            if (is_open(&scribe, blob->player)) write_blob(&scribe, blob);
+            if (is_open(&out, blob->player)) write_blob(&out, blob);
         writer_end(writer);
         writer_array(writer, "families");
         EACH_ROW (const Family, family, state, TABLE_FAMILIES)
-            if (is_open(&scribe, family->player)) write_family(&scribe, family);
+            if (is_open(&out, family->player)) write_family(&out, family);
         writer_end(writer);
     }
     writer_end(writer);

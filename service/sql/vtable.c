@@ -1,6 +1,6 @@
 #include "sql/vtable.h"
 
-#include "sql/walk.h"
+#include "sql/scan.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -9,23 +9,23 @@
 enum { COLUMN_FIRST_ARGUMENT, COLUMN_SECOND_ARGUMENT, COLUMN_MATCH, COLUMN_TICK, COLUMN_OWN };
 
 /* A plan has a bit for each value that `filter` gets, in this order. The last three only narrow the
- * walk: SQLite tests them again. */
+ * scan: SQLite tests them again. */
 enum { GIVEN_MATCH, GIVEN_SECOND, GIVEN_UNIT, GIVEN_FROM, GIVEN_TO, GIVEN_TICK, GIVEN_COUNT };
 enum { PLAN_ARGUMENTS = 1 << GIVEN_MATCH | 1 << GIVEN_SECOND, PLAN_FOLLOWS_LINKS = 1 << GIVEN_COUNT };
 
 /* A correlated subquery opens a new cursor for each outer row, and only then closes the last. So a
- * closed cursor's walk is kept for the next, while any cursor is open and thus holds the snapshot. */
+ * closed cursor's scan is kept for the next, while any cursor is open and thus holds the snapshot. */
 typedef struct VirtualTable {
     sqlite3_vtab base;
     const TableFunction *function;
     Db db;
     int32_t width, open_cursors;
-    VEC(Walk *) spare_walks;
+    VEC(Scan *) spare_scans;
 } VirtualTable;
 
 typedef struct Cursor {
     sqlite3_vtab_cursor base;
-    Walk *walk;
+    Scan *scan;
     int64_t second_argument, row_number;
     int32_t first_cell; /* of the row in hand */
 } Cursor;
@@ -50,7 +50,7 @@ static int table_connect(sqlite3 *handle, void *data, int count __attribute__((u
 static int table_disconnect(sqlite3_vtab *base) {
     VirtualTable *table = (VirtualTable *)base;
     db_forget(&table->db);
-    free(table->spare_walks.items);
+    free(table->spare_scans.items);
     free(table);
     return SQLITE_OK;
 }
@@ -104,11 +104,11 @@ static int cursor_open(sqlite3_vtab *base, sqlite3_vtab_cursor **out) {
 
 static int cursor_close(sqlite3_vtab_cursor *base) {
     VirtualTable *table = (VirtualTable *)base->pVtab;
-    Walk *walk = ((Cursor *)base)->walk;
-    if (walk) VEC_PUSH(&table->spare_walks, walk);
+    Scan *scan = ((Cursor *)base)->scan;
+    if (scan) VEC_PUSH(&table->spare_scans, scan);
     table->open_cursors--;
-    while (!table->open_cursors && table->spare_walks.count)
-        walk_free(table->spare_walks.items[--table->spare_walks.count]);
+    while (!table->open_cursors && table->spare_scans.count)
+        scan_free(table->spare_scans.items[--table->spare_scans.count]);
     free(base);
     return SQLITE_OK;
 }
@@ -134,32 +134,32 @@ static bool check_arguments(const TableFunction *function, sqlite3_value *const 
                      function->follows_unit ? "unit" : "tick");
 }
 
-static bool start_tick(Walk *walk, int64_t tick, sqlite3_value *unit, Error *error) {
-    if (tick < 0 || tick > walk->tape.last_tick)
+static bool start_tick(Scan *scan, int64_t tick, sqlite3_value *unit, Error *error) {
+    if (tick < 0 || tick > scan->tape.last_tick)
         return error_set(error, ERROR_NOT_FOUND, "match %lld has no tick %lld; it runs from 0 to %d",
-                         (long long)walk->tape.match, (long long)tick, walk->tape.last_tick);
-    walk->unit = is_whole(unit) ? sqlite3_value_int64(unit) : 0;
-    walk_start(walk, (int32_t)tick, (int32_t)tick);
+                         (long long)scan->tape.match, (long long)tick, scan->tape.last_tick);
+    scan->unit = is_whole(unit) ? sqlite3_value_int64(unit) : 0;
+    scan_start(scan, (int32_t)tick, (int32_t)tick);
     return true;
 }
 
-static bool start_track(Walk *walk, int64_t unit, sqlite3_value *const *given, Error *error) {
-    Db *db = walk->tape.db;
+static bool start_track(Scan *scan, int64_t unit, sqlite3_value *const *given, Error *error) {
+    Db *db = scan->tape.db;
     Query *life =
         db_query(db, "SELECT born_tick, coalesce(died_tick, ?3) FROM unit_row WHERE match_id = ?1 AND unit_id = ?2",
-                 "lli", walk->tape.match, unit, walk->tape.last_tick);
+                 "lli", scan->tape.match, unit, scan->tape.last_tick);
     if (!db_next(db, life))
         return db_ok(db, error) && error_set(error, ERROR_NOT_FOUND, "match %lld has no unit %lld",
-                                             (long long)walk->tape.match, (long long)unit);
-    double first = query_int32(life, 0), last = MIN_OF(query_int32(life, 1), walk->tape.last_tick);
+                                             (long long)scan->tape.match, (long long)unit);
+    double first = query_int32(life, 0), last = MIN_OF(query_int32(life, 1), scan->tape.last_tick);
     sqlite3_reset(life);
     for (int role = GIVEN_FROM; role <= GIVEN_TICK; role++) {
         if (!is_number(given[role])) continue;
         if (role != GIVEN_TO) first = fmax(first, sqlite3_value_double(given[role]));
         if (role != GIVEN_FROM) last = fmin(last, sqlite3_value_double(given[role]));
     }
-    walk->unit = unit;
-    if (first <= last) walk_start(walk, (int32_t)first, (int32_t)last);
+    scan->unit = unit;
+    if (first <= last) scan_start(scan, (int32_t)first, (int32_t)last);
     return true;
 }
 
@@ -168,15 +168,15 @@ static bool is_null(sqlite3_value *value) {
 }
 
 static bool start(Cursor *cursor, VirtualTable *table, sqlite3_value *const *given, Error *error) {
-    Walk *walk = cursor->walk;
-    walk_start(walk, 0, -1);
+    Scan *scan = cursor->scan;
+    scan_start(scan, 0, -1);
     if (is_null(given[GIVEN_MATCH]) || is_null(given[GIVEN_SECOND])) return true;
     if (!check_arguments(table->function, given, error) ||
-        !walk_open(walk, &table->db, sqlite3_value_int64(given[GIVEN_MATCH]), error))
+        !scan_open(scan, &table->db, sqlite3_value_int64(given[GIVEN_MATCH]), error))
         return false;
     cursor->second_argument = sqlite3_value_int64(given[GIVEN_SECOND]);
-    return table->function->follows_unit ? start_track(walk, cursor->second_argument, given, error)
-                                         : start_tick(walk, cursor->second_argument, given[GIVEN_UNIT], error);
+    return table->function->follows_unit ? start_track(scan, cursor->second_argument, given, error)
+                                         : start_tick(scan, cursor->second_argument, given[GIVEN_UNIT], error);
 }
 
 static int cursor_filter(sqlite3_vtab_cursor *base, int plan, const char *text __attribute__((unused)),
@@ -185,14 +185,14 @@ static int cursor_filter(sqlite3_vtab_cursor *base, int plan, const char *text _
     VirtualTable *table = (VirtualTable *)base->pVtab;
     sqlite3_value *given[GIVEN_COUNT];
     for (int role = 0; role < GIVEN_COUNT; role++) given[role] = plan >> role & 1 ? *values++ : NULL;
-    if (!cursor->walk)
-        cursor->walk = table->spare_walks.count ? table->spare_walks.items[--table->spare_walks.count]
-                                                : memory_alloc(1, sizeof(Walk));
-    cursor->walk->function = table->function;
-    cursor->walk->follows_links = plan & PLAN_FOLLOWS_LINKS;
+    if (!cursor->scan)
+        cursor->scan = table->spare_scans.count ? table->spare_scans.items[--table->spare_scans.count]
+                                                : memory_alloc(1, sizeof(Scan));
+    cursor->scan->function = table->function;
+    cursor->scan->follows_links = plan & PLAN_FOLLOWS_LINKS;
     cursor->first_cell = 0;
     Error error;
-    return start(cursor, table, given, &error) && walk_on(cursor->walk, &error) ? SQLITE_OK : fail(table, &error);
+    return start(cursor, table, given, &error) && scan_on(cursor->scan, &error) ? SQLITE_OK : fail(table, &error);
 }
 
 static int cursor_next(sqlite3_vtab_cursor *base) {
@@ -200,22 +200,22 @@ static int cursor_next(sqlite3_vtab_cursor *base) {
     VirtualTable *table = (VirtualTable *)base->pVtab;
     cursor->row_number++;
     cursor->first_cell += table->width;
-    if (cursor->first_cell < cursor->walk->rows.cells.count) return SQLITE_OK;
+    if (cursor->first_cell < cursor->scan->rows.cells.count) return SQLITE_OK;
     cursor->first_cell = 0;
     Error error;
-    return walk_on(cursor->walk, &error) ? SQLITE_OK : fail(table, &error);
+    return scan_on(cursor->scan, &error) ? SQLITE_OK : fail(table, &error);
 }
 
 static int cursor_at_end(sqlite3_vtab_cursor *base) {
-    return !((Cursor *)base)->walk->rows.cells.count;
+    return !((Cursor *)base)->scan->rows.cells.count;
 }
 
 static int cursor_column(sqlite3_vtab_cursor *base, sqlite3_context *context, int column) {
     const Cursor *cursor = (Cursor *)base;
-    const Walk *walk = cursor->walk;
-    const int64_t shared[COLUMN_OWN] = {walk->tape.match, cursor->second_argument, walk->tape.match, walk->tick};
+    const Scan *scan = cursor->scan;
+    const int64_t shared[COLUMN_OWN] = {scan->tape.match, cursor->second_argument, scan->tape.match, scan->tick};
     Cell cell = column < COLUMN_OWN ? (Cell){CELL_INTEGER, shared[column]}
-                                    : walk->rows.cells.items[cursor->first_cell + column - COLUMN_OWN];
+                                    : scan->rows.cells.items[cursor->first_cell + column - COLUMN_OWN];
     if (cell.kind == CELL_INTEGER) sqlite3_result_int64(context, cell.number);
     if (cell.kind == CELL_THOUSANDTHS) sqlite3_result_double(context, (double)cell.number / ONE);
     if (cell.kind == CELL_TEXT)

@@ -77,7 +77,7 @@ static ZSTD_CCtx *compressor(void) {
     return context;
 }
 
-static void piece_pack(Piece *piece) {
+static void piece_pack(TapePiece *piece) {
     Text packed = {0};
     ZSTD_CCtx_setParameter(compressor(), ZSTD_c_compressionLevel,
                            piece->bytes.length < SMALL_PIECE_BYTES ? SMALL_PIECE_LEVEL : ZSTD_LEVEL);
@@ -94,7 +94,7 @@ void batch_pack(Batch *batch) {
     for (int32_t i = 0; i < batch->pieces.count; i++) piece_pack(&batch->pieces.items[i]);
 }
 
-static void piece_write(const Piece *piece, Db *db, int64_t match) {
+static void piece_write(const TapePiece *piece, Db *db, int64_t match) {
     if (piece->first_tick == piece->chunk_tick)
         db_run(db, "DELETE FROM tape_row WHERE match_id = ? AND first_tick >= ?", "li", match, piece->chunk_tick);
     db_run(db, "INSERT INTO tape_row VALUES (?, ?, ?, ?, ?, ?)", "liiilb", match, piece->first_tick, piece->last_tick,

@@ -44,18 +44,18 @@ enum {
 };
 
 /* Ticks of tape. One that starts its chunk takes the place of any earlier pieces of that chunk. */
-typedef struct Piece {
+typedef struct TapePiece {
     int32_t chunk_tick, first_tick, last_tick;
     int64_t last_seq;
     Text bytes;
-} Piece;
+} TapePiece;
 
 typedef struct Batch {
     int64_t match;
     VEC(int64_t) cells[ROW_KIND_COUNT];
     int32_t row_count;
     Text texts;
-    VEC(Piece) pieces;
+    VEC(TapePiece) pieces;
 
     /* Where the match stands after it. */
     int32_t tick, winner;

@@ -10,7 +10,7 @@ static bool unreadable(Error *error) {
     return error_set(error, ERROR_DAMAGED, "its bytes make no sense");
 }
 
-static bool take_name(Cursor *cursor, char name[static LIMIT_NAME_BYTES + 1]) {
+static bool take_name(ByteCursor *cursor, char name[static LIMIT_NAME_BYTES + 1]) {
     uint64_t length = varint_take(cursor);
     if (!length || length > LIMIT_NAME_BYTES || length > (uint64_t)(cursor->end - cursor->at)) return false;
     memcpy(name, cursor->at, length);
@@ -24,7 +24,7 @@ static bool unknown(const char *what, const char *name, Error *error) {
                      name);
 }
 
-static bool read_columns(Cursor *cursor, TableDecoder *table, Error *error) {
+static bool read_columns(ByteCursor *cursor, TableDecoder *table, Error *error) {
     const TableSpec *spec = &table_specs[table->id];
     uint64_t count = varint_take(cursor);
     if (!count || count > MOST_FIELDS) return unreadable(error);
@@ -45,7 +45,7 @@ static bool read_columns(Cursor *cursor, TableDecoder *table, Error *error) {
     return true;
 }
 
-static bool read_header(ChunkDecoder *decoder, Cursor *cursor, Error *error) {
+static bool read_header(ChunkDecoder *decoder, ByteCursor *cursor, Error *error) {
     state_clear(decoder->state);
     decoder->seq = decoder->ticks = decoder->table_count = 0;
     for (uint64_t left = varint_take(cursor); left; left--) {
@@ -68,7 +68,7 @@ static inline void catch_up(const TableDecoder *table, Motion *motion, uint32_t 
     motion->since = ticks;
 }
 
-static inline void read_row(Cursor *cursor, const TableDecoder *table, Motion *motion, uint32_t *cells) {
+static inline void read_row(ByteCursor *cursor, const TableDecoder *table, Motion *motion, uint32_t *cells) {
     uint64_t mask = varint_take(cursor);
     cursor->overrun |= mask >> table->field_count != 0;
     if (!mask) memset(cells, 0, sizeof(uint32_t) * (size_t)table_specs[table->id].field_count);
@@ -92,9 +92,9 @@ static uint64_t most_slots(const State *state, TableId id) {
 }
 
 /* It works on a copy of the cursor, which can then stay in registers. */
-static void read_table(ChunkDecoder *decoder, Cursor *shared, TableDecoder *table) {
+static void read_table(ChunkDecoder *decoder, ByteCursor *shared, TableDecoder *table) {
     Table *rows = &decoder->state->tables[table->id];
-    Cursor cursor = *shared;
+    ByteCursor cursor = *shared;
     const int32_t ticks = decoder->ticks;
     const uint32_t *previous = NULL;
     uint64_t most = most_slots(decoder->state, table->id), link = 0;
@@ -114,7 +114,7 @@ static void read_table(ChunkDecoder *decoder, Cursor *shared, TableDecoder *tabl
     *shared = cursor;
 }
 
-static void read_tick(ChunkDecoder *decoder, Cursor *cursor) {
+static void read_tick(ChunkDecoder *decoder, ByteCursor *cursor) {
     decoder->seq = (int64_t)((uint64_t)decoder->seq + varint_take(cursor));
     decoder->ticks++;
     for (uint64_t table; !cursor->overrun && (table = varint_take(cursor));)
@@ -123,7 +123,7 @@ static void read_tick(ChunkDecoder *decoder, Cursor *cursor) {
 }
 
 bool chunk_read(ChunkDecoder *decoder, const void *bytes, size_t size, int32_t ticks, Error *error) {
-    Cursor cursor = {(const uint8_t *)bytes + decoder->offset, (const uint8_t *)bytes + size, false};
+    ByteCursor cursor = {(const uint8_t *)bytes + decoder->offset, (const uint8_t *)bytes + size, false};
     if (!decoder->offset && !read_header(decoder, &cursor, error)) return false;
     while (decoder->ticks < ticks && !cursor.overrun) read_tick(decoder, &cursor);
     decoder->offset = cursor.overrun ? 0 : (size_t)(cursor.at - (const uint8_t *)bytes);

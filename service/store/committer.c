@@ -5,18 +5,18 @@
 
 enum { MOST_BACKLOG = 4, ROWS_PER_TRANSACTION = 12000, ROWS_PER_BATCH_ITSELF = 100 };
 
-typedef struct Errand {
+typedef struct PendingBatch {
     Lane *lane;
     Batch *batch;
-    struct Errand *next;
-} Errand;
+    struct PendingBatch *next;
+} PendingBatch;
 
 struct Committer {
     Store *store;
     pthread_t thread;
     pthread_mutex_t mutex;
     pthread_cond_t has_work, has_finished;
-    Errand *first, **last;
+    PendingBatch *first, **last;
     bool has_thread, is_busy, is_stopping;
 };
 
@@ -25,8 +25,8 @@ static bool lane_has_failed(const Lane *lane) {
 }
 
 /* Takes a transaction's worth from the front of the queue. A failed lane's batches are freed. */
-static Errand *take_errands(Committer *committer) {
-    Errand *taken = committer->first, **end = &taken;
+static PendingBatch *take_pending(Committer *committer) {
+    PendingBatch *taken = committer->first, **end = &taken;
     for (int32_t rows = 0; *end && rows < ROWS_PER_TRANSACTION; end = &(*end)->next) {
         rows += (*end)->batch->row_count + ROWS_PER_BATCH_ITSELF;
         if (!lane_has_failed((*end)->lane)) continue;
@@ -38,33 +38,33 @@ static Errand *take_errands(Committer *committer) {
     return taken;
 }
 
-static bool write_errands(Store *store, const Errand *errands, Error *error) {
+static bool write_pending(Store *store, const PendingBatch *taken, Error *error) {
     bool durable = false;
-    for (const Errand *errand = errands; errand; errand = errand->next)
-        if (errand->batch) durable |= errand->batch->cells[ROW_INPUT].count > 0;
+    for (const PendingBatch *pending = taken; pending; pending = pending->next)
+        if (pending->batch) durable |= pending->batch->cells[ROW_INPUT].count > 0;
     Db *db = store_begin(store, durable);
-    for (const Errand *errand = errands; errand; errand = errand->next)
-        if (errand->batch) batch_write(errand->batch, db);
+    for (const PendingBatch *pending = taken; pending; pending = pending->next)
+        if (pending->batch) batch_write(pending->batch, db);
     return store_end(store, true, error);
 }
 
 /* Called and left with the mutex held, which it lets go of while it writes. */
 static void commit_some(Committer *committer) {
-    Errand *errands = take_errands(committer);
+    PendingBatch *taken = take_pending(committer);
     committer->is_busy = true;
     pthread_mutex_unlock(&committer->mutex);
     Error error;
-    bool ok = write_errands(committer->store, errands, &error);
+    bool ok = write_pending(committer->store, taken, &error);
     pthread_mutex_lock(&committer->mutex);
-    for (Errand *errand = errands, *next; errand; errand = next) {
-        Lane *lane = errand->lane;
-        next = errand->next;
-        if (errand->batch && ok) lane->tick = errand->batch->tick;
-        if (errand->batch && !ok) lane->error = error;
-        lane->committed += errand->batch && ok;
+    for (PendingBatch *pending = taken, *next; pending; pending = next) {
+        Lane *lane = pending->lane;
+        next = pending->next;
+        if (pending->batch && ok) lane->tick = pending->batch->tick;
+        if (pending->batch && !ok) lane->error = error;
+        lane->committed += pending->batch && ok;
         lane->finished++;
-        batch_free(errand->batch);
-        free(errand);
+        batch_free(pending->batch);
+        free(pending);
     }
     committer->is_busy = false;
     pthread_cond_broadcast(&committer->has_finished);
@@ -124,13 +124,13 @@ static void work_until(Committer *committer, const Lane *lane, int64_t ticket) {
 }
 
 int64_t committer_submit(Committer *committer, Lane *lane, Batch *batch, bool will_wait) {
-    Errand *errand = memory_alloc(1, sizeof *errand);
-    *errand = (Errand){lane, batch, NULL};
+    PendingBatch *pending = memory_alloc(1, sizeof *pending);
+    *pending = (PendingBatch){lane, batch, NULL};
     batch_pack(batch);
     pthread_mutex_lock(&committer->mutex);
     work_until(committer, lane, lane->submitted - MOST_BACKLOG);
-    *committer->last = errand;
-    committer->last = &errand->next;
+    *committer->last = pending;
+    committer->last = &pending->next;
     int64_t ticket = ++lane->submitted;
     if (!will_wait) pthread_cond_signal(&committer->has_work);
     if (!committer->has_thread && !committer->is_busy) commit_some(committer);

@@ -39,10 +39,10 @@ static void cut_piece(Recorder *recorder, TapeCut cut) {
     if (cut == CUT_WHOLE_CHUNK) recorder->bytes_taken = (size_t)(recorder->ticks_taken = 0);
     if (cut == CUT_NOTHING || recorder->ticks_taken == recorder->chunk_ticks) return;
     const Text *bytes = &recorder->encoder.bytes;
-    Piece piece = {.chunk_tick = recorder->chunk_tick,
-                   .first_tick = recorder->chunk_tick + recorder->ticks_taken,
-                   .last_tick = recorder->chunk_tick + recorder->chunk_ticks - 1,
-                   .last_seq = recorder->seq};
+    TapePiece piece = {.chunk_tick = recorder->chunk_tick,
+                       .first_tick = recorder->chunk_tick + recorder->ticks_taken,
+                       .last_tick = recorder->chunk_tick + recorder->chunk_ticks - 1,
+                       .last_seq = recorder->seq};
     text_add(&piece.bytes, bytes->bytes + recorder->bytes_taken, bytes->length - recorder->bytes_taken);
     VEC_PUSH(&recorder->batch->pieces, piece);
     if (cut == CUT_WHOLE_CHUNK) recorder->chunk_ticks = 0;

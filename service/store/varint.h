@@ -13,12 +13,12 @@ static inline uint8_t *varint_put(uint8_t *at, uint64_t value) {
 }
 
 /* Reads past the end give 0, and set `overrun`. */
-typedef struct Cursor {
+typedef struct ByteCursor {
     const uint8_t *at, *end;
     bool overrun;
-} Cursor;
+} ByteCursor;
 
-static inline uint64_t varint_take(Cursor *cursor) {
+static inline uint64_t varint_take(ByteCursor *cursor) {
     if (__builtin_expect(cursor->at < cursor->end && *cursor->at < 0x80, 1)) return *cursor->at++;
     uint64_t value = 0;
     for (int shift = 0; cursor->at < cursor->end && shift < 64; shift += 7) {

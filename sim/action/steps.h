@@ -3,7 +3,7 @@
 
 #include "action/stack.h"
 
-extern const Step body_steps[], haul_steps[], making_steps[];
+extern const Step body_steps[], haul_steps[], production_steps[];
 
 static inline Outcome goes_on(void) {
     return (Outcome){0};

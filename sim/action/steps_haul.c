@@ -1,7 +1,7 @@
 /* Taking loads and handing them over. */
 #include "action/steps.h"
 #include "mechanics/economy.h"
-#include "mechanics/making.h"
+#include "mechanics/production.h"
 
 static int32_t room_for(const Actor *actor, Name resource) {
     const Unit *unit = actor->unit;
@@ -38,7 +38,7 @@ static Outcome mine(const Actor *actor, Frame *frame) {
     actor->unit->cargo = type->yields;
     actor->unit->load += load;
     report_load(actor, WORD_MINED, node->id, type->yields, load);
-    if (!node->amount) VEC_PUSH(&actor->world->dooms, (Doom){node->id, actor->unit->id, WORD_DEPLETED});
+    if (!node->amount) VEC_PUSH(&actor->world->deaths, (Death){node->id, actor->unit->id, WORD_DEPLETED});
     return succeeds(WORD_DONE);
 }
 

@@ -107,34 +107,34 @@ static void undo(Visit *visit, int32_t kept) {
 }
 
 /* False if an argument or the address comes out as nothing. */
-static bool compose(const Scope *scope, const Deed *deed, Command *command) {
+static bool compose(const Scope *scope, const CommandSpec *spec, Command *command) {
     for (Argument which = 0; which < ARGUMENT_COUNT; which++) {
-        if (!deed->arguments[which]) continue;
-        Value value = scope_evaluate(scope, deed->arguments[which]);
+        if (!spec->arguments[which]) continue;
+        Value value = scope_evaluate(scope, spec->arguments[which]);
         if (which == ARGUMENT_AMOUNT ? value < ONE : !value) return false;
         arguments_put(scope->world, &command->arguments, which, value);
     }
-    if (deed->family) command->family = clamp32(scope_evaluate(scope, deed->family) / ONE, 0, LIMIT_UNITS);
-    Value group = deed->units ? scope_evaluate(scope, deed->units) : 0;
+    if (spec->family) command->family = clamp32(scope_evaluate(scope, spec->family) / ONE, 0, LIMIT_UNITS);
+    Value group = spec->units ? scope_evaluate(scope, spec->units) : 0;
     for (int32_t i = 0; i < value_list_count(group); i++)
         VEC_PUSH(&command->units, (int32_t)scope_list_item(scope, group, i));
     ints_make_set(&command->units);
-    return (!deed->units || group) && (!deed->family || command->family);
+    return (!spec->units || group) && (!spec->family || command->family);
 }
 
 /* The step's value is the id of the command that it issued. */
-static bool act(Visit *visit, const Deed *deed) {
+static bool act(Visit *visit, const CommandSpec *spec) {
     Run *run = visit->run;
     World *world = run->scope.world;
-    TraceStep step = {.kind = WORD_ACTION, .condition = deed->action, .type = VALUE_NUMBER};
+    TraceStep step = {.kind = WORD_ACTION, .condition = spec->action, .type = VALUE_NUMBER};
     Command command = {.player = run->scope.player,
-                       .action = deed->action,
-                       .mode = deed->mode,
-                       .faction = deed->faction,
+                       .action = spec->action,
+                       .mode = spec->mode,
+                       .faction = spec->faction,
                        .decision = run->decision};
-    if (!compose(&run->scope, deed, &command)) {
+    if (!compose(&run->scope, spec, &command)) {
         step.reason = WORD_EMPTY;
-    } else if (deed->action != WORD_WAIT) {
+    } else if (spec->action != WORD_WAIT) {
         step.reason = command_apply(world, &command);
         step.value = whole(world->globals->last_command);
         step.has_value = true;
@@ -155,7 +155,7 @@ static bool enter(Visit *visit) {
     for (int32_t i = 0; i < node->pick_count; i++)
         if (!focus(visit, &node->picks[i])) return false;
     for (int32_t i = 0; i < node->write_count; i++) stage(visit, &node->writes[i]);
-    if (node->deed) return act(visit, node->deed);
+    if (node->command) return act(visit, node->command);
     if (!visit->is_traced) trace(visit, (TraceStep){.kind = WORD_CONDITION, .passed = true});
     for (int32_t i = 0; i < node->child_count && visit->run->visits <= LIMIT_BOT_VISITS; i++)
         if (walk(visit->run, node->children[i], visit->depth + 1)) return true;

@@ -3,7 +3,7 @@
 #include "faction/faction.h"
 #include "mechanics/economy.h"
 #include "mechanics/life.h"
-#include "mechanics/making.h"
+#include "mechanics/production.h"
 #include "nav/nav.h"
 
 #include <stdlib.h>
@@ -91,7 +91,7 @@ static void select_units(Applying *applying, const Task *task, Name mode, Ints i
         if (refusal) continue;
         if (!is_work || !selection->count)
             selection->units[selection->count++] = unit;
-        else if (making_queue(world, unit) < making_queue(world, selection->units[0]))
+        else if (production_queue(world, unit) < production_queue(world, selection->units[0]))
             selection->units[0] = unit;
     }
     if (is_work && selection->count) command_answer(applying, selection->units[0]->id, 0);

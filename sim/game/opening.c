@@ -5,7 +5,7 @@
 #include "mechanics/life.h"
 #include "nav/placing.h"
 
-enum { PIECE_SEARCH_TILES = 10 };
+enum { KIT_SEARCH_TILES = 10 };
 
 /* Every resource gets a row, so that a reader of the state sees an empty bank as one. */
 static void open_bank(World *world, Player *player) {
@@ -51,7 +51,7 @@ static bool place_listed(World *world, Placements list, const char *pointer, Err
 }
 
 /* A kit is drawn for the top left, and turned with the quarter of the map that its start is in. */
-static Point piece_place(const World *world, Point start, Point offset) {
+static Point kit_place(const World *world, Point start, Point offset) {
     Point from_centre = point_sub(start, world_centre(world));
     bool right = from_centre.x > 0 || (!from_centre.x && from_centre.y < 0),
          low = from_centre.y > 0 || (!from_centre.y && right);
@@ -59,24 +59,24 @@ static Point piece_place(const World *world, Point start, Point offset) {
     return map_clamp(world, start.x + offset.x, start.y + offset.y);
 }
 
-/* A piece whose own ground is taken, or cut off from its start, goes to the nearest that will do. */
-static Unit *place_piece(World *world, const Piece *piece, Point start, int32_t player) {
-    Birth birth = {.type = piece->type, .player = player, .family = piece->family};
-    birth.at = piece_place(world, start, piece->offset);
+/* An item whose own ground is taken, or cut off from its start, goes to the nearest that will do. */
+static Unit *place_item(World *world, const KitItem *item, Point start, int32_t player) {
+    Birth birth = {.type = item->type, .player = player, .family = item->family};
+    birth.at = kit_place(world, start, item->offset);
     Point step = point_resize(point_sub(start, birth.at), ONE / 2);
     while (!point_within(birth.at, start, ONE) &&
            (terrain_ground(&world->nav->terrain, tile_at(birth.at)) == GROUND_WALL ||
             nav_region_near(world, birth.at) != nav_region_near(world, start)))
         birth.at = point_add(birth.at, step);
-    Placing placing = {.near = birth.at, .half = piece->type->radius, .radius = PIECE_SEARCH_TILES};
-    if (piece->type->kind != WORD_UNIT && !placing_find(world, &placing, &birth.at)) return NULL;
+    Placing placing = {.near = birth.at, .half = item->type->radius, .radius = KIT_SEARCH_TILES};
+    if (item->type->kind != WORD_UNIT && !placing_find(world, &placing, &birth.at)) return NULL;
     return life_obstacle(world, &birth) ? NULL : life_begin(world, &birth);
 }
 
 static bool place_kit(World *world, Player *player, Point start, Error *error) {
-    Pieces kit = world->rules->start_units;
+    Kit kit = world->rules->start_units;
     for (int32_t i = 0; i < kit.count; i++) {
-        if (place_piece(world, &kit.items[i], start, player->id)) continue;
+        if (place_item(world, &kit.items[i], start, player->id)) continue;
         error_format(error, ERROR_INVALID,
                      "the map has no room for player %d's %s; use a larger map, or give \"units\"", player->id,
                      names_text(&world->setup->names, kit.items[i].type->name));
@@ -87,14 +87,14 @@ static bool place_kit(World *world, Player *player, Point start, Error *error) {
 }
 
 static void place_fields(World *world, Points places) {
-    Pieces field = world->rules->start_field;
+    Kit field = world->rules->start_field;
     for (int32_t at = 0; at < places.count; at++)
-        for (int32_t i = 0; i < field.count; i++) place_piece(world, &field.items[i], places.items[at], 0);
+        for (int32_t i = 0; i < field.count; i++) place_item(world, &field.items[i], places.items[at], 0);
 }
 
 /* The kits took the first ids, in order. Each unit is ordered alone, so that it is its own blob. */
 static void give_first_orders(World *world) {
-    Pieces kit = world->rules->start_units;
+    Kit kit = world->rules->start_units;
     for (int32_t id = 1; id <= kit.count * world->setup->player_count; id++) {
         const Action *order = kit.items[(id - 1) % kit.count].order;
         Command command = {.player = (id - 1) / kit.count + 1, .mode = WORD_REPLACE, .units = {&id, 1, 1}};

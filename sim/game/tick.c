@@ -34,12 +34,12 @@ static void run_units(World *world) {
 }
 
 static void bury(World *world) {
-    for (int32_t i = 0; i < world->dooms.count; i++) {
-        Doom doom = world->dooms.items[i];
-        Unit *unit = world_unit(world, doom.unit);
-        if (unit) unit_retire(world, unit, doom.reason, doom.killer);
+    for (int32_t i = 0; i < world->deaths.count; i++) {
+        Death death = world->deaths.items[i];
+        Unit *unit = world_unit(world, death.unit);
+        if (unit) unit_retire(world, unit, death.reason, death.killer);
     }
-    world->dooms.count = 0;
+    world->deaths.count = 0;
 }
 
 static bool is_short_of_ids(const Globals *globals) {

@@ -9,7 +9,7 @@
 
 static const Sensor *const sensor_tables[] = {unit_sensors,   action_sensors, player_sensors,
                                               search_sensors, place_sensors,  NULL};
-static const Step *const step_tables[] = {body_steps, haul_steps, making_steps, group_steps, NULL};
+static const Step *const step_tables[] = {body_steps, haul_steps, production_steps, group_steps, NULL};
 
 const Vocabulary vocabulary = {sensor_tables, step_tables};
 

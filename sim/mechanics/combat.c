@@ -27,7 +27,8 @@ void combat_strike(World *world, Unit *unit, const Unit *target) {
     VEC_PUSH(&world->hits, (Hit){unit->id, target->id, damage});
     if (!splash) return;
     Ints *near = &world->nav->found;
-    Query query = {.from = unit_position(target), .range = splash, .owners = OWNERS_PLAYERS & ~(1U << unit->player)};
+    GridQuery query = {
+        .from = unit_position(target), .range = splash, .owners = OWNERS_PLAYERS & ~(1U << unit->player)};
     grid_collect(&world->nav->grid, world->state, &query, near);
     for (int32_t i = 0; i < near->count; i++)
         if (near->items[i] != target->id) VEC_PUSH(&world->hits, (Hit){unit->id, near->items[i], damage});
@@ -44,7 +45,7 @@ static void land(World *world, Hit hit) {
     victim->attacker = hit.attacker;
     world_report(world, victim, (UnitEvent){.event = WORD_DAMAGED, .other = hit.attacker, .amount = damage});
     if (!victim->hp)
-        VEC_PUSH(&world->dooms, (Doom){victim->id, hit.attacker, hit.attacker ? WORD_KILLED : WORD_STARVED});
+        VEC_PUSH(&world->deaths, (Death){victim->id, hit.attacker, hit.attacker ? WORD_KILLED : WORD_STARVED});
 }
 
 void combat_land_hits(World *world) {

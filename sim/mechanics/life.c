@@ -28,7 +28,7 @@ static void join_family(World *world, Unit *unit, const Birth *birth) {
     /* A child that founds a family stocks its larder from the bank, since a meal may come before any forage. */
     if (birth->maker && !family->stock && bank_covers(world, unit->player, world->rules->start_larder))
         bank_pay(world, unit->player, world->rules->start_larder, &family->stock);
-    kin_append(world, &family->first, unit);
+    members_append(world, &family->first, unit);
     unit->family = family->link;
     family->size++;
 }
@@ -46,7 +46,7 @@ static bool yields(const void *context, const Unit *node) {
 /* Moves a field's nodes, and the frames that work it, to another. */
 static void merge_fields(World *world, Field *from, Field *into) {
     EACH_LINKED (Unit, node, world->state, TABLE_UNITS, from->first, kin) node->field = into->link;
-    kin_splice(world, from->first, &into->first);
+    members_splice(world, from->first, &into->first);
     EACH_ROW (Frame, frame, world->state, TABLE_FRAMES)
         if (frame->field == from->link) frame->field = into->link;
     world_remove_row(world, TABLE_FIELDS, from->link);
@@ -55,7 +55,7 @@ static void merge_fields(World *world, Field *from, Field *into) {
 static void join_field(World *world, Unit *node, Name resource) {
     Ints *near = &world->nav->found;
     Yield yield = {world, resource};
-    Query query = {unit_position(node), node->radius + FIELD_SPACING, 1U << OWNER_NODES, yields, &yield};
+    GridQuery query = {unit_position(node), node->radius + FIELD_SPACING, 1U << OWNER_NODES, yields, &yield};
     grid_collect(&world->nav->grid, world->state, &query, near);
     Field *field = NULL;
     for (int32_t i = 0; i < near->count; i++) {
@@ -68,7 +68,7 @@ static void join_field(World *world, Unit *node, Name resource) {
     if (!field) field = world_add_row(world, TABLE_FIELDS);
     field->resource = resource;
     node->field = field->link;
-    kin_prepend(world, &field->first, node);
+    members_prepend(world, &field->first, node);
 }
 
 static bool find_place(const World *world, const Birth *birth, Point *at) {
@@ -127,11 +127,11 @@ void life_end(World *world, Unit *unit, Name reason, int32_t killer) {
     Family *family = state_families(world->state, unit->family);
     if (family) {
         Roster *roster = &world->rosters[unit->player];
-        kin_remove(world, &family->first, unit);
+        members_remove(world, &family->first, unit);
         family->size--;
         roster->full_families = MIN_OF(roster->full_families, family->link - 1);
     }
-    if (unit->field) kin_remove(world, &state_fields(world->state, unit->field)->first, unit);
+    if (unit->field) members_remove(world, &state_fields(world->state, unit->field)->first, unit);
     nav_leave(world, unit);
     world_strike_off(world, unit);
     world_remove_row(world, TABLE_UNITS, unit->link);

@@ -1,7 +1,7 @@
 /* How units, buildings and nodes come into the world and leave it. */
 #pragma once
 
-#include "world/kin.h"
+#include "world/members.h"
 
 typedef struct Birth {
     const UnitType *type;

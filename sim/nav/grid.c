@@ -82,7 +82,7 @@ void grid_move(Grid *grid, Link link, Point to) {
 }
 
 /* From the query's point to the body's edge; above `limit` if it is not wanted or not that near. */
-static int32_t body_distance(const Body *body, const Query *query, int32_t limit) {
+static int32_t body_distance(const Body *body, const GridQuery *query, int32_t limit) {
     if (!(query->owners >> body->owner & 1)) return INT32_MAX;
     int32_t round = body->mobile ? body->radius : 0;
     Point edge = body->mobile ? body->at : point_clamp(query->from, body->at, body->radius);
@@ -99,7 +99,7 @@ static int32_t slack(const Grid *grid) {
     return grid->widest * 3 / 2 + 1;
 }
 
-Unit *grid_nearest(const Grid *grid, const State *state, const Query *query) {
+Unit *grid_nearest(const Grid *grid, const State *state, const GridQuery *query) {
     const GridLayer *layer = &grid->layers[LAYER_COARSE];
     Window window = grid_window(grid, LAYER_COARSE, query->from, query->range + grid->widest + 1);
     Unit *best = NULL;
@@ -122,7 +122,7 @@ Unit *grid_nearest(const Grid *grid, const State *state, const Query *query) {
     return best;
 }
 
-void grid_collect(const Grid *grid, const State *state, const Query *query, Ints *ids) {
+void grid_collect(const Grid *grid, const State *state, const GridQuery *query, Ints *ids) {
     const GridLayer *layer = &grid->layers[LAYER_COARSE];
     Window window = grid_window(grid, LAYER_COARSE, query->from, query->range + grid->widest + 1);
     ids->count = 0;

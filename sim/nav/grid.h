@@ -67,16 +67,16 @@ static inline Window grid_window(const Grid *grid, Layer layer, Point centre, in
                  (link) = (grid)->bodies.items[link].after[layer])
 
 /* Units of some owners whose edges are within `range` of a point. */
-typedef struct Query {
+typedef struct GridQuery {
     Point from;
     int32_t range;
     uint32_t owners;
     bool (*accepts)(const void *context, const Unit *unit); /* may be NULL */
     const void *context;
-} Query;
+} GridQuery;
 
 /* The lowest id on a tie. NULL if there is none. */
-Unit *grid_nearest(const Grid *grid, const State *state, const Query *query);
+Unit *grid_nearest(const Grid *grid, const State *state, const GridQuery *query);
 
 /* Replaces `ids` with those of all that are found, in order. */
-void grid_collect(const Grid *grid, const State *state, const Query *query, Ints *ids);
+void grid_collect(const Grid *grid, const State *state, const GridQuery *query, Ints *ids);

@@ -62,8 +62,8 @@ static bool way_out(const World *world, Patch patch, Point from, Tile *tile) {
     return terrain_nearest(&world->nav->terrain, &search, tile);
 }
 
-static Query units_under(Point centre, int32_t half) {
-    return (Query){.from = centre, .range = (half + CLEARANCE) * 3 / 2, .owners = OWNERS_PLAYERS};
+static GridQuery units_under(Point centre, int32_t half) {
+    return (GridQuery){.from = centre, .range = (half + CLEARANCE) * 3 / 2, .owners = OWNERS_PLAYERS};
 }
 
 static bool is_in_patch(const void *context, const Unit *unit) {
@@ -75,7 +75,7 @@ static bool is_in_patch(const void *context, const Unit *unit) {
 bool nav_can_build(const World *world, Point centre, int32_t half) {
     if (!terrain_vacant(&world->nav->terrain, centre, half)) return false;
     Patch patch = patch_around(centre, half);
-    Query query = units_under(centre, half);
+    GridQuery query = units_under(centre, half);
     query.accepts = is_in_patch;
     query.context = &patch;
     return way_out(world, patch, centre, &(Tile){0}) || !grid_nearest(&world->nav->grid, world->state, &query);
@@ -83,7 +83,7 @@ bool nav_can_build(const World *world, Point centre, int32_t half) {
 
 static void clear_ground(World *world, const Unit *structure) {
     Nav *nav = world->nav;
-    Query query = units_under(unit_position(structure), structure->radius);
+    GridQuery query = units_under(unit_position(structure), structure->radius);
     grid_collect(&nav->grid, world->state, &query, &nav->found);
     for (int32_t i = 0; i < nav->found.count; i++) {
         Unit *unit = world_unit(world, nav->found.items[i]);
@@ -155,6 +155,6 @@ static bool is_watching(const void *context, const Unit *viewer) {
 
 bool nav_visible(const World *world, int32_t player, const Unit *unit) {
     if (!world->setup->fog || !player || !unit_is_enemy(unit, player)) return true;
-    Query query = {unit_position(unit), world->nav->farthest_sight + unit->radius, 1U << player, is_watching, unit};
+    GridQuery query = {unit_position(unit), world->nav->farthest_sight + unit->radius, 1U << player, is_watching, unit};
     return grid_nearest(&world->nav->grid, world->state, &query) != NULL;
 }

@@ -38,7 +38,7 @@ static bool has_room(const void *context, Tile tile) {
     if (terrain_region(&nav->terrain, tile) != trial->region ||
         !can_be_passed(&nav->terrain, patch_around(centre, placing->half)))
         return false;
-    Query nodes = {.from = centre, .range = placing->half + placing->from_nodes, .owners = 1U << OWNER_NODES};
+    GridQuery nodes = {.from = centre, .range = placing->half + placing->from_nodes, .owners = 1U << OWNER_NODES};
     return !placing->from_nodes || !grid_nearest(&nav->grid, trial->world->state, &nodes);
 }
 

@@ -5,12 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum Visit { UNSEEN, ON_PATH, SORTED } Visit;
+typedef enum SortMark { UNSEEN, ON_PATH, SORTED } SortMark;
 
 /* What is known of a node while its graph is being loaded. */
 typedef struct Draft {
     const cJSON *json;
-    Visit visit;
+    SortMark mark;
     uint64_t filled_slots;
 } Draft;
 
@@ -89,17 +89,17 @@ static void sort_from(GraphLoader *self, Node *node) {
     const Loader *loader = self->context.loader;
     int32_t index = (int32_t)(node - self->graph->nodes);
     const cJSON *then = json_get(self->drafts[index].json, "then");
-    self->drafts[index].visit = ON_PATH;
+    self->drafts[index].mark = ON_PATH;
     node->children = LOADER_NEW(loader, Node *, json_list(loader->reader, then, LIMIT_BOT_NODES));
     JSON_EACH (reference, loader->reader, then) {
         Node *child = node->children[node->child_count++] = find_node(self, reference);
-        Visit visit = child ? self->drafts[child - self->graph->nodes].visit : SORTED;
-        if (visit == ON_PATH)
+        SortMark mark = child ? self->drafts[child - self->graph->nodes].mark : SORTED;
+        if (mark == ON_PATH)
             json_fail(loader->reader, reference, ERROR_INVALID,
                       "\"%s\" leads back to itself; a graph may have no cycle", reference->valuestring);
-        if (visit == UNSEEN) sort_from(self, child);
+        if (mark == UNSEEN) sort_from(self, child);
     }
-    self->drafts[index].visit = SORTED;
+    self->drafts[index].mark = SORTED;
     VEC_PUSH(&self->children_first, index);
 }
 
@@ -140,38 +140,38 @@ static void load_memory_write(const Context *context, const cJSON *member, Memor
     write->text = load_source_text(loader, member);
 }
 
-static const Deed *load_deed(const GraphLoader *self, const cJSON *node) {
+static const CommandSpec *load_command_spec(const GraphLoader *self, const cJSON *node) {
     const Context *context = &self->context;
     const Loader *loader = context->loader;
     Reader *reader = loader->reader;
     if (!json_object(reader, node, "action units family faction mode " ARGUMENT_KEYS)) return NULL;
-    Deed *deed = LOADER_NEW(loader, Deed, 1);
+    CommandSpec *spec = LOADER_NEW(loader, CommandSpec, 1);
     bool per_unit = context->has & NEEDS_SELF;
-    deed->action = load_name(loader, json_need(reader, node, "action"), 'o');
-    if (deed->action == WORD_SPAWN || deed->action == WORD_DESTROY || deed->action == WORD_CANCEL)
+    spec->action = load_name(loader, json_need(reader, node, "action"), 'o');
+    if (spec->action == WORD_SPAWN || spec->action == WORD_DESTROY || spec->action == WORD_CANCEL)
         json_fail(reader, json_get(node, "action"), ERROR_INVALID, "a bot may not spawn, destroy or cancel");
-    deed->mode =
+    spec->mode =
         WORD_REPLACE - json_choice(reader, json_get(node, "mode"), "replace queue interrupt", per_unit ? 2 : 0);
-    deed->units = load_expression(context, json_get(node, "units"), VALUE_GROUP, 0);
-    deed->family = load_expression(context, json_get(node, "family"), VALUE_NUMBER, 0);
-    deed->faction = json_bool(reader, json_get(node, "faction"), false);
+    spec->units = load_expression(context, json_get(node, "units"), VALUE_GROUP, 0);
+    spec->family = load_expression(context, json_get(node, "family"), VALUE_NUMBER, 0);
+    spec->faction = json_bool(reader, json_get(node, "faction"), false);
     for (int i = 0; i < ARGUMENT_COUNT; i++)
-        deed->arguments[i] = load_expression(context, json_get(node, argument_keys[i]), argument_types[i], 'w');
-    if (per_unit && !deed->units && !deed->family && !deed->faction &&
-        rules_meaning(&loader->setup->rules, deed->action)->action)
-        deed->units = parse_expression(context, node, "self", VALUE_GROUP, 0);
+        spec->arguments[i] = load_expression(context, json_get(node, argument_keys[i]), argument_types[i], 'w');
+    if (per_unit && !spec->units && !spec->family && !spec->faction &&
+        rules_meaning(&loader->setup->rules, spec->action)->action)
+        spec->units = parse_expression(context, node, "self", VALUE_GROUP, 0);
 
-    const Expression *const *given = deed->arguments;
-    Command shape = {.action = deed->action,
-                     .family = deed->family != NULL,
-                     .faction = deed->faction,
+    const Expression *const *given = spec->arguments;
+    Command shape = {.action = spec->action,
+                     .family = spec->family != NULL,
+                     .faction = spec->faction,
                      .arguments = {.target = !!given[ARGUMENT_TARGET],
                                    .has_point = !!given[ARGUMENT_POINT],
                                    .type = !!given[ARGUMENT_TYPE],
                                    .amount = !!given[ARGUMENT_AMOUNT]}};
-    if (!reader->failed && !command_check_shape(loader->setup, &shape, deed->units != NULL, reader->error))
+    if (!reader->failed && !command_check_shape(loader->setup, &shape, spec->units != NULL, reader->error))
         json_blame(reader, node);
-    return deed;
+    return spec;
 }
 
 static void load_node(GraphLoader *self, int32_t index) {
@@ -185,8 +185,8 @@ static void load_node(GraphLoader *self, int32_t index) {
     JSON_EACH (member, reader, picks) load_slot_write(self, member, &node->picks[node->pick_count++]);
     node->writes = LOADER_NEW(loader, MemoryWrite, json_table(reader, writes, LIMIT_BOT_SLOTS));
     JSON_EACH (member, reader, writes) load_memory_write(&self->context, member, &node->writes[node->write_count++]);
-    node->deed = load_deed(self, json_get(json, "do"));
-    if (!node->deed == !node->child_count)
+    node->command = load_command_spec(self, json_get(json, "do"));
+    if (!node->command == !node->child_count)
         json_fail(reader, json, ERROR_INVALID, "a node needs either \"then\" with children, or \"do\"");
     for (int32_t i = 0; i < node->child_count; i++)
         self->drafts[node->children[i] - self->graph->nodes].filled_slots &= self->context.filled_slots;
@@ -236,7 +236,7 @@ static void load_graph(const Context *context, const cJSON *json, int32_t most_n
         sort_from(&self, graph->root);
         int32_t connected = self.children_first.count;
         for (int32_t i = 0; i < count && !reader->failed; i++)
-            if (self.drafts[i].visit == UNSEEN) sort_from(&self, &graph->nodes[i]);
+            if (self.drafts[i].mark == UNSEEN) sort_from(&self, &graph->nodes[i]);
         if (!root) refuse_child_as_root(&self, json);
         self.drafts[graph->root - graph->nodes].filled_slots = 0;
         for (int32_t i = 1; i <= count && !reader->failed; i++)

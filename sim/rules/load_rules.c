@@ -171,23 +171,23 @@ static void load_ability(const Loader *loader, const cJSON *node, Ability *abili
     load_bonus(reader, node, ability->bonus);
 }
 
-static Pieces load_pieces(const Loader *loader, const cJSON *node, const char *keys) {
+static Kit load_kit(const Loader *loader, const cJSON *node, const char *keys) {
     Reader *reader = loader->reader;
     const Rules *rules = &loader->setup->rules;
-    Pieces pieces = {LOADER_NEW(loader, Piece, json_list(reader, node, LIMIT_LIST)), 0};
+    Kit kit = {LOADER_NEW(loader, KitItem, json_list(reader, node, LIMIT_LIST)), 0};
     JSON_EACH (item, reader, node) {
-        Piece *piece = &pieces.items[pieces.count++];
+        KitItem *entry = &kit.items[kit.count++];
         json_object(reader, item, keys);
-        piece->type = rules_meaning(rules, load_name(loader, json_need(reader, item, "type"), 'y'))->type;
-        piece->offset.x = (int32_t)json_fixed(reader, json_get(item, "x"), -MOST_OFFSET, MOST_OFFSET, 0);
-        piece->offset.y = (int32_t)json_fixed(reader, json_get(item, "y"), -MOST_OFFSET, MOST_OFFSET, 0);
-        piece->family = json_int(reader, json_get(item, "family"), 1, LIMIT_UNITS, 0);
-        piece->order = rules_meaning(rules, load_name(loader, json_get(item, "order"), 'a'))->action;
-        if (piece->order && (!(piece->order->forms & 1) || piece->order->for_groups))
+        entry->type = rules_meaning(rules, load_name(loader, json_need(reader, item, "type"), 'y'))->type;
+        entry->offset.x = (int32_t)json_fixed(reader, json_get(item, "x"), -MOST_OFFSET, MOST_OFFSET, 0);
+        entry->offset.y = (int32_t)json_fixed(reader, json_get(item, "y"), -MOST_OFFSET, MOST_OFFSET, 0);
+        entry->family = json_int(reader, json_get(item, "family"), 1, LIMIT_UNITS, 0);
+        entry->order = rules_meaning(rules, load_name(loader, json_get(item, "order"), 'a'))->action;
+        if (entry->order && (!(entry->order->forms & 1) || entry->order->for_groups))
             json_fail(reader, json_get(item, "order"), ERROR_INVALID,
                       "a starting order must be one for units that needs no arguments");
     }
-    return pieces;
+    return kit;
 }
 
 static void load_society(const Loader *loader, const cJSON *families, const cJSON *start) {
@@ -200,8 +200,8 @@ static void load_society(const Loader *loader, const cJSON *families, const cJSO
     rules->family_reflexes = load_reflexes(loader, json_get(families, "reflexes"), true);
     json_object(reader, start, "bank units field");
     rules->start_bank = load_amounts(loader, json_get(start, "bank"));
-    rules->start_units = load_pieces(loader, json_get(start, "units"), "type x y family order");
-    rules->start_field = load_pieces(loader, json_get(start, "field"), "type x y");
+    rules->start_units = load_kit(loader, json_get(start, "units"), "type x y family order");
+    rules->start_field = load_kit(loader, json_get(start, "field"), "type x y");
 }
 
 void load_rules(const Loader *loader, const cJSON *document) {

@@ -1,4 +1,4 @@
-/* The pieces that all documents share: headings, names, amounts and places. */
+/* The kit that all documents share: headings, names, amounts and places. */
 #include "rules/loader.h"
 
 #include <string.h>

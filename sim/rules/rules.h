@@ -154,17 +154,17 @@ typedef struct Ability {
 } Ability;
 
 /* Something that stands at every start, at an offset given for a start at the top left. */
-typedef struct Piece {
+typedef struct KitItem {
     const UnitType *type;
     Point offset;
     int32_t family;
     const Action *order;
-} Piece;
+} KitItem;
 
-typedef struct Pieces {
-    Piece *items;
+typedef struct Kit {
+    KitItem *items;
     int32_t count;
-} Pieces;
+} Kit;
 
 /* All that one name stands for. A node type and its resource may share a name. */
 typedef struct Meaning {
@@ -184,7 +184,7 @@ typedef struct Rules {
     int32_t family_size, starvation_damage;
     Reflexes family_reflexes;
     Amounts start_bank, start_larder;
-    Pieces start_units, start_field;
+    Kit start_units, start_field;
 } Rules;
 
 extern const Meaning no_meaning;

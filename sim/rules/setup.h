@@ -41,11 +41,11 @@ typedef struct MemoryWrite {
 } MemoryWrite;
 
 /* The command that an action node issues. */
-typedef struct Deed {
+typedef struct CommandSpec {
     Name action, mode;
     const Expression *units, *family, *arguments[ARGUMENT_COUNT];
     bool faction;
-} Deed;
+} CommandSpec;
 
 typedef struct Node {
     Name name;
@@ -54,7 +54,7 @@ typedef struct Node {
     MemoryWrite *writes;
     struct Node **children;
     int32_t pick_count, write_count, child_count;
-    const Deed *deed;
+    const CommandSpec *command;
 } Node;
 
 typedef struct Graph {

@@ -3,7 +3,7 @@
 #include "mechanics/combat.h"
 #include "mechanics/economy.h"
 #include "mechanics/life.h"
-#include "mechanics/making.h"
+#include "mechanics/production.h"
 #include "sense/sensors.h"
 
 SENSOR(tick) {
@@ -20,11 +20,11 @@ SENSOR(bank) {
 }
 
 SENSOR(count) {
-    return whole(making_count(scope->world, scope->player, (Name)given[0]));
+    return whole(production_count(scope->world, scope->player, (Name)given[0]));
 }
 
 SENSOR(finished) {
-    return whole(making_finished(scope->world, scope->player, (Name)given[0]));
+    return whole(production_finished(scope->world, scope->player, (Name)given[0]));
 }
 
 SENSOR(affordable) {
@@ -33,7 +33,7 @@ SENSOR(affordable) {
 }
 
 SENSOR(unlocked) {
-    return making_unlocked(scope->world, scope->player, (Name)given[0]);
+    return production_unlocked(scope->world, scope->player, (Name)given[0]);
 }
 
 SENSOR(is_upgrade) {

@@ -89,8 +89,8 @@ static Value list_found(const Scope *scope, const Ints *found) {
 static Value list_near(const Scope *scope, const Value *given, uint32_t owners) {
     Nav *nav = scope->world->nav;
     Wanted wanted = {scope, (Name)given[2], NULL};
-    Query query = {value_point(given[1]), clamp32(given[0], 0, 2 * LIMIT_MAP_SIDE * ONE), owners,
-                   owners == 1U << OWNER_NODES ? is_wanted_node : is_wanted, &wanted};
+    GridQuery query = {value_point(given[1]), clamp32(given[0], 0, 2 * LIMIT_MAP_SIDE * ONE), owners,
+                       owners == 1U << OWNER_NODES ? is_wanted_node : is_wanted, &wanted};
     if (!given[1]) return 0;
     grid_collect(&nav->grid, scope->world->state, &query, &nav->found);
     return list_found(scope, &nav->found);
@@ -117,7 +117,7 @@ SENSOR(nearest_enemy) {
     const Unit *self = scope->self;
     Wanted wanted = {scope, (Name)given[1], self};
     int32_t range = given[0] ? clamp32(given[0], 0, 2 * LIMIT_MAP_SIDE * ONE) + self->radius : self->sight;
-    Query query = {unit_position(self), range, enemy_owners(scope), is_wanted, &wanted};
+    GridQuery query = {unit_position(self), range, enemy_owners(scope), is_wanted, &wanted};
     return value_of_unit(grid_nearest(&scope->world->nav->grid, scope->world->state, &query));
 }
 
@@ -125,7 +125,7 @@ SENSOR(nearest_enemy) {
 const Unit *sense_nearest_node(const Scope *scope, Point from, Name resource, const Unit *walker) {
     const Map *map = &scope->world->setup->map;
     Wanted wanted = {scope, resource, walker};
-    Query query = {from, 4 * ONE, 1U << OWNER_NODES, is_wanted_node, &wanted};
+    GridQuery query = {from, 4 * ONE, 1U << OWNER_NODES, is_wanted_node, &wanted};
     const Unit *node = NULL;
     while (!node && query.range < (map->width + map->height) * ONE) {
         query.range *= 3;

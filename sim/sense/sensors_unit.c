@@ -1,7 +1,7 @@
 /* Sensors that read one unit. Of a dead or hidden one they read nothing. */
 #include "mechanics/combat.h"
 #include "mechanics/economy.h"
-#include "mechanics/making.h"
+#include "mechanics/production.h"
 #include "sense/sensors.h"
 
 /* A sensor of the unit given as argument `at`. */
@@ -99,7 +99,7 @@ OF_OWN_UNIT(ready, 1, ability_is_ready(world, unit, (Name)given[0]))
 OF_OWN_UNIT(doing, 0, is_doing(world, unit, (Name)given[1]))
 OF_OWN_UNIT(is_idle, 0, !unit->site && !unit->body && !unit->work && !unit->pending)
 OF_OWN_UNIT(has_orders, 0, has_orders(world, unit))
-OF_OWN_UNIT(queue, 0, whole(making_queue(world, unit)))
+OF_OWN_UNIT(queue, 0, whole(production_queue(world, unit)))
 OF_OWN_UNIT(stock, 0, whole(depot_holds(world, unit, (Name)given[1])))
 OF_OWN_UNIT(lacks, 0, whole(site_lacks(world, unit, (Name)given[1])))
 OF_OWN_UNIT(need, 0, site_need(world, unit))

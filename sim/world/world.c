@@ -1,6 +1,6 @@
 #include "world/world.h"
 
-#include "world/kin.h"
+#include "world/members.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,13 +17,13 @@ void world_free(World *world) {
     }
     void *blocks[] = {world->ids,
                       world->hits.items,
-                      world->dooms.items,
+                      world->deaths.items,
                       world->order_ends.items,
                       world->lists.items,
                       world->events.list.items,
                       world->events.steps.items,
                       world->events.values.items,
-                      world->kin_before.items};
+                      world->members_before.items};
     for (int i = 0; i < COUNT_OF(blocks); i++) free(blocks[i]);
     state_destroy(world->state);
 }
@@ -67,7 +67,7 @@ static void list_unit(World *world, Unit *unit) {
 void world_index(World *world) {
     world->globals = state_globals(world->state, 1);
     index_ids(world);
-    kin_index(world);
+    members_index(world);
     for (int player = 0; player <= LIMIT_PLAYERS; player++)
         world->rosters[player].all.count = world->rosters[player].buildings.count = 0;
     Ints ids = {0};

@@ -14,10 +14,10 @@ typedef struct Hit {
 } Hit;
 
 /* A unit that leaves the world at the end of the tick. */
-typedef struct Doom {
+typedef struct Death {
     int32_t unit, killer;
     Name reason;
-} Doom;
+} Death;
 
 /* A task that served a blob's order has ended. */
 typedef struct OrderEnd {
@@ -48,11 +48,11 @@ typedef struct World {
     IdSlot *ids; /* open addressing */
     uint32_t id_mask;
     Roster rosters[LIMIT_PLAYERS + 1]; /* nodes are in none */
-    Ints kin_before;                   /* see kin.c */
+    Ints members_before;               /* see members.c */
     struct Nav *nav;
 
     VEC(Hit) hits;
-    VEC(Doom) dooms;
+    VEC(Death) deaths;
     VEC(OrderEnd) order_ends;
     VEC(Value) lists; /* the items of the lists that expressions compute */
 } World;

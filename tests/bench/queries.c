@@ -1,9 +1,9 @@
 /* Times the cookbook and `why` on a full-length duel, alone and among many matches, and then a runaway query. */
 #include "base/clock.h"
-#include "match/batch_run.h"
-#include "match/hall.h"
-#include "match/plan.h"
-#include "replay/why.h"
+#include "explain/why.h"
+#include "live/pool.h"
+#include "play/batch_run.h"
+#include "play/plan.h"
 #include "sql/cookbook.h"
 #include "sql/sandbox.h"
 #include "sql/statement.h"
@@ -142,18 +142,18 @@ static void *run_away(void *data) {
 }
 
 /* Steps the same opening again and again, for as long as a query may run. */
-static void time_steps(Hall *hall, const char *title) {
+static void time_steps(Pool *hall, const char *title) {
     int64_t start = clock_now_us(), ticks = 0, slowest_us = 0, match = 0;
     for (; clock_now_us() - start < SQL_MOST_MS * 1000LL; ticks += STEP_TICKS) {
         if (ticks % 4000 == 0)
-            need(hall_create(hall,
+            need(pool_create(hall,
                              cJSON_Parse("{\"seed\": 1, \"players\": [{\"bot\": \"macro\"}, {\"bot\": \"macro\"}]}"),
                              &match, &error));
         cJSON *step = cJSON_CreateObject();
         cJSON_AddNumberToObject(step, "ticks", STEP_TICKS);
         Writer writer = {.text = &(Text){0}};
         int64_t before = clock_now_us();
-        need(hall_step(hall, match, step, 0, &writer, &error));
+        need(pool_step(hall, match, step, 0, &writer, &error));
         int64_t took_us = clock_now_us() - before;
         slowest_us = MAX_OF(slowest_us, took_us);
         text_free(writer.text);
@@ -164,7 +164,7 @@ static void time_steps(Hall *hall, const char *title) {
 }
 
 static bool time_runaway(Store *store) {
-    Hall *hall = hall_open(store, DEFAULT_MOST_LIVE, DEFAULT_IDLE_MS);
+    Pool *hall = pool_open(store, DEFAULT_MOST_LIVE, DEFAULT_IDLE_MS);
     Runaway runaway = {store_path(store)};
     pthread_t thread;
     puts("\nWall time:");
@@ -172,7 +172,7 @@ static bool time_runaway(Store *store) {
     pthread_create(&thread, NULL, run_away, &runaway);
     time_steps(hall, "beside a runaway query");
     pthread_join(thread, NULL);
-    hall_close(hall);
+    pool_close(hall);
     bool is_met = runaway.error.code == ERROR_LIMIT && runaway.took_us < (SQL_MOST_MS + MOST_LATE_MS) * 1000LL;
     printf("cut off after %.3f s%s: %s\n", (double)runaway.took_us / 1e6, is_met ? "" : " (missed)",
            runaway.error.detail);

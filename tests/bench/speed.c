@@ -1,7 +1,7 @@
 #include "bench/speed.h"
 
 #include "base/clock.h"
-#include "match/intake.h"
+#include "play/intake.h"
 
 #include <errno.h>
 #include <limits.h>

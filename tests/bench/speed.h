@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "match/play.h"
+#include "play/play.h"
 
 #include <sys/types.h>
 

@@ -1,6 +1,6 @@
 /* The targets whose input is a document. One that loads is played. */
 #include "fuzz/fuzz.h"
-#include "match/plan.h"
+#include "play/plan.h"
 #include "store/library.h"
 
 #include <stdlib.h>

@@ -1,18 +1,18 @@
 /* An input is a list of edits to the rows of a sound export. A file that passes the audit is imported, and the match
  * is then read, verified, forked and played on. */
+#include "explain/report.h"
+#include "explain/why.h"
 #include "fuzz/fuzz.h"
-#include "match/audit.h"
-#include "match/batch_run.h"
-#include "match/fork.h"
-#include "match/import.h"
-#include "match/verify.h"
+#include "play/batch_run.h"
+#include "play/fork.h"
+#include "play/verify.h"
 #include "replay/diff.h"
 #include "replay/matches.h"
-#include "replay/report.h"
 #include "replay/state_view.h"
-#include "replay/why.h"
 #include "store/bulk.h"
-#include "store/export.h"
+#include "transfer/export.h"
+#include "transfer/import.h"
+#include "transfer/import_check.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -169,13 +169,14 @@ static void use(int64_t match) {
 
 static void run(const Text *input) {
     Error error;
-    Parcel parcel = {PARCEL_ALLOWANCE_US};
+    ImportFile incoming = {IMPORT_ALLOWANCE_US};
     Imported imported = {0};
     if (!bench.store) open_bench();
     write_edited(input);
-    bool ok = audit_file(&parcel, bench.edited.bytes, &error) && import_parcel(bench.store, &parcel, &imported, &error);
+    bool ok = import_check(&incoming, bench.edited.bytes, &error) &&
+              import_matches(bench.store, &incoming, &imported, &error);
     require(ok || input->length >= sizeof(Edit), "the export itself is refused", &error);
-    parcel_close(&parcel);
+    import_file_close(&incoming);
     for (int32_t i = 0; i < imported.added.count; i++) use(imported.added.items[i]);
     imported_free(&imported);
 }

@@ -1,6 +1,6 @@
 /* The matches that inputs are tried in. */
 #include "fuzz/fuzz.h"
-#include "match/plan.h"
+#include "play/plan.h"
 #include "store/library.h"
 
 #include <stdlib.h>

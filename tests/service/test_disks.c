@@ -1,15 +1,15 @@
 /* Disks that fail or fill up. Each operation meets a fault at its first call, then at its second,
  * and so on until it has no more calls to make. */
 #include "base/clock.h"
-#include "match/batch_run.h"
-#include "match/hall.h"
-#include "match/import.h"
-#include "match/verify.h"
-#include "store/export.h"
+#include "live/pool.h"
+#include "play/batch_run.h"
+#include "play/verify.h"
 #include "store/library.h"
 #include "support/disk.h"
 #include "support/server.h"
 #include "support/wholeness.h"
+#include "transfer/export.h"
+#include "transfer/import.h"
 
 #include <errno.h>
 #include <sys/resource.h>
@@ -38,18 +38,18 @@ static const Ailment bad_write = {false, false, SQLITE_IOERR_WRITE, EIO}, full =
 static const Ailment *const ailments[] = {&bad_write, &full, &bad_sync, &full_at_sync};
 
 static Store *store;
-static Hall *hall;
+static Pool *hall;
 static int64_t spare; /* the latest fork */
 static Error error;
 
 static bool open_service(const char *name, bool sync_full) {
     store = store_open(scratch_path(name), STORE_SERVE, sync_full, &error);
-    hall = store ? hall_open(store, DEFAULT_MOST_LIVE, DEFAULT_IDLE_MS) : NULL;
+    hall = store ? pool_open(store, DEFAULT_MOST_LIVE, DEFAULT_IDLE_MS) : NULL;
     return store;
 }
 
 static void close_service(void) {
-    if (hall) hall_close(hall);
+    if (hall) pool_close(hall);
     store_close(store);
     hall = NULL;
     store = NULL;
@@ -61,10 +61,10 @@ static cJSON *json(const char *text) {
 
 static bool create_from(const char *setup) {
     int64_t match;
-    return hall_create(hall, cJSON_Duplicate(json(setup), true), &match, &error);
+    return pool_create(hall, cJSON_Duplicate(json(setup), true), &match, &error);
 }
 
-static bool request(bool (*serve)(Hall *, int64_t, cJSON *, int32_t, Writer *, Error *), const char *body) {
+static bool request(bool (*serve)(Pool *, int64_t, cJSON *, int32_t, Writer *, Error *), const char *body) {
     Text reply = {0};
     bool ok = serve(hall, 1, json(body), 0, &(Writer){.text = &reply}, &error);
     text_free(&reply);
@@ -76,28 +76,28 @@ static bool create(void) {
 }
 
 static bool command(void) {
-    return request(hall_command, ORDER);
+    return request(pool_command, ORDER);
 }
 
 static bool step_with_command(void) {
-    return request(hall_step, "{'commands': [" ORDER "]}");
+    return request(pool_step, "{'commands': [" ORDER "]}");
 }
 
 static bool step(void) {
-    return request(hall_step, "{'ticks': 30}");
+    return request(pool_step, "{'ticks': 30}");
 }
 
 static bool change_pace(void) {
     static int speed = 1;
-    return hall_patch(hall, 1, json(test_format("{'speed': %d}", ++speed)), &error);
+    return pool_patch(hall, 1, json(test_format("{'speed': %d}", ++speed)), &error);
 }
 
 static bool fork_first(void) {
-    return hall_fork(hall, 1, json("{'tick': 20}"), &spare, &error);
+    return pool_fork(hall, 1, json("{'tick': 20}"), &spare, &error);
 }
 
 static bool delete_spare(void) {
-    return hall_delete(hall, spare, &error);
+    return pool_delete(hall, spare, &error);
 }
 
 static bool put_document(void) {
@@ -125,11 +125,11 @@ static bool export_spare(void) {
 }
 
 static bool import_spare(void) {
-    Parcel parcel = {.allowance_us = PARCEL_ALLOWANCE_US};
+    ImportFile incoming = {.allowance_us = IMPORT_ALLOWANCE_US};
     Imported imported = {0};
-    bool ok =
-        parcel_open(&parcel, scratch_path("spare.db"), &error) && import_parcel(store, &parcel, &imported, &error);
-    parcel_close(&parcel);
+    bool ok = import_file_open(&incoming, scratch_path("spare.db"), &error) &&
+              import_matches(store, &incoming, &imported, &error);
+    import_file_close(&incoming);
     imported_free(&imported);
     return ok;
 }
@@ -270,7 +270,7 @@ TEST(a_commit_that_failed_at_its_sync_stays_undone_beside_a_reader) {
     Db *reader = store_read(store, &error);
     ck_assert_int_eq(db_int(reader, "SELECT count(*) FROM matches", ""), 1);
     disk_fail(&bad_sync, 0);
-    ck_assert(!hall_delete(hall, 1, &error) && disk_heal() == 1);
+    ck_assert(!pool_delete(hall, 1, &error) && disk_heal() == 1);
     ck_assert_str_eq(visible_after_a_crash(), before);
     ck_assert(store_release(store, reader, true, &error));
     close_service();
@@ -280,15 +280,15 @@ TEST(a_delete_that_fails_leaves_its_match_in_play) {
     disk_install();
     ck_assert(open_service("a.db", true) && create() && step());
     disk_fail(&full, 0);
-    ck_assert(!hall_delete(hall, 1, &error) && disk_heal());
-    ck_assert_int_eq(hall_peek(hall, 1), 30);
+    ck_assert(!pool_delete(hall, 1, &error) && disk_heal());
+    ck_assert_int_eq(pool_peek(hall, 1), 30);
     ck_assert(step());
     assert_all_is_sound();
     close_service();
 }
 
 static int64_t recorded_tick(void) {
-    hall_settle(hall, 1);
+    pool_settle(hall, 1);
     return query_int("a.db", "SELECT tick FROM matches WHERE match_id = 1");
 }
 
@@ -304,7 +304,7 @@ TEST(a_realtime_match_waits_out_a_full_disk) {
     AWAIT(disk_failures() > failures);
     disk_heal();
     AWAIT(query_int("a.db", "SELECT tick FROM matches") > tick);
-    ck_assert(command() && hall_patch(hall, 1, json("{'paused': true}"), &error));
+    ck_assert(command() && pool_patch(hall, 1, json("{'paused': true}"), &error));
     ck_assert_int_eq(query_int("a.db", "SELECT count(*) FROM inputs"), 2);
     assert_all_is_sound();
     close_service();

@@ -1,6 +1,6 @@
 /* Requests that meet at a bad moment. */
-#include "match/batch_run.h"
-#include "match/hall.h"
+#include "live/pool.h"
+#include "play/batch_run.h"
 #include "store/bulk.h"
 #include "support/server.h"
 #include "support/wholeness.h"
@@ -13,18 +13,18 @@ TEST(a_delete_cannot_reach_a_match_that_is_still_being_made) {
     Error error;
     Lane lane = {0};
     Store *store = store_open(scratch_path("a.db"), STORE_SERVE, false, &error);
-    Hall *hall = hall_open(store, DEFAULT_MOST_LIVE, DEFAULT_IDLE_MS);
+    Pool *hall = pool_open(store, DEFAULT_MOST_LIVE, DEFAULT_IDLE_MS);
     Committer *committer = committer_start(store);
     cJSON *setup = plan_complete(NULL, cJSON_Parse(json_quotes("{" SMALL "}")), &error);
     Play *play = play_create(committer, &lane, setup, true, &error);
-    ck_assert(!hall_delete(hall, 1, &error) && error.code == ERROR_NOT_FOUND);
+    ck_assert(!pool_delete(hall, 1, &error) && error.code == ERROR_NOT_FOUND);
     cli_ok("run", "--db", "a.db", "--ticks", "1"); /* which sweeps what nobody has claimed */
     ck_assert(batch_finish(play, 10, NULL, &error));
     ck_assert_str_eq(query_rows("a.db", "SELECT match_id, tick FROM matches ORDER BY 1"), "1|10\n2|1");
     assert_record_is_whole("a.db");
     cJSON_Delete(setup);
     committer_stop(committer);
-    hall_close(hall);
+    pool_close(hall);
     store_close(store);
 }
 

@@ -1,6 +1,6 @@
 /* The JSON Schemas: what a validator makes of them, and that they say what the loader does. */
 #include "debrief/game.h"
-#include "match/plan.h"
+#include "play/plan.h"
 #include "store/library.h"
 #include "support/server.h"
 

@@ -1,5 +1,5 @@
-#include "replay/rating.h"
 #include "support/server.h"
+#include "tournament/rating.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
-#include "match/audit.h"
 #include "store/bulk.h"
 #include "store/tape.h"
 #include "support/query.h"
 #include "support/server.h"
+#include "transfer/import_check.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -232,9 +232,9 @@ static void write_tape(const char *bytes, size_t size, bool has_checksum) {
 }
 
 static bool audit(const char *name, int64_t allowance_us, Error *error) {
-    Parcel parcel = {allowance_us};
-    bool ok = audit_file(&parcel, scratch_path(name), error);
-    parcel_close(&parcel);
+    ImportFile incoming = {allowance_us};
+    bool ok = import_check(&incoming, scratch_path(name), error);
+    import_file_close(&incoming);
     return ok;
 }
 
@@ -249,15 +249,15 @@ TEST(a_tape_that_is_packed_anew_is_judged_by_its_ticks) {
     size = ZSTD_decompress(bytes, sizeof bytes, frame, size);
     Error error;
     write_tape(bytes, size, true);
-    ck_assert(audit("bad.db", PARCEL_ALLOWANCE_US, &error));
+    ck_assert(audit("bad.db", IMPORT_ALLOWANCE_US, &error));
     write_tape(bytes, size, false);
-    ck_assert(!audit("bad.db", PARCEL_ALLOWANCE_US, &error));
+    ck_assert(!audit("bad.db", IMPORT_ALLOWANCE_US, &error));
     assert_contains(error.detail, "with a checksum");
     write_tape(bytes, size - 1, true);
-    ck_assert(!audit("bad.db", PARCEL_ALLOWANCE_US, &error));
+    ck_assert(!audit("bad.db", IMPORT_ALLOWANCE_US, &error));
     assert_contains(error.detail, "tick 30 of match 1 cannot be read");
     write_tape(bytes, size + 1, true);
-    ck_assert(!audit("bad.db", PARCEL_ALLOWANCE_US, &error));
+    ck_assert(!audit("bad.db", IMPORT_ALLOWANCE_US, &error));
     assert_contains(error.detail, "does not end where");
 }
 
@@ -280,7 +280,7 @@ TEST(one_unsound_tick_among_sound_ones_is_found) {
     db_close(&db);
     write_tape(encoder.bytes.bytes, encoder.bytes.length, true);
     chunk_encoder_free(&encoder);
-    ck_assert(!audit("bad.db", PARCEL_ALLOWANCE_US, &error));
+    ck_assert(!audit("bad.db", IMPORT_ALLOWANCE_US, &error));
     assert_contains(error.detail, "tick 11 of match 1 cannot be read");
 }
 

@@ -212,6 +212,6 @@ void scene_check_invariants(const Scene *scene) {
     check_blobs(scene, world->state);
     check_units(scene, world);
     check_leaks(scene, world->state);
-    scene_require(scene, !world->hits.count && !world->dooms.count && !world->order_ends.count && !world->lists.count,
+    scene_require(scene, !world->hits.count && !world->deaths.count && !world->order_ends.count && !world->lists.count,
                   "a mailbox is not empty");
 }

@@ -14,7 +14,7 @@ UNITDIR = $(PREFIX)/lib/systemd/system
 INSTALL_VARIABLES = BUILD VERSION DESTDIR PREFIX BINDIR LIBDIR INCLUDEDIR DATADIR MANDIR DOCDIR ZSHDIR EXTENSIONDIR UNITDIR
 
 PACKAGE = $(BUILD)/package
-FLAGS_tools = $(FLAGS_service) -Itools/packaging
+FLAGS_tools = $(FLAGS_service)
 FLAGS_examples = -Isim/include
 SCRIPTS += $(wildcard tools/packaging/*.sh tools/packaging/debian/p*)
 PACKAGES_deb = dpkg-dev:dpkg-shlibdeps

@@ -1,0 +1,139 @@
+/* Findings about units: tasks that failed or expired, and workers left idle. */
+#include "explain/report_parts.h"
+
+enum { IDLE_SECONDS = 30, USUAL_TICKS_PER_SECOND = 20, RETRIES_WHEN_STUCK = 5 };
+
+/* What add_task and tell_task read of a row, after its tick and its reason. */
+#define TASK_COLUMNS                                                                                                  \
+    "a.action_id, a.action, a.player, a.family_id, a.unit_id, a.command_id,"                                          \
+    " (SELECT type FROM unit_row WHERE match_id = ?1 AND unit_id = a.unit_id), iif(a.pop_target_id, a.pop_target_id," \
+    " a.target_id), a.x NOT NULL, a.x, a.y, a.type, a.amount"
+
+static Finding *add_task(Report *report, Query *row, FindingKind kind) {
+    return report_add(report, (Case){.kind = kind,
+                                     .player = query_int32(row, 4),
+                                     .cause = {query_int32(row, 8), query_int32(row, 3), query_int32(row, 1)},
+                                     .tick = query_int32(row, 0),
+                                     .unit = query_int32(row, 6),
+                                     .action_id = query_int32(row, 2),
+                                     .command_id = query_int32(row, 7)});
+}
+
+static void tell_task(Report *report, Finding *finding, Query *row, const char *verb) {
+    Record *record = report->record;
+    finding->text = phrase(record, "%s %s %s: %s.",
+                           report_subject(report, query_int32(row, 4), query_int32(row, 5), query_int32(row, 6)), verb,
+                           phrase_action(record, query_int32(row, 3), query_arguments(row, 9)),
+                           phrase_reason(record, query_int32(row, 1)));
+}
+
+/* A dealt task that fails is dealt again, so it counts only if its unit is stuck. A target that dies is no fault. */
+static void find_failed_tasks(Report *report) {
+    Record *record = report->record;
+    Query *row = db_query(record->db,
+                          "SELECT popped_tick, pop_reason, " TASK_COLUMNS " FROM action_row a WHERE match_id = ?1"
+                          " AND pop_seq AND failed AND pop_reason != ?2 AND (NOT parent_action_id"
+                          " OR unit_id AND push_reason = ?3 AND pop_reason IN (?4, ?5)) ORDER BY pop_seq",
+                          "liiii", record->match, WORD_TARGET_GONE, WORD_DEALT, WORD_STUCK, WORD_UNREACHABLE);
+    while (db_next(record->db, row)) {
+        Name reason = query_int32(row, 1);
+        bool is_stuck = query_int32(row, 6) && (reason == WORD_STUCK || reason == WORD_UNREACHABLE);
+        FindingKind kind = is_stuck                   ? FINDING_STUCK
+                           : reason == WORD_TIMED_OUT ? FINDING_EXPIRED
+                           : query_int32(row, 7)      ? FINDING_ORDER_FAILED
+                                                      : FINDING_REFLEX_FAILED;
+        Finding *finding = add_task(report, row, kind);
+        if (finding) tell_task(report, finding, row, "had to give up");
+    }
+}
+
+/* An action that may retry often can be stuck for long and never fail. */
+static void find_stuck_retries(Report *report) {
+    Record *record = report->record;
+    Query *row = db_query(record->db,
+                          "SELECT k.tick, k.reason, " TASK_COLUMNS " FROM (SELECT action_id, min(tick) AS tick, reason"
+                          " FROM action_mark_row WHERE match_id = ?1 AND event = ?2 AND reason IN (?3, ?4)"
+                          " GROUP BY action_id HAVING count(*) >= ?5) k CROSS JOIN action_row a"
+                          " ON a.match_id = ?1 AND a.action_id = k.action_id WHERE NOT (a.pop_seq AND a.failed)"
+                          " ORDER BY 1",
+                          "liiii", record->match, WORD_RETRIED, WORD_STUCK, WORD_UNREACHABLE, RETRIES_WHEN_STUCK);
+    while (db_next(record->db, row)) {
+        Finding *finding = add_task(report, row, FINDING_STUCK);
+        if (finding) tell_task(report, finding, row, "was held up again and again in");
+    }
+}
+
+static void find_expired_tasks(Report *report) {
+    Record *record = report->record;
+    Query *row = db_query(record->db,
+                          "SELECT k.tick, k.reason, a.action_id, a.action, a.player, a.family_id, a.unit_id,"
+                          " k.command_id, (SELECT type FROM unit_row WHERE match_id = ?1 AND unit_id = a.unit_id),"
+                          " k.target_id, k.x NOT NULL, k.x, k.y, k.type, k.amount"
+                          " FROM action_mark_row k CROSS JOIN action_row a USING (match_id, action_id)"
+                          " WHERE match_id = ?1 AND (event = ?2 OR event = ?3 AND reason = ?4) ORDER BY seq",
+                          "liii", record->match, WORD_EXPIRED, WORD_DROPPED, WORD_QUEUE_FULL);
+    while (db_next(record->db, row)) {
+        Finding *finding = add_task(report, row, FINDING_EXPIRED);
+        if (finding) tell_task(report, finding, row, "never got to start");
+    }
+}
+
+void report_find_failures(Report *report) {
+    find_failed_tasks(report);
+    find_stuck_retries(report);
+    find_expired_tasks(report);
+}
+
+/* The codes of the types that can carry a load, as a JSON list. */
+static const char *worker_types(Record *record) {
+    Text list = {0};
+    Writer writer = {.text = &list};
+    const cJSON *type;
+    writer_array(&writer, NULL);
+    cJSON_ArrayForEach (type, json_get(record->rules, "units"))
+        if (type->string && cJSON_GetNumberValue(json_get(type, "carry")) > 0)
+            writer_int(&writer, NULL, names_find(&record->tape.names, type->string));
+    writer_end(&writer);
+    return phrase_keep(record, &list);
+}
+
+static const char *tell_idleness(Report *report, Query *row) {
+    Record *record = report->record;
+    const char *subject = report_subject(report, query_int32(row, 3), 0, query_int32(row, 0));
+    const char *span = phrase_count(record, query_int32(row, 2), "tick");
+    if (!query_int32(row, 5)) return phrase(record, "%s stood idle for %s, with no task before that.", subject, span);
+    return phrase(record, "%s stood idle for %s after %s %s: %s.", subject, span,
+                  record_name(record, query_int32(row, 6)), query_int32(row, 8) ? "failed" : "ended",
+                  phrase_reason(record, query_int32(row, 7)));
+}
+
+void report_find_idle_workers(Report *report) {
+    Record *record = report->record;
+    const cJSON *pace = json_get(record->rules, "ticks_per_second");
+    Query *row = db_query(
+        record->db,
+        "WITH spell AS MATERIALIZED (SELECT unit_id, tick, player, type, event = ?4 OR detail = ?6 AS is_idle,"
+        "  lead(tick, 1, coalesce(died_tick, ?2)) OVER (PARTITION BY unit_id ORDER BY seq) - tick AS ticks"
+        "  FROM unit_event_row CROSS JOIN unit_row USING (match_id, unit_id)"
+        "  WHERE match_id = ?1 AND event IN (?4, ?5) AND player AND type IN (SELECT value FROM json_each(?3))),"
+        " ending AS MATERIALIZED (SELECT unit_id, popped_tick AS tick, max(pop_seq), action_id, action, pop_reason,"
+        "  failed, command_id AND NOT parent_action_id AS is_order"
+        "  FROM action_row WHERE match_id = ?1 AND pop_seq AND depth = 0 AND channel = ?8 GROUP BY 1, 2)"
+        "SELECT unit_id, tick, ticks, player, type, action_id, action, pop_reason, failed, is_order"
+        " FROM spell LEFT JOIN ending USING (unit_id, tick) WHERE is_idle AND ticks >= ?7 ORDER BY tick, unit_id",
+        "lisiiili", record->match, record->tape.last_tick, worker_types(record), WORD_BORN, WORD_ACTIVITY, WORD_IDLE,
+        (int64_t)IDLE_SECONDS * (pace ? pace->valueint : USUAL_TICKS_PER_SECOND), WORD_BODY);
+    while (db_next(record->db, row)) {
+        /* How an order ended tells one cause from another. After any other task, the cause is that no work came. */
+        bool is_order = query_int32(row, 9);
+        Case found = {
+            .kind = FINDING_IDLE_WORKER,
+            .player = query_int32(row, 3),
+            .cause = {query_int32(row, 4), is_order ? query_int32(row, 6) : 0, is_order ? query_int32(row, 7) : 0},
+            .tick = query_int32(row, 1),
+            .unit = query_int32(row, 0),
+            .action_id = query_int32(row, 5)};
+        Finding *finding = report_add(report, found);
+        if (finding) finding->text = tell_idleness(report, row);
+    }
+}

@@ -1,0 +1,233 @@
+/* A step, under the step clock and under lockstep. */
+#include "base/clock.h"
+#include "live/live.h"
+#include "play/intake.h"
+#include "play/until.h"
+#include "replay/state_view.h"
+
+enum { MOST_STEP_TICKS = 1000000, SUBMIT_PERIOD_US = 200000, TURN_WAIT_US = 1000000 };
+
+typedef struct StepRequest {
+    Live *live;
+    cJSON *json;
+    int32_t seat, player, target;
+    bool observes, has_until;
+    Until until;
+    Text hit;
+
+    /* How things stood when it began. */
+    Lane *lane;
+    int64_t applied;
+    int32_t last_command;
+} StepRequest;
+
+static bool read_step(StepRequest *step, Error *error) {
+    const Play *play = step->live->play;
+    const cJSON *json = step->json, *to = json_get(json, "to"), *ticks = json_get(json, "ticks"),
+                *player = json_get(json, "player");
+    Reader reader = {json, error, false};
+    json_object(&reader, json, "ticks to commands until observe player");
+    if (to && ticks) json_fail(&reader, to, ERROR_INVALID, "give \"ticks\" or \"to\", not both");
+    step->target = json_int(&reader, to, 0, LIMIT_MATCH_TICKS,
+                            play_tick(play) + json_int(&reader, ticks, 0, LIMIT_MATCH_TICKS, 1));
+    if (step->target - play_tick(play) > MOST_STEP_TICKS)
+        json_fail(&reader, to ? to : ticks, ERROR_LIMIT, "one step is over the limit of %d ticks; take several",
+                  MOST_STEP_TICKS);
+    step->observes = json_bool(&reader, json_get(json, "observe"), false);
+    step->player = json_int(&reader, player, 1, play->facts.players, step->seat);
+    if (step->seat && step->player != step->seat)
+        json_fail(&reader, player, ERROR_FORBIDDEN, "this token is player %d's", step->seat);
+    if (play->pace.clock == CLOCK_LOCKSTEP && (!step->player || play->facts.bots >> step->player & 1))
+        json_fail(&reader, player ? player : json, ERROR_INVALID,
+                  "under lockstep, a step names the remote \"player\" who takes it");
+    if (!(step->has_until = json_get(json, "until")) || reader.failed) return !reader.failed;
+    if (step->seat) return error_set(error, ERROR_FORBIDDEN, "only the owner's token may set a breakpoint");
+    if (play->pace.clock == CLOCK_LOCKSTEP)
+        return error_set(error, ERROR_WRONG_CLOCK, "\"until\" needs the step clock");
+    return until_read(&step->until, json_get(json, "until"), play, error);
+}
+
+/* A step to a named tick may be repeated, also after the match has ended on the way there. */
+static bool check_status(const StepRequest *step, Error *error) {
+    const Play *play = step->live->play;
+    if (step->live->pool->is_stopping)
+        return error_set(error, ERROR_STOPPING, "the step did not begin; send it again when the service is back");
+    if (play->pace.clock == CLOCK_REAL)
+        return error_set(error, ERROR_WRONG_CLOCK,
+                         "a realtime match runs by itself; fork it with the step clock to step it");
+    if (game_is_over(play->game) && !json_get(step->json, "to"))
+        return error_set(error, ERROR_FINISHED, "match %lld ended at tick %d; fork it to play on from an earlier one",
+                         (long long)play->match, play_tick(play));
+    if (play->pace.paused && step->target > play_tick(play))
+        return error_set(error, ERROR_PAUSED, "PATCH the match with {\"paused\": false} first");
+    return true;
+}
+
+/* Whether the play is still the one that the step began with, and the service is not stopping. */
+static bool is_unbroken(const StepRequest *step, Error *error) {
+    Live *live = step->live;
+    Committer *committer = live->pool->committer;
+    if (committer_has_failed(committer, step->lane))
+        return committer_wait(committer, step->lane, step->lane->submitted, error);
+    if (!live->play || live->play->lane != step->lane)
+        return error_set(error, ERROR_NOT_FOUND, "the match was deleted at tick %d, in the middle of the step",
+                         step->lane->tick);
+    if (!live->pool->is_stopping) return true;
+    return play_commit(live->play, CUT_NEW_TICKS, error) &&
+           error_set(error, ERROR_STOPPING,
+                     "the step reached tick %d, and its commands are kept; step on when the service is back",
+                     play_tick(live->play));
+}
+
+static bool is_under_way(const StepRequest *step, int32_t target) {
+    const Play *play = step->live->play;
+    return play_tick(play) < target && !game_is_over(play->game) && !play->pace.paused && !step->hit.length;
+}
+
+static bool is_out(const State *state, int32_t player) {
+    if (!state_players(state, player)->has_owned) return state_players(state, player)->resigned;
+    EACH_ROW (const Unit, unit, state, TABLE_UNITS)
+        if (unit->player == player) return false;
+    return true;
+}
+
+/* The lowest tick that a remote player has asked for. Those who are late or out of the match do not count. */
+static int32_t agreed_tick(const StepRequest *step, bool skip_late) {
+    const Live *live = step->live;
+    int32_t lowest = step->target;
+    for (int32_t player = 1; player <= live->play->facts.players; player++) {
+        if (live->play->facts.bots >> player & 1 || live->asked[player] >= lowest) continue;
+        bool is_late = live->asked[player] <= play_tick(live->play);
+        if (!is_late || (!skip_late && !is_out(game_state(live->play->game), player))) lowest = live->asked[player];
+    }
+    return lowest;
+}
+
+static bool run_to(StepRequest *step, int32_t target, Error *error) {
+    Live *live = step->live;
+    int64_t submit_us = clock_now_us() + SUBMIT_PERIOD_US;
+    while (is_under_way(step, target)) {
+        live_advance(live);
+        if (step->has_until && !until_check(&step->until, live->play, &step->hit, error)) return false;
+        bool submits = recorder_is_full(&live->play->recorder) || clock_now_us() >= submit_us;
+        bool yields = turnstile_has_queue(&live->turnstile);
+        if (submits) {
+            play_submit(live->play, CUT_NEW_TICKS, false);
+            submit_us = clock_now_us() + SUBMIT_PERIOD_US;
+        }
+        if (yields) live_wait(live, 0);
+        if ((submits || yields || live->pool->is_stopping) && !is_unbroken(step, error)) return false;
+        /* A late player may have come back meanwhile, and asked for less. */
+        if (yields && live->play->pace.clock == CLOCK_LOCKSTEP) target = MIN_OF(target, agreed_tick(step, true));
+    }
+    return true;
+}
+
+static bool run_in_lockstep(StepRequest *step, Error *error) {
+    Live *live = step->live;
+    int64_t timeout_us = (int64_t)live->play->pace.turn_timeout_ms * 1000, deadline_us = clock_now_us() + timeout_us;
+    while (is_under_way(step, step->target)) {
+        live->asked[step->player] = MAX_OF(live->asked[step->player], step->target);
+        int32_t before = play_tick(live->play), agreed = agreed_tick(step, clock_now_us() >= deadline_us);
+        if (agreed > before && !live->is_stepping) {
+            live->is_stepping = true;
+            bool ok = run_to(step, agreed, error);
+            live->is_stepping = false;
+            live_announce(live);
+            if (!ok) return false;
+        } else {
+            play_submit(live->play, CUT_NEW_TICKS, false);
+            live_wait(live, live->is_stepping ? clock_now_us() + TURN_WAIT_US : deadline_us);
+            if (!is_unbroken(step, error)) return false;
+        }
+        if (play_tick(live->play) > before) deadline_us = clock_now_us() + timeout_us;
+    }
+    /* A step that a pause cuts short no longer speaks for its player. */
+    if (live->asked[step->player] == step->target) live->asked[step->player] = 0;
+    return true;
+}
+
+static bool run_alone(StepRequest *step, Error *error) {
+    step->live->is_stepping = true;
+    bool ok = run_to(step, step->target, error);
+    step->live->is_stepping = false;
+    live_announce(step->live);
+    return ok;
+}
+
+/* A player who is named hears of its own inputs alone, if the match has fog or it holds only a seat's token. */
+static bool write_results(const StepRequest *step, Writer *writer, Error *error) {
+    const Play *play = step->live->play;
+    Store *store = step->live->pool->store;
+    writer_array(writer, "results");
+    Db *db = play->agenda.applied > step->applied ? store_read(store, error) : NULL;
+    Query *rows =
+        db ? db_query(db,
+                      "SELECT input_id AS input, command_id AS command, tick, status, reason, created_id AS created"
+                      " FROM commands WHERE match_id = ? AND command_id > ? AND input_id NOT NULL AND ? IN (0, player)"
+                      " ORDER BY command_id",
+                      "lii", play->match, step->last_command, step->seat || play->facts.fog ? step->player : 0)
+           : NULL;
+    while (db && db_next(db, rows)) {
+        writer_object(writer, NULL);
+        query_write_members(rows, writer);
+        writer_end(writer);
+    }
+    writer_end(writer);
+    return db ? store_release(store, db, true, error) : play->agenda.applied == step->applied;
+}
+
+static bool write_reply(const StepRequest *step, Writer *writer, Error *error) {
+    Play *play = step->live->play;
+    const State *state = game_state(play->game);
+    uint64_t hash = recorder_hash(&play->recorder, play->game);
+    const Globals *globals = state_globals(state, 1);
+    writer_int(writer, "tick", globals->tick);
+    writer_hash(writer, "hash", hash);
+    writer_string(writer, "status", globals->end_reason ? "finished" : play->pace.paused ? "paused" : "running");
+    writer_int_or_null(writer, "winner", globals->winner);
+    writer_string(writer, "end_reason", names_text(game_names(play->game), globals->end_reason));
+    writer_raw(writer, "stopped_by", step->hit.bytes);
+    StateView view = {.match = play->match, .fog_of = play->facts.fog ? step->player : 0, .hash = hash};
+    if (step->observes) state_write(&view, state, game_names(play->game), writer, "state");
+    return write_results(step, writer, error);
+}
+
+static bool take_commands(const StepRequest *step, Writer *writer, Error *error) {
+    Play *play = step->live->play;
+    cJSON *commands = (cJSON *)json_get(step->json, "commands");
+    int32_t before = play->last_input;
+    if (commands && !intake_accept(play, commands, step->seat, writer, error)) {
+        if (error->has_pointer) error_nest(error, "/commands");
+        return false;
+    }
+    step->live->pool->counts.inputs += play->last_input - before;
+    return true;
+}
+
+/* Steps on one match take turns, so that two of ten ticks make twenty. */
+static bool take_step(StepRequest *step, Writer *writer, Error *error) {
+    Live *live = step->live;
+    while (live_load(live, error) && live->is_stepping && live->play->pace.clock == CLOCK_STEP)
+        live_wait(live, clock_now_us() + TURN_WAIT_US);
+    if (!live->play || !read_step(step, error) || !check_status(step, error)) return false;
+    step->lane = live->play->lane;
+    step->applied = live->play->agenda.applied;
+    step->last_command = state_globals(game_state(live->play->game), 1)->last_command;
+    writer_object(writer, NULL);
+    bool ok = take_commands(step, writer, error) &&
+              (live->play->pace.clock == CLOCK_STEP ? run_alone : run_in_lockstep)(step, error) &&
+              play_commit(live->play, CUT_NEW_TICKS, error) && write_reply(step, writer, error);
+    writer_end(writer);
+    return ok;
+}
+
+bool pool_step(Pool *pool, int64_t match, cJSON *json, int32_t seat, Writer *writer, Error *error) {
+    StepRequest step = {.live = live_enter(pool, match, error), .json = json, .seat = seat};
+    if (!step.live) return false;
+    bool ok = take_step(&step, writer, error);
+    live_leave(step.live);
+    until_free(&step.until);
+    text_free(&step.hit);
+    return ok;
+}

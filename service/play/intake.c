@@ -1,0 +1,169 @@
+#include "play/intake.h"
+
+#include "base/clock.h"
+#include "base/json_edit.h"
+
+#include <stdlib.h>
+
+typedef struct Offer {
+    cJSON *json;
+    Appointment appointment;
+    const char *key;
+    bool is_new; /* or else a resend, which gets the receipt of the first */
+} Offer;
+
+typedef struct Intake {
+    Play *play;
+    int32_t seat, last_input;
+    VEC(Offer) offers;
+    Names keys;      /* of this request, */
+    Ints key_offers; /* and which offer had each first */
+    Db *db;          /* opened for the first key */
+} Intake;
+
+static bool is_same_command(const cJSON *a, const cJSON *b) {
+    for (int side = 0; side < 2; side++)
+        for (const cJSON *member = (side ? b : a)->child; member; member = member->next)
+            if (!cJSON_IsNull(member) && strcmp(member->string, "note") != 0 &&
+                !cJSON_Compare(member, json_get(side ? a : b, member->string), true))
+                return false;
+    return true;
+}
+
+static void resend_of(Reader *reader, Offer *offer, const cJSON *first, int32_t input, int32_t tick) {
+    offer->is_new = false;
+    offer->appointment.tick = tick;
+    offer->appointment.command.input = input;
+    if (!first || !is_same_command(first, offer->json))
+        json_fail(reader, json_get(offer->json, "key"), ERROR_KEY_REUSED,
+                  "input %d had this key, and is another command; give each command a key of its own", input);
+}
+
+static void look_up_stored_key(Intake *intake, Reader *reader, Offer *offer) {
+    Play *play = intake->play;
+    if (!intake->db && play->recorder.batch->cells[ROW_INPUT].count) play_submit(play, CUT_NEW_TICKS, true);
+    if (!intake->db && committer_wait(play->committer, play->lane, play->input_ticket, reader->error))
+        intake->db = store_read(committer_store(play->committer), reader->error);
+    if ((reader->failed = !intake->db)) return;
+    Query *row =
+        db_query(intake->db, "SELECT body, input_id, tick FROM input_row WHERE match_id = ? AND player = ? AND key = ?",
+                 "lis", play->match, offer->appointment.command.player, offer->key);
+    if (!db_next(intake->db, row)) return;
+    cJSON *first = json_parse(query_text(row, 0), strlen(query_text(row, 0)), reader->error);
+    resend_of(reader, offer, first, query_int32(row, 1), query_int32(row, 2));
+    cJSON_Delete(first);
+}
+
+static void look_up_key(Intake *intake, Reader *reader, Offer *offer) {
+    char owned[LIMIT_TITLE_BYTES + 8];
+    snprintf(owned, sizeof owned, "%d %s", offer->appointment.command.player, offer->key);
+    Name known = names_intern(&intake->keys, owned);
+    if (known > intake->key_offers.count) {
+        VEC_PUSH(&intake->key_offers, intake->offers.count - 1);
+        look_up_stored_key(intake, reader, offer);
+        return;
+    }
+    const Offer *first = &intake->offers.items[intake->key_offers.items[known - 1]];
+    resend_of(reader, offer, first->json, first->appointment.command.input, first->appointment.tick);
+}
+
+/* Another player's unit and one that never was get the same answer, so that nothing is learnt through the fog. */
+static void check_units(const Play *play, Reader *reader, const Offer *offer) {
+    const Command *command = &offer->appointment.command;
+    JSON_EACH (item, reader, json_get(offer->json, "units")) {
+        int32_t id = json_int(reader, item, 1, INT32_MAX, 1);
+        if (id <= play->owners.count &&
+            (command->action == WORD_DESTROY || play->owners.items[id - 1] == command->player))
+            continue;
+        json_fail(reader, item, ERROR_NOT_YOURS, "player %d has never had a unit %d; the state lists its units",
+                  command->player, id);
+    }
+}
+
+static void check_new(Intake *intake, Reader *reader, Offer *offer) {
+    const Play *play = intake->play;
+    const cJSON *tick = json_get(offer->json, "tick");
+    if (game_is_over(play->game) && !reader->failed)
+        reader->failed = !error_set(reader->error, ERROR_FINISHED,
+                                    "match %lld ended at tick %d; fork it to play on from an earlier one",
+                                    (long long)play->match, play_tick(play));
+    offer->appointment.tick = json_int(reader, tick, 0, play->facts.max_ticks, play_tick(play) + 1);
+    if (offer->appointment.tick <= play_tick(play))
+        json_fail(reader, tick, ERROR_PAST_TICK, "the match stands at tick %d; give a later one, or none",
+                  play_tick(play));
+    check_units(play, reader, offer);
+    offer->appointment.command.input = ++intake->last_input;
+}
+
+static bool check_offer(Intake *intake, cJSON *json, Error *error) {
+    Reader reader = {json, error, false};
+    VEC_PUSH(&intake->offers, (Offer){.json = json, .is_new = true});
+    Offer *offer = &intake->offers.items[intake->offers.count - 1];
+    Command *command = &offer->appointment.command;
+    if (intake->seat && cJSON_IsObject(json) && !json_get(json, "player"))
+        json_put(json, "player", cJSON_CreateNumber(intake->seat));
+    if (!game_read_command(intake->play->game, json, command, error)) return false;
+    if (intake->seat && command->player != intake->seat)
+        json_fail(&reader, json_get(json, "player"), ERROR_FORBIDDEN, "this token commands player %d alone",
+                  intake->seat);
+    if (intake->seat && (command->action == WORD_SPAWN || command->action == WORD_DESTROY))
+        json_fail(&reader, json_get(json, "action"), ERROR_FORBIDDEN, "only the owner's token may spawn and destroy");
+    if ((offer->key = json_text(&reader, json_get(json, "key"), LIMIT_TITLE_BYTES, NULL)))
+        look_up_key(intake, &reader, offer);
+    if (offer->is_new) check_new(intake, &reader, offer);
+    return !reader.failed;
+}
+
+static bool check_offers(Intake *intake, cJSON *commands, Error *error) {
+    if (!cJSON_IsArray(commands)) return check_offer(intake, commands, error);
+    Reader reader = {commands, error, false};
+    for (cJSON *json = json_list(&reader, commands, MOST_COMMANDS_AT_ONCE) ? commands->child : NULL; json;
+         json = json->next) {
+        if (check_offer(intake, json, error)) continue;
+        if (error->has_pointer) error_nest(error, "/%d", intake->offers.count - 1);
+        return false;
+    }
+    return !reader.failed;
+}
+
+static int64_t printed_cell(Batch *batch, const cJSON *json) {
+    char *text = json && !cJSON_IsNull(json) ? cJSON_PrintUnformatted(json) : NULL;
+    int64_t cell = batch_text(batch, text);
+    free(text);
+    return cell;
+}
+
+static void take_offer(Play *play, Offer *offer) {
+    Batch *batch = play->recorder.batch;
+    Command *command = &offer->appointment.command;
+    cJSON *note = cJSON_DetachItemFromObjectCaseSensitive(offer->json, "note");
+    int64_t key = batch_text(batch, offer->key), body = printed_cell(batch, offer->json),
+            noted = printed_cell(batch, note);
+    BATCH_ADD(batch, INPUT, command->input, offer->appointment.tick, command->player, key, body, noted,
+              batch_text(batch, clock_utc().text));
+    cJSON_Delete(note);
+    agenda_add(&play->agenda, offer->appointment);
+    command->units = (Ints){0};
+    play->last_input = command->input;
+}
+
+bool intake_accept(Play *play, cJSON *commands, int32_t seat, Writer *writer, Error *error) {
+    Intake intake = {.play = play, .seat = seat, .last_input = play->last_input};
+    bool ok = check_offers(&intake, commands, error);
+    if (intake.db) ok = store_release(committer_store(play->committer), intake.db, ok, error);
+    writer_array(writer, "inputs");
+    for (int32_t i = 0; i < intake.offers.count; i++) {
+        Offer *offer = &intake.offers.items[i];
+        if (ok && offer->is_new) take_offer(play, offer);
+        writer_object(writer, NULL);
+        writer_int(writer, "id", offer->appointment.command.input);
+        writer_int(writer, "tick", offer->appointment.tick);
+        writer_end(writer);
+        free(offer->appointment.command.units.items);
+    }
+    writer_end(writer);
+    free(intake.offers.items);
+    free(intake.key_offers.items);
+    names_free(&intake.keys);
+    return ok;
+}

@@ -1,0 +1,123 @@
+#include "play/play.h"
+
+#include "store/journal.h"
+#include "store/tape.h"
+
+#include <stdlib.h>
+
+static Play *new_play(Committer *committer, Lane *lane, int64_t match) {
+    Play *play = memory_alloc(1, sizeof *play);
+    *play = (Play){.match = match, .committer = committer, .lane = lane};
+    recorder_init(&play->recorder, match);
+    return play;
+}
+
+void play_free(Play *play) {
+    if (!play) return;
+    Error known_to_the_lane;
+    committer_wait(play->committer, play->lane, play->ticket, &known_to_the_lane);
+    game_destroy(play->game);
+    recorder_free(&play->recorder);
+    agenda_free(&play->agenda);
+    free(play->owners.items);
+    free(play);
+}
+
+static void record(Play *play) {
+    const Events *events = game_events(play->game);
+    recorder_add(&play->recorder, play->game);
+    for (int32_t i = 0;
+         play->owners.count < state_globals(game_state(play->game), 1)->last_unit && i < events->list.count; i++)
+        if (events->list.items[i].kind == EVENT_UNIT && events->list.items[i].unit.event == WORD_BORN)
+            VEC_PUSH(&play->owners, (uint8_t)events->list.items[i].unit.player);
+}
+
+static bool store_opening(Play *play, const cJSON *setup, bool hidden, Error *error) {
+    Store *store = committer_store(play->committer);
+    record(play);
+    Batch *batch = recorder_take(&play->recorder, play->game, hidden ? CUT_NOTHING : CUT_WHOLE_CHUNK);
+    batch_pack(batch);
+    Db *db = store_begin(store, !hidden);
+    play->match = play->recorder.batch->match = batch->match = journal_create(db, setup, play->game, (Origin){0});
+    batch_write(batch, db);
+    batch_free(batch);
+    if (!hidden) db_run(db, "UPDATE match_row SET hidden = 0 WHERE match_id = ?", "l", play->match);
+    bool claims = hidden && !db->error.code && store_claim(store, play->match), ok = store_end(store, true, error);
+    if (claims && !ok) store_unclaim(store, play->match);
+    return ok;
+}
+
+Play *play_create(Committer *committer, Lane *lane, const cJSON *setup, bool hidden, Error *error) {
+    Play *play = new_play(committer, lane, 0);
+    play->pace = plan_pace(&(Reader){setup, error, false}, setup);
+    if ((play->game = game_create(setup, NULL, error)) && game_begin(play->game, error) &&
+        store_opening(play, setup, hidden, error)) {
+        play->facts = game_facts(play->game);
+        return play;
+    }
+    play_free(play);
+    return NULL;
+}
+
+Game *play_load_game(Db *db, int64_t match, const Names *names, Pace *pace, Error *error) {
+    cJSON *setup = journal_setup(db, match, error);
+    if (!setup) return NULL;
+    Reader reader = {setup, error, false};
+    if (pace) *pace = plan_pace(&reader, setup);
+    Game *game = reader.failed ? NULL : game_create(setup, names, error);
+    cJSON_Delete(setup);
+    return game;
+}
+
+static bool restore(Play *play, Db *db, Tape *tape, Error *error) {
+    int64_t match = play->match;
+    const State *state = tape_seek(tape, tape->last_tick, error);
+    if (!state) return false;
+    int64_t engine = db_int(db, "SELECT engine FROM match_row WHERE match_id = ?", "l", match);
+    if (engine != ENGINE_NUMBER && !state_globals(state, 1)->end_reason)
+        return error_set(error, ERROR_OLD_ENGINE,
+                         "engine %lld recorded match %lld, and this is engine %d; fork it at tick %d to play on",
+                         (long long)engine, (long long)match, ENGINE_NUMBER, tape->last_tick);
+    if (!(play->game = play_load_game(db, match, &tape->names, &play->pace, error)) ||
+        !game_restore(play->game, state, error))
+        return false;
+    play->facts = game_facts(play->game);
+    play->last_input = (int32_t)db_int(db, "SELECT max(input_id) FROM input_row WHERE match_id = ?", "l", match);
+    recorder_resume(&play->recorder, db);
+    agenda_load(&play->agenda, db, match, play->game);
+    Query *owners = db_query(db, "SELECT player FROM unit_row WHERE match_id = ? ORDER BY unit_id", "l", match);
+    while (db_next(db, owners)) VEC_PUSH(&play->owners, (uint8_t)query_int32(owners, 0));
+    play->lane->tick = tape->last_tick;
+    return true;
+}
+
+Play *play_resume(Committer *committer, Lane *lane, int64_t match, bool hidden, Error *error) {
+    Db *db = store_read(committer_store(committer), error);
+    if (!db) return NULL;
+    Play *play = new_play(committer, lane, match);
+    Tape tape;
+    bool ok = (hidden ? tape_open_hidden : tape_open)(&tape, db, match, error) && restore(play, db, &tape, error);
+    tape_close(&tape);
+    if (store_release(committer_store(committer), db, ok, error)) return play;
+    play_free(play);
+    return NULL;
+}
+
+void play_advance(Play *play) {
+    agenda_tick(&play->agenda, play->game);
+    record(play);
+}
+
+int64_t play_submit(Play *play, TapeCut cut, bool will_wait) {
+    bool has_scraps = cut == CUT_WHOLE_CHUNK && play->recorder.chunk_ticks;
+    if (recorder_is_empty(&play->recorder) && !has_scraps) return play->ticket;
+    Batch *batch = recorder_take(&play->recorder, play->game, cut);
+    bool has_inputs = batch->cells[ROW_INPUT].count;
+    play->ticket = committer_submit(play->committer, play->lane, batch, will_wait);
+    if (has_inputs) play->input_ticket = play->ticket;
+    return play->ticket;
+}
+
+bool play_commit(Play *play, TapeCut cut, Error *error) {
+    return committer_wait(play->committer, play->lane, play_submit(play, cut, true), error);
+}

@@ -1,0 +1,197 @@
+#include "tournament/schedule.h"
+
+#include "play/plan.h"
+#include "store/library.h"
+#include "tournament/standings.h"
+
+#include <stdlib.h>
+
+enum { MOST_MAPS = 1024 };
+
+static const char *text_of(const cJSON *object, const char *key) {
+    return cJSON_GetStringValue(json_get(object, key));
+}
+
+/* Adds a value that the object does not own, and so does not have to copy. */
+static void lend(cJSON *object, const char *key, const cJSON *value) {
+    cJSON_DeleteItemFromObjectCaseSensitive(object, key);
+    cJSON_AddItemReferenceToObject(object, key, (cJSON *)value);
+}
+
+/* The members have one order however the setup was put together, since its hash depends on that. */
+static cJSON *make_setup(const cJSON *shared, const Pairing *pairing, uint32_t seed) {
+    static const char *const first[] = {"label", "max_ticks", "clock", "fog", "victory"};
+    cJSON *setup = cJSON_CreateObject(), *players = cJSON_Duplicate(json_get(shared, "players"), true);
+    for (int i = 0; i < COUNT_OF(first); i++) lend(setup, first[i], json_get(shared, first[i]));
+    cJSON_AddNumberToObject(setup, "seed", seed);
+    cJSON_AddItemToObject(setup, "players", players);
+    lend(setup, "map", pairing->map->document);
+    for (int seat = 0; seat < 2; seat++) lend(cJSON_GetArrayItem(players, seat), "bot", pairing->bots[seat]->document);
+    const cJSON *member;
+    cJSON_ArrayForEach (member, shared)
+        if (!cJSON_GetObjectItemCaseSensitive(setup, member->string)) lend(setup, member->string, member);
+    return setup;
+}
+
+/* Each seed starts one pairing further on, so that no shard gets the same pairing every time. */
+const Pairing *schedule_pairing(const Schedule *schedule, int32_t index) {
+    int32_t count = schedule->pairings.count;
+    return &schedule->pairings.items[(index + index / count) % count];
+}
+
+cJSON *schedule_setup(const Schedule *schedule, int32_t index) {
+    return make_setup(schedule->setup, schedule_pairing(schedule, index),
+                      schedule->seeds.items[index / schedule->pairings.count]);
+}
+
+const char *schedule_label(const Schedule *schedule) {
+    return text_of(schedule->setup, "label");
+}
+
+/* Whether a match of the bot against itself can start on the map. */
+static bool can_start(const Schedule *schedule, const Contender *map, const Contender *bot, Error *error) {
+    cJSON *setup = make_setup(schedule->setup, &(Pairing){map, {bot, bot}}, 0);
+    Game *game = game_create(setup, NULL, error);
+    bool ok = game && game_begin(game, error);
+    game_destroy(game);
+    cJSON_Delete(setup);
+    return ok;
+}
+
+/* Points an error that is under `from` at an item of one of the lists instead. Returns false. */
+static bool blame(Error *error, const char *from, DocumentKind kind, int32_t index) {
+    if (!error_unnest(error, "%s", from)) return false;
+    if (kind == DOCUMENT_BOT)
+        error_nest(error, "/players/%d/bot", index);
+    else
+        error_nest(error, "/maps/%d", index);
+    return false;
+}
+
+static bool resolve_all(Schedule *schedule, Db *db, DocumentKind kind, const cJSON *list, Contenders *all,
+                        Error *error) {
+    int most = kind == DOCUMENT_BOT ? MOST_ENTRANTS : MOST_MAPS;
+    if (cJSON_GetArraySize(list) > most)
+        return error_set(error, ERROR_LIMIT, "the limit is %d %s", most, document_folders[kind]);
+    const cJSON *reference;
+    cJSON_ArrayForEach (reference, list) {
+        cJSON *document = library_resolve(db, kind, reference, error);
+        if (!document) return blame(error, "", kind, all->count);
+        cJSON_AddItemToArray(schedule->documents, document);
+        VEC_PUSH(all, (Contender){document, text_of(document, "name"), journal_hash(document)});
+    }
+    return true;
+}
+
+/* Tries each bot on the first map, and then the last bot on each of the rest. */
+static bool check_all(const Schedule *schedule, bool has_own_maps, Error *error) {
+    const Contender *maps = schedule->maps.items, *bots = schedule->bots.items;
+    for (int32_t trial = 0; trial < schedule->bots.count + schedule->maps.count - 1; trial++) {
+        int32_t bot = MIN_OF(trial, schedule->bots.count - 1), map = trial - bot;
+        if (can_start(schedule, &maps[map], &bots[bot], error)) continue;
+        if (has_own_maps) blame(error, "/map", DOCUMENT_MAP, map);
+        return blame(error, "/players/0/bot", DOCUMENT_BOT, bot);
+    }
+    return true;
+}
+
+static int compare_names(const void *left, const void *right) {
+    return strcmp(((const Contender *)left)->name, ((const Contender *)right)->name);
+}
+
+static bool make_set(Contenders *all, DocumentKind kind, Error *error) {
+    qsort(all->items, (size_t)all->count, sizeof(Contender), compare_names);
+    Contender *last = all->items;
+    for (const Contender *next = last + 1; next < all->items + all->count; next++) {
+        if (compare_names(last, next) != 0)
+            *++last = *next;
+        else if (!strcmp(last->hash.text, next->hash.text))
+            last->plays_itself = true;
+        else
+            return error_set(error, ERROR_INVALID, "two different %s are named \"%s\"; give one another \"name\"",
+                             document_folders[kind], last->name);
+    }
+    all->count = (int32_t)(last - all->items) + 1;
+    return true;
+}
+
+static bool pair_up(Schedule *schedule, Error *error) {
+    const Contender *bots = schedule->bots.items;
+    int32_t count = schedule->bots.count;
+    for (int32_t map = 0; map < schedule->maps.count; map++)
+        for (int32_t cell = 0; cell < count * count; cell++) {
+            Pairing pairing = {&schedule->maps.items[map], {&bots[cell / count], &bots[cell % count]}};
+            if (pairing.bots[0] != pairing.bots[1] || pairing.bots[0]->plays_itself)
+                VEC_PUSH(&schedule->pairings, pairing);
+            if (schedule->pairings.count > MOST_SCHEDULED_MATCHES / schedule->seeds.count)
+                return error_set(error, ERROR_LIMIT, "the limit is %d matches in a tournament", MOST_SCHEDULED_MATCHES);
+        }
+    return true;
+}
+
+/* It covers all but the seeds and what is in the bots, so more seeds and an edited bot join the same standings. */
+static void give_label(Schedule *schedule) {
+    if (schedule_label(schedule)) return;
+    cJSON *setup = make_setup(schedule->setup, schedule->pairings.items, 0);
+    Text text = {0};
+    text_format(&text, "%s %s", journal_outline_hash(setup).text, schedule->rules_hash.text);
+    cJSON_Delete(setup);
+    for (int32_t i = 0; i < schedule->maps.count; i++) text_format(&text, " %s", schedule->maps.items[i].hash.text);
+    for (int32_t i = 0; i < schedule->bots.count; i++) text_format(&text, "\n%s", schedule->bots.items[i].name);
+    char label[32];
+    snprintf(label, sizeof label, "tournament-%.8s", document_hash(text.bytes).text);
+    json_put(schedule->setup, "label", cJSON_CreateString(label));
+    text_free(&text);
+}
+
+/* The setup's players lend their names and banks to the two seats. */
+static bool share_setup(Schedule *schedule, Db *db, Error *error) {
+    cJSON *setup = schedule->setup;
+    Reader reader = {setup, error, false};
+    int64_t seed = json_integer(&reader, json_get(setup, "seed"), 0, UINT32_MAX, -1);
+    if (!schedule->seeds.count && seed >= 0) VEC_PUSH(&schedule->seeds, (uint32_t)seed);
+    if (!schedule->seeds.count) seeds_parse("1-10", &schedule->seeds, error);
+    if (!json_get(setup, "players")) json_put(setup, "players", cJSON_CreateArray());
+    cJSON *players = cJSON_GetObjectItemCaseSensitive(setup, "players");
+    if (json_list(&reader, players, LIMIT_PLAYERS) > 2)
+        json_fail(&reader, players, ERROR_INVALID, "a tournament's matches have two players");
+    for (int seat = 0; seat < 2 && !reader.failed; seat++) {
+        if (seat == cJSON_GetArraySize(players)) cJSON_AddItemToArray(players, cJSON_CreateObject());
+        if (json_object(&reader, cJSON_GetArrayItem(players, seat), "name bot bank"))
+            cJSON_DeleteItemFromObjectCaseSensitive(cJSON_GetArrayItem(players, seat), "bot");
+    }
+    if (reader.failed || !(schedule->setup = plan_complete(db, setup, error))) return false;
+    schedule->rules_hash = journal_hash(json_get(setup, "rules"));
+    return true;
+}
+
+bool schedule_plan(Schedule *schedule, Db *db, cJSON *setup, const cJSON *bots, const cJSON *maps, Seeds seeds,
+                   Error *error) {
+    *schedule = (Schedule){.setup = setup, .documents = cJSON_CreateArray(), .seeds = seeds};
+    if (maps) cJSON_DeleteItemFromObjectCaseSensitive(setup, "map");
+    if (!resolve_all(schedule, db, DOCUMENT_BOT, bots, &schedule->bots, error) ||
+        !resolve_all(schedule, db, DOCUMENT_MAP, maps, &schedule->maps, error))
+        return false;
+    for (const cJSON *document = schedule->documents->child; document; document = document->next)
+        if (!json_get(setup, "rules") && plan_rules_named(document))
+            json_put(setup, "rules", cJSON_CreateString(plan_rules_named(document)));
+    if (!share_setup(schedule, db, error)) return false;
+    const cJSON *map = json_get(setup, "map");
+    if (!schedule->maps.count) VEC_PUSH(&schedule->maps, (Contender){map, text_of(map, "name"), journal_hash(map)});
+    if (schedule->bots.count < 2)
+        return error_set(error, ERROR_INVALID, "a tournament needs two bots; list one twice to have it play itself");
+    if (!check_all(schedule, maps != NULL, error) || !make_set(&schedule->bots, DOCUMENT_BOT, error) ||
+        !make_set(&schedule->maps, DOCUMENT_MAP, error) || !pair_up(schedule, error))
+        return false;
+    give_label(schedule);
+    return true;
+}
+
+void schedule_free(Schedule *schedule) {
+    cJSON_Delete(schedule->setup);
+    cJSON_Delete(schedule->documents);
+    free(schedule->bots.items);
+    free(schedule->maps.items);
+    free(schedule->pairings.items);
+    free(schedule->seeds.items);
+}

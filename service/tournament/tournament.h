@@ -1,0 +1,29 @@
+/* Plays those of a tournament's matches that the store lacks, on several threads.
+ *
+ * A match is there if a finished one that is no fork has the same rules, map, bots in the same seats,
+ * and rest of the setup, which holds the label and the seed. */
+#pragma once
+
+#include "store/store.h"
+#include "tournament/schedule.h"
+
+#include <stdatomic.h>
+
+typedef struct TournamentProgress {
+    int32_t total;   /* in this shard */
+    int32_t earlier; /* of those, in the store at the start */
+    int32_t played;  /* and added since */
+} TournamentProgress;
+
+typedef struct TournamentOptions {
+    int32_t shard, shard_count; /* it plays every shard_count-th match, from number `shard`; they count from 1 */
+    int32_t jobs;
+    const atomic_bool *stop; /* once set, the matches under way are given up, and the error is ERROR_STOPPING */
+
+    /* Called before the first match and after each, by one thread at a time. May be NULL. */
+    void (*report)(void *context, TournamentProgress progress);
+    void *context;
+} TournamentOptions;
+
+bool tournament_play(Store *store, const Schedule *schedule, const TournamentOptions *options,
+                     TournamentProgress *progress, Error *error);

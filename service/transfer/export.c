@@ -1,0 +1,25 @@
+#include "transfer/export.h"
+
+#include "store/bulk.h"
+#include "store/format.h"
+#include "store/tape.h"
+
+enum { EXPORTED_MATCH = 1 };
+
+bool export_match(Db *source, int64_t match, const char *path, Error *error) {
+    Db target;
+    if (!db_int(source, "SELECT 1 FROM match_row WHERE match_id = ? AND NOT hidden", "l", match))
+        return db_ok(source, error) && match_not_found(match, error);
+    if (!db_open(&target, path, SQLITE_OPEN_READWRITE, error)) return false;
+    db_script(&target, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN");
+    format_migrate(&target, 0, FORMAT_VERSION);
+    bulk_copy_head(&target, source, match);
+    for (const MatchTable *table = match_tables; table->name; table++) {
+        Query *rows = bulk_rows(source, table, match), *insert = bulk_inserter(&target, table->name, rows);
+        while (!target.error.code && db_next(source, rows)) bulk_insert(&target, insert, EXPORTED_MATCH, rows);
+    }
+    db_script(&target, "UPDATE match_row SET hidden = 0; COMMIT");
+    bool ok = db_ok(source, error) && db_ok(&target, error);
+    db_close(&target);
+    return ok;
+}
