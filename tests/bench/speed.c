@@ -163,8 +163,9 @@ void trial_free(Trial *trial) {
 
 /* A bit for each row in a list with commas; all of them if it is empty. */
 static unsigned chosen_rows(char *list) {
-    unsigned chosen = *list ? 0 : ~0u;
-    for (char *name = strtok(list, ","); name; name = strtok(NULL, ",")) {
+    if (!*list) return ~0u;
+    unsigned chosen = 0;
+    for (const char *name; (name = strsep(&list, ","));) {
         int i = 0;
         while (i < COUNT_OF(rows) && strcmp(name, rows[i].name) != 0) i++;
         if (i == COUNT_OF(rows)) {

@@ -272,6 +272,12 @@ def run(function, seconds, mebibytes):
     return not fault
 
 
-words = (sys.argv[2:] or [""])[0].split(",")
-results = [run(*entry) for entry in CHECKS if any(word in entry[0].__name__ for word in words)]
-sys.exit(0 if results and all(results) else 1)
+def picked(word):
+    entries = [entry for entry in CHECKS if word and word in entry[0].__name__]
+    return entries or sys.exit(f'No check has "{word}" in its name.')
+
+
+only = (sys.argv[2:] or [""])[0]
+chosen = [entry for word in only.split(",") for entry in picked(word)] if only else CHECKS
+results = [run(*entry) for entry in CHECKS if entry in chosen]
+sys.exit(0 if all(results) else 1)

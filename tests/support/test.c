@@ -13,6 +13,7 @@ enum { TIMEOUT_S = 180, MESSAGE_BYTES = 1 << 20 };
 typedef struct Registered {
     const TTest *test;
     int count;
+    bool is_picked;
 } Registered;
 
 typedef struct Deferred {
@@ -92,24 +93,32 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
     return remove(path);
 }
 
-static bool is_picked(const TTest *test, char **words) {
-    if (!*words) return true;
-    for (; *words; words++) {
-        char list[256], *rest = list;
-        snprintf(list, sizeof list, "%s", *words);
-        for (const char *word; (word = strsep(&rest, ","));)
-            if (strstr(basename(test->file), word) || strstr(test->name, word)) return true;
-    }
-    return false;
+static bool word_picks(const char *word, const TTest *test) {
+    return *word && (strstr(basename(test->file), word) || strstr(test->name, word));
 }
 
-static SRunner *gather(char **words) {
+/* Marks the tests that each word picks, or all if there are no words. False if a word picks none. */
+static bool pick(char **lists) {
+    bool ok = true;
+    for (int32_t i = 0; i < registered.count; i++) registered.items[i].is_picked = !*lists;
+    for (; *lists; lists++)
+        for (const char *word; (word = strsep(lists, ","));) {
+            bool any = false;
+            for (int32_t i = 0; i < registered.count; i++)
+                if (word_picks(word, registered.items[i].test)) any = registered.items[i].is_picked = true;
+            if (!any) fprintf(stderr, "No test has \"%s\" in its file or name.\n", word);
+            ok &= any;
+        }
+    return ok;
+}
+
+static SRunner *gather(void) {
     SRunner *runner = srunner_create(NULL);
     TCase *group = NULL;
     const char *file = "";
     for (int32_t i = 0; i < registered.count; i++) {
         const TTest *test = registered.items[i].test;
-        if (!is_picked(test, words)) continue;
+        if (!registered.items[i].is_picked) continue;
         if (strcmp(file, test->file) != 0) {
             file = test->file;
             Suite *suite = suite_create(basename(file));
@@ -126,6 +135,7 @@ static SRunner *gather(char **words) {
 
 int main(int count, char **arguments) {
     (void)count;
+    if (!pick(arguments + 1)) return 2;
     signal(SIGPIPE, SIG_IGN);
     const char *temporary = getenv("TMPDIR");
     snprintf(scratch_root, sizeof scratch_root, "%s/debrief-test-XXXXXX", temporary ? temporary : "/tmp");
@@ -134,7 +144,7 @@ int main(int count, char **arguments) {
         return 1;
     }
     check_set_max_msg_size(MESSAGE_BYTES);
-    SRunner *runner = gather(arguments + 1);
+    SRunner *runner = gather();
     srunner_run_all(runner, CK_ENV);
     int ran = srunner_ntests_run(runner), failed = srunner_ntests_failed(runner);
     srunner_free(runner);

@@ -1,15 +1,17 @@
 // One browser for all tests, and a fresh service for each.
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
+import { after } from "node:test";
+import { testIfPicked } from "./only.mjs";
 import { launch, openPage, Service } from "./support.mjs";
 
-const browser = await launch();
-after(() => browser.close());
+let launched;
+after(async () => (await launched)?.close());
 
 /** The body gets a service and a way to open a page. It fails if the console has an error that `allowed` does not fit. */
 export function scenario(name, body, allowed = /^$/) {
-  const skip = !name.includes(process.env.ONLY ?? "");
-  test(name, { skip }, async () => {
+  testIfPicked(name, async () => {
+    launched ??= launch();
+    const browser = await launched;
     const service = await new Service().start();
     const pages = [];
     const open = async (hash) => pages[pages.push(await openPage(browser, service, hash)) - 1];

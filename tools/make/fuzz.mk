@@ -12,7 +12,11 @@ $(eval $(call variant,$(FUZZ),clang,$$(FUZZ_FLAGS)))
 
 .PHONY: fuzz
 
-fuzz: $(addprefix fuzz-,$(or $(subst $(comma), ,$(ONLY)),$(FUZZ_TARGETS))) ## Fuzz each parser for SECONDS=60; ONLY=name picks
+FUZZ_PICKED = $(if $(ONLY),$(or $(strip $(subst $(comma), ,$(ONLY))),$(ONLY)),$(FUZZ_TARGETS))
+FUZZ_UNKNOWN = $(filter-out $(FUZZ_TARGETS),$(FUZZ_PICKED))
+
+fuzz: $(if $(FUZZ_UNKNOWN),,$(addprefix fuzz-,$(FUZZ_PICKED))) ## Fuzz each parser for SECONDS=60; ONLY=name picks
+	$(if $(FUZZ_UNKNOWN),$(error ONLY has no "$(FUZZ_UNKNOWN)"; it takes $(FUZZ_TARGETS)))
 
 fuzz-%: $(FUZZ)/fuzz $(FUZZ)/words
 	mkdir -p $(FUZZ)/$* && $< --target=$* --seeds=$(FUZZ)/$* $(FUZZ)/$* -dict=$(FUZZ)/words -artifact_prefix=$(FUZZ)/$*- \

@@ -5,16 +5,23 @@ FILES = sim/*/* sim/include/*/* service/*/* tests/*/* tools/packaging/*/*.c tool
 C_FILES = $(filter %.c %.h,$(wildcard $(FILES)))
 SCRIPTS += .ci/run $(wildcard tools/*.sh tests/*/*.sh)
 
-.PHONY: format lint-format lint-tidy lint-scripts lint-layers
+# Each word of FILES must pick a file of one of these kinds.
+LINTED += %.c %.h %.sh %.py $(SCRIPTS)
+IDLE_GLOBS = $(strip $(foreach glob,$(FILES),$(if $(filter $(LINTED),$(wildcard $(glob))),,$(glob))))
+
+.PHONY: format lint-files lint-format lint-tidy lint-scripts lint-layers
 packages-lint: packages-test
 
-lint: lint-format lint-layers lint-scripts lint-tidy ## Check format, includes, scripts and clang-tidy; FILES='glob' picks C files
+lint: lint-files lint-format lint-layers lint-scripts lint-tidy ## Check format, includes, scripts and clang-tidy; FILES='glob' picks C files
 
-format: | packages-lint ## Format the C files
-	@clang-format -i $(C_FILES)
+lint-files:
+	$(if $(if $(FILES),$(IDLE_GLOBS),empty),$(error FILES finds no source file in "$(IDLE_GLOBS)"))
 
-lint-format: | packages-lint
-	@clang-format --dry-run --Werror $(C_FILES)
+format: lint-files | packages-lint ## Format the C files
+	$(if $(C_FILES),@clang-format -i $(C_FILES))
+
+lint-format: lint-files | packages-lint
+	$(if $(C_FILES),@clang-format --dry-run --Werror $(C_FILES))
 
 lint-layers:
 	@tools/check-layers.sh
@@ -22,7 +29,7 @@ lint-layers:
 lint-scripts: | packages-lint
 	@shellcheck $(SCRIPTS)
 
-lint-tidy: $(patsubst %.c,$(BUILD)/lint/%.ok,$(filter %.c,$(C_FILES)))
+lint-tidy: lint-files $(patsubst %.c,$(BUILD)/lint/%.ok,$(filter %.c,$(C_FILES)))
 
 $(BUILD)/lint/%.ok: %.c .clang-tidy | packages-lint
 	$(call step,TIDY) clang-tidy --quiet $< -- $(call source_flags,$<) $(WARNINGS) -fno-caret-diagnostics
