@@ -88,3 +88,10 @@ scenario("a village is started from the form, and a faction order is dealt to it
   await shows(page.getByLabel("Family 1"), /stockpile.*harvest, running\s+\d/s);
   assert.ok((await tickOnMap(page)) > 0);
 });
+
+scenario("an order that takes any arguments has a button", async (service, open) => {
+  await service.record({ ...FIELD, rules: { extends: "skirmish", actions: { stop: { order: true } } } });
+  const page = await open("#/matches/1?unit=1");
+  await button(page, "stop").click();
+  assert.deepEqual(await inputOf(service, 1), { player: 1, action: "stop", units: [1], mode: "replace" });
+});

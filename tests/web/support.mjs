@@ -11,7 +11,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 const { chromium } = createRequire(new URL("../../web/", import.meta.url))("playwright-core");
 
-const DEBRIEF = resolve(process.env.DEBRIEF ?? "build/debrief");
+export const DEBRIEF = resolve(process.env.DEBRIEF ?? "build/debrief");
 const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 30_000);
 
 export class Service {

@@ -1,6 +1,6 @@
 // Every request goes through here, so that the token and a lost connection are handled once.
 import { signal } from "@preact/signals";
-import type { Table } from "./types";
+import type { Refusal, Table } from "./types";
 
 type Query = Record<string, string | number | boolean | null | undefined>;
 
@@ -52,7 +52,7 @@ export async function request(method: string, path: string, body?: BodyInit): Pr
   const reply = await fetch(`api/v1/${path}`, { method, headers, body, cache: "no-store" }).catch(lost);
   if (reply.ok) return reply;
   if (reply.status === 401) connection.value = "locked";
-  const problem: { detail?: string; pointer?: string } = await reply.json().catch(() => ({}));
+  const problem: Partial<Refusal> = await reply.json().catch(() => ({}));
   const detail = problem.detail ?? `The service answered ${reply.status}.`;
   throw new Problem(reply.status, problem.pointer ? `${problem.pointer}: ${detail}` : detail);
 }

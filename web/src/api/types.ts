@@ -1,203 +1,47 @@
-// The replies of the API, as far as the debugger reads them.
+// Short names for the types that `make` generates from schema/ into web/generated/.
+import type { components as documents } from "../../generated/documents";
+import type { components, operations } from "../../generated/openapi";
 
-export type Amounts = Record<string, number>;
+type Schemas = components["schemas"];
+type Json<Response> = Response extends { content: { "application/json": infer Body } } ? Body : never;
 
-export interface Seat {
-  id: number;
-  name: string | null;
-  bot: string | null;
-}
+/** The body of an operation's successful reply. */
+export type Reply<Id extends keyof operations> = Json<operations[Id]["responses"][keyof operations[Id]["responses"]]>;
 
-export interface Match {
-  id: number;
-  name: string | null;
-  label: string | null;
-  status: "running" | "paused" | "finished";
-  tick: number;
-  winner: number | null;
-  end_reason: string | null;
-  seed: number;
-  rules: string;
-  map: string;
-  clock: "step" | "realtime" | "lockstep";
-  speed: number;
-  fog: boolean;
-  parent_match_id: number | null;
-  fork_tick: number | null;
-  created_at: string;
-  players: Seat[];
-}
+export type Action = Schemas["Action"];
+export type Aim = Pick<Action, "target" | "x" | "y" | "type" | "amount">;
+export type Amounts = Schemas["Amounts"];
+export type BlobState = Schemas["Blob"];
+export type Command = Schemas["Command"];
+export type Decision = Schemas["Decision"];
+export type Divergence = NonNullable<Schemas["Divergence"]>;
+export type Entry = Schemas["Documents"][number];
+export type Frames = Reply<"getFrames">;
+export type Input = Schemas["Input"];
+export type Link = Schemas["Link"];
+export type Match = Schemas["Match"];
+export type Refusal = Schemas["Problem"];
+export type Report = Schemas["Report"];
+export type Route = NonNullable<Schemas["Frame"]["blobs"]>[number];
+export type Seat = Schemas["Seat"];
+export type State = Required<Schemas["State"]>;
+export type Step = Schemas["VisitStep"];
+export type Table = Reply<"postSql">;
+export type Totals = NonNullable<Schemas["Frame"]["players"]>[number];
+export type UnitState = Schemas["Unit"];
+export type Visit = Schemas["Visit"];
 
-export interface UnitType {
-  about?: string;
-  kind?: "unit" | "building" | "resource";
-  look?: { shape?: string; glyph?: string; colour?: string };
-  hp?: number;
-  speed?: number;
-  damage?: number;
-  range?: number;
-  cooldown?: number;
-  carry?: number;
-  size?: number;
-  amount?: number;
-  yields?: string;
-  cost?: Amounts;
-  makes?: string[];
-  abilities?: string[];
-}
+/** The schemas allow null for what a patch removes. The debugger reads documents whose patches are merged in. */
+type Merged<T> = T extends object ? { [Key in keyof T]: Merged<NonNullable<T[Key]>> } : T;
+type Documents = Merged<documents["schemas"]>;
 
-export type Argument = "point" | "target" | "type" | "amount";
+export type ActionRule = Documents["action"];
+export type Argument = Extract<ActionRule["order"], unknown[]>[number][number];
+export type Bot = Documents["Bot"];
+export type BotNode = Documents["node"];
+export type Ground = Documents["Map"];
+export type Rules = Documents["Rules"];
+export type UnitType = Documents["type"];
 
-export interface ActionRule {
-  about?: string;
-  order?: Argument[][];
-  for?: string;
-  step?: string;
-  places?: boolean;
-  refuse?: { if?: string | string[] }[];
-}
-
-export interface Rules {
-  ticks_per_second?: number;
-  resources?: string[];
-  units?: Record<string, UnitType>;
-  upgrades?: Record<string, { about?: string; cost?: Amounts }>;
-  actions?: Record<string, ActionRule>;
-}
-
-export interface Ground {
-  width?: number;
-  height?: number;
-  rows?: string[];
-}
-
-export interface BotNode {
-  about?: string;
-  if?: string | string[];
-  pick?: Record<string, unknown>;
-  do?: { action: string; type?: string };
-}
-
-export interface Bot {
-  graphs?: Record<string, { about?: string; for?: string | string[]; nodes: Record<string, BotNode> }>;
-}
-
-export interface Setup {
-  rules: Rules;
-  map: Ground;
-  players: { name?: string; bot?: Bot }[];
-}
-
-/** What an action or an order is aimed at. */
-export interface Aim {
-  target?: number;
-  x?: number;
-  y?: number;
-  type?: string;
-  amount?: number;
-}
-
-export interface Action extends Aim {
-  id: number;
-  action: string;
-  channel?: string;
-  parent?: number;
-  command?: number;
-  priority?: number;
-  suspended?: boolean;
-  ended?: string;
-}
-
-export interface UnitState {
-  id: number;
-  type: string;
-  player: number;
-  blob?: number;
-  family?: number;
-  activity?: string;
-  effects?: string[];
-  stock?: Amounts;
-  pending?: Action[];
-  stack?: Action[];
-}
-
-export interface Order extends Aim {
-  command: number;
-  action: string;
-  interrupt?: boolean;
-  queued: number[];
-  processing: number[];
-  completed: number[];
-}
-
-export interface BlobState {
-  id: number;
-  player: number;
-  units: number[];
-  orders: Order[];
-}
-
-export interface FamilyState {
-  id: number;
-  player: number;
-  units: number[];
-  larder: Amounts;
-  actions: Action[];
-}
-
-export interface State {
-  tick: number;
-  players: { id: number; bank?: Amounts; upgrades?: string[]; actions?: Action[]; resigned?: boolean }[];
-  units: UnitState[];
-  blobs: BlobState[];
-  families: FamilyState[];
-}
-
-export interface Totals {
-  id: number;
-  bank: Amounts;
-  units: Amounts;
-}
-
-export interface Route {
-  id: number;
-  player: number;
-  orders: (Aim & { action: string; interrupt?: boolean })[];
-}
-
-export interface Frames {
-  frames: { tick: number; players?: Totals[]; blobs?: Route[]; gone?: number[]; units?: number[] }[];
-  columns: string[];
-  names: Record<string, string>;
-  next: number | null;
-}
-
-export interface Span {
-  action_id: number;
-  action: string;
-  channel: string;
-  depth: number;
-  pushed_tick: number;
-  popped_tick: number | null;
-  push_reason: string | null;
-  pop_reason: string | null;
-  failed: number | null;
-}
-
-export interface Finding {
-  kind: string;
-  tick: number | null;
-  unit_id: number | null;
-  text: string;
-}
-
-export interface Divergence {
-  tick: number;
-  fields: { table: string; id: number; field: string; a: unknown; b: unknown }[];
-}
-
-export interface Table {
-  columns: string[];
-  rows: unknown[][];
-  truncated: boolean;
-}
+/** What the debugger reads of a recorded setup, in which the API leaves the documents free-form. */
+export type Setup = { rules: Rules; map: Ground; players: { bot?: Bot }[] };

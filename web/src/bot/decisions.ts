@@ -1,36 +1,6 @@
 // What the bot view asks of the record.
 import { get, getEvents, select } from "../api/client";
-
-export interface Step {
-  step: number;
-  kind: "condition" | "pick" | "action";
-  condition: string | null;
-  passed: boolean;
-  type: string | null;
-  value: unknown;
-  bound: unknown;
-  wrote: string | null;
-  reason: string | null;
-  command_id: number | null;
-  text: string;
-}
-
-export interface Visit {
-  node: string;
-  succeeded: boolean;
-  steps: Step[];
-  children: Visit[];
-}
-
-export interface Decision {
-  id: number;
-  tick: number;
-  player: number;
-  unit_id: number | null;
-  graph: string;
-  action_node: string | null;
-  visits: Visit[];
-}
+import type { Decision, Step, Visit } from "../api/types";
 
 export interface Edge {
   player: number;

@@ -1,11 +1,11 @@
 // A decision graph, with one decision's walk lit or with coverage as heat.
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import type { BotNode } from "../api/types";
+import type { BotNode, Decision, Visit } from "../api/types";
 import type { Point, View } from "../map/camera";
 import { clamp, count } from "../ui/format";
 import { drag, type Size, useSize } from "../ui/hooks";
-import { type Coverage, comparison, type Decision, type Edge, shown, type Visit, walk } from "./decisions";
+import { type Coverage, comparison, type Edge, shown, walk } from "./decisions";
 import { type Layout, layOut, NODE } from "./layout";
 
 const LEGIBLE_SCALE = 0.66;
@@ -35,7 +35,7 @@ function verdict({ steps, succeeded, children }: Visit): string | undefined {
 
 function purpose(node: BotNode = {}): string {
   if (node.do) return `do ${node.do.action} ${node.do.type ?? ""}`;
-  return [node.if ?? []].flat()[0] ?? (node.pick ? `pick ${Object.keys(node.pick).join(", ")}` : "");
+  return [node.if ?? []].flat()[0]?.toString() ?? (node.pick ? `pick ${Object.keys(node.pick).join(", ")}` : "");
 }
 
 const fittedScale = (layout: Size, size: Size): number =>

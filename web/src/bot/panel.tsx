@@ -2,6 +2,7 @@
 import type { JSX } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { getEvents } from "../api/client";
+import type { Decision } from "../api/types";
 import { Jump, UnitLink } from "../match/links";
 import { useSession } from "../match/session";
 import { PANEL_REST_MS } from "../panels/state";
@@ -10,7 +11,7 @@ import { useKeys } from "../ui/hooks";
 import { IconButton } from "../ui/icon";
 import { useLoad } from "../ui/load";
 import { Fault, notify, notifyError } from "../ui/notices";
-import { type Decision, type Edge, findDecision, getCoverage, getDecision, type Scope } from "./decisions";
+import { type Edge, findDecision, getCoverage, getDecision, type Scope } from "./decisions";
 import { GraphView } from "./graph";
 import { CoverageList, Trace } from "./trace";
 

@@ -1,9 +1,10 @@
 // One decision, step by step: each condition with the values that it saw, and each write.
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
+import type { Decision, Step } from "../api/types";
 import { UnitChips, UnitLink } from "../match/links";
 import { count, words } from "../ui/format";
-import { type Coverage, comparison, type Decision, type Step, shown, walk } from "./decisions";
+import { type Coverage, comparison, shown, walk } from "./decisions";
 
 function Value({ step: { type, value } }: { step: Step }): JSX.Element {
   if (type === "unit" && typeof value === "number") return <UnitLink id={value} />;

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { navigate } from "../address";
 import { get, queryString, send } from "../api/client";
-import type { Match } from "../api/types";
+import type { Entry, Match } from "../api/types";
 import { Badge } from "../map/badge";
 import { Dialog } from "../ui/dialog";
 import { Editor, JSON_LANGUAGE } from "../ui/editor";
@@ -11,12 +11,6 @@ import { useAction } from "../ui/hooks";
 import { parse, pretty } from "../ui/json";
 import { useLoad } from "../ui/load";
 import { Fault, notifyError } from "../ui/notices";
-
-interface Entry {
-  name: string;
-  about?: string;
-  rules?: string;
-}
 
 const MOST_PLAYERS = 16;
 const CLOCKS = { realtime: "in real time", step: "step by step", record: "to the end, at once" };
@@ -47,7 +41,7 @@ async function getLibrary(): Promise<Entry[][]> {
 
 const options = (entries: Entry[]): JSX.Element[] =>
   entries.map(({ name, about }) => (
-    <option key={name} value={name} title={about}>
+    <option key={name} value={name} title={about ?? undefined}>
       {name}
     </option>
   ));

@@ -1,21 +1,17 @@
 // Ratings, and the score of each pairing. Every figure leads to its matches.
 import type { JSX } from "preact";
 import { get, queryString } from "../api/client";
+import type { Reply } from "../api/types";
 import { count } from "../ui/format";
 import { useLoad } from "../ui/load";
 import { Fault } from "../ui/notices";
 
-type Score = Record<"played" | "wins" | "draws" | "losses", number> & { bot: string; bot_hash: string };
-type Standing = Score & Record<"rating" | "rating_low" | "rating_high", number>;
-
-interface Table {
-  matches: number;
-  standings: Standing[];
-  pairings: (Score & { opponent_hash: string })[];
-}
+type Table = Reply<"getStandings">;
+type Standing = Table["standings"][number];
+type Score = Table["pairings"][number];
 
 /** A pairing is listed once, so it may have to be turned round. */
-function scoreOf({ pairings }: Table, bot: string, opponent: string): Score | undefined {
+function scoreOf({ pairings }: Table, bot: string | null, opponent: string | null): Score | undefined {
   const turned = pairings.find((pairing) => pairing.bot_hash === opponent && pairing.opponent_hash === bot);
   if (turned) return { ...turned, wins: turned.losses, losses: turned.wins };
   return pairings.find((pairing) => pairing.bot_hash === bot && pairing.opponent_hash === opponent);
@@ -34,9 +30,10 @@ export function Standings({ label, version }: { label: string; version: number }
   const least = Math.min(...standings.map(({ rating_low }) => rating_low));
   const most = Math.max(...standings.map(({ rating_high }) => rating_high));
   const percent = (rating: number): number => ((rating - least) / (most - least || 1)) * 100;
-  const matchesOf = (bot: string, opponent?: string): string => `#/${queryString({ label, bot, opponent })}`;
+  const matchesOf = (bot: string | null, opponent?: string | null): string =>
+    `#/${queryString({ label, bot, opponent })}`;
   const nameOf = ({ bot, bot_hash }: Standing): string =>
-    standings.filter((other) => other.bot === bot).length > 1 ? `${bot} ${bot_hash.slice(0, 6)}` : bot;
+    standings.filter((other) => other.bot === bot).length > 1 ? `${bot} ${bot_hash?.slice(0, 6) ?? "(remote)"}` : bot;
   const pairing = (own: Standing, other: Standing): JSX.Element => {
     const score = scoreOf(table, own.bot_hash, other.bot_hash);
     return (

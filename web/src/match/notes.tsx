@@ -2,16 +2,9 @@
 import { type ComponentChildren, createContext, type JSX } from "preact";
 import { useContext, useMemo } from "preact/hooks";
 import { get, getAll, getEvents } from "../api/client";
-import type { Divergence, Finding } from "../api/types";
+import type { Divergence, Input, Reply, Report } from "../api/types";
 import { type Loaded, useLoad } from "../ui/load";
 import { useSession } from "./session";
-
-export interface Input {
-  id: number;
-  tick: number;
-  player: number;
-  body: { action: string; units?: number[] };
-}
 
 export interface Life {
   unit_id: number;
@@ -19,12 +12,6 @@ export interface Life {
   player: number;
   born_tick: number;
   died_tick: number | null;
-}
-
-export interface Report {
-  summary: { text: string; players: Record<string, unknown>[] };
-  findings: Finding[];
-  omitted: number;
 }
 
 interface Notes {
@@ -49,7 +36,7 @@ export function NotesProvider({ children }: { children: ComponentChildren }): JS
   const lives = useLoad(() => getEvents<Life>(side.id, "units"), [side], version, 2000);
   const report = useLoad(() => get<Report>(`${side.path}/report`), [side], version, 5000);
   const divergence = useLoad(
-    async () => (b ? (await get<{ divergence: Divergence | null }>(`${a.path}/diff/${b.id}`)).divergence : null),
+    async () => (b ? (await get<Reply<"diffMatches">>(`${a.path}/diff/${b.id}`)).divergence : null),
     [],
     [b && Math.min(a.lastTick.value, b.lastTick.value)],
     1000,

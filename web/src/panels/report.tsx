@@ -1,6 +1,5 @@
 // The match as a whole: its result, what each player did, the findings and the inputs.
 import type { JSX } from "preact";
-import type { Amounts } from "../api/types";
 import { Badge } from "../map/badge";
 import { Jump } from "../match/links";
 import { useNotes } from "../match/notes";
@@ -10,7 +9,7 @@ import { Fault } from "../ui/notices";
 import { Prose } from "../ui/prose";
 import { Section } from "../ui/section";
 
-const TALLIES = ["mined", "built", "trained", "researched", "lost", "refusals"];
+const TALLIES = ["mined", "built", "trained", "researched", "lost", "refusals"] as const;
 const MOST_INPUTS = 200;
 
 export function ReportPanel(): JSX.Element {
@@ -57,7 +56,7 @@ export function ReportPanel(): JSX.Element {
               <Badge player={seat.id} />
               <b class="clip">{seatName(seat)}</b>
             </header>
-            {TALLIES.map((name) => [name, amounts(summary.players[i]?.[name] as Amounts)])
+            {TALLIES.map((name) => [name, amounts(summary.players[i]?.[name])])
               .filter(([, text]) => text)
               .map(([name, text]) => (
                 <div class="standing" key={name}>

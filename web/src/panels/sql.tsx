@@ -6,7 +6,7 @@ import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { get, select, send } from "../api/client";
-import type { Table } from "../api/types";
+import type { Reply, Table } from "../api/types";
 import { useSession } from "../match/session";
 import { Editor } from "../ui/editor";
 import { count, groupBy } from "../ui/format";
@@ -14,12 +14,6 @@ import { useAction } from "../ui/hooks";
 import { useLoad } from "../ui/load";
 import { Fault } from "../ui/notices";
 import { Results } from "./results";
-
-interface Recipe {
-  name: string;
-  about: string;
-  sql: string;
-}
 
 const TABLE_FUNCTIONS = ["units_at", "stacks_at", "blobs_at", "players_at", "unit_track"];
 
@@ -64,7 +58,7 @@ function Parameters(): JSX.Element {
 
 export function SqlPanel(): JSX.Element {
   const { side, playback, unit } = useSession();
-  const recipes = useLoad(() => get<{ queries: Recipe[] }>("queries"), []).value?.queries ?? [];
+  const recipes = useLoad(() => get<Reply<"listQueries">>("queries"), []).value?.queries ?? [];
   const language = useLanguage();
   const { busy, error, run } = useAction();
   const execute = (): void =>

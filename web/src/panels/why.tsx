@@ -1,6 +1,7 @@
 // The chain of causes from a unit's running action back to its origin.
 import type { JSX } from "preact";
 import { get } from "../api/client";
+import type { Link, Reply } from "../api/types";
 import { Jump } from "../match/links";
 import { type Place, useSession } from "../match/session";
 import { count } from "../ui/format";
@@ -10,27 +11,14 @@ import { Prose } from "../ui/prose";
 import { Section } from "../ui/section";
 import { PANEL_REST_MS } from "./state";
 
-interface Cause {
-  kind: string;
-  id: number | null;
-  tick: number;
-  text: string;
-}
-
-interface Why {
-  summary: string;
-  chain: Cause[];
-  notes: Cause[];
-}
-
-function placeOf({ kind, id, tick }: Cause): Partial<Place> {
+function placeOf({ kind, id, tick }: Link): Partial<Place> {
   if (kind === "decision") return { tick, panel: "bot", decision: id };
   return kind === "blob" ? { tick, panel: "groups" } : { tick };
 }
 
 export function WhyChain({ unit }: { unit: number }): JSX.Element {
   const { side, tick } = useSession();
-  const load = (): Promise<Why> => get(`${side.value.path}/units/${unit}/why`, { tick: tick.peek() });
+  const load = (): Promise<Reply<"getWhy">> => get(`${side.value.path}/units/${unit}/why`, { tick: tick.peek() });
   const { value: why, error } = useLoad(load, [unit], [tick.value], PANEL_REST_MS);
   return (
     <Section title="Why">

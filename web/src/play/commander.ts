@@ -1,14 +1,14 @@
 // Gives the player's commands, tells what came of them, and works the match's clock.
 import { computed, signal } from "@preact/signals";
 import { connection, getEvents, send } from "../api/client";
-import type { Aim, Match } from "../api/types";
+import type { Aim, Command, Match, Reply } from "../api/types";
 import type { Point } from "../map/camera";
 import type { Unit } from "../match/scene";
 import type { Session } from "../match/session";
 import type { Side } from "../match/side";
 import { clamp, words } from "../ui/format";
 import { notify, notifyError } from "../ui/notices";
-import { type Offer, RIGHT_CLICK } from "./orders";
+import { formsOf, type Offer, RIGHT_CLICK } from "./orders";
 
 export const MODES = ["replace", "queue", "interrupt"] as const;
 export type Mode = (typeof MODES)[number];
@@ -76,8 +76,7 @@ export class Commander {
   rightClick(point: Point, unit: Unit | undefined, keys: Modifiers): void {
     const { actions = {} } = this.session.side.value.setup.rules;
     const action = actions[RIGHT_CLICK]?.order ? RIGHT_CLICK : "move";
-    if (this.addressee.value)
-      this.giveAt({ action, forms: actions[action]?.order ?? [], about: "" }, point, unit, keys);
+    if (this.addressee.value) this.giveAt({ action, forms: formsOf(actions[action]), about: "" }, point, unit, keys);
     else if (this.session.selection.value.length)
       notify("Only a player's own units take orders, while the match runs. Fork it to take over from here.");
   }
@@ -155,14 +154,15 @@ export class Commander {
     this.deliver(side, { ...this.addressee.value, action, type, amount, mode, ...aim }).catch(notifyError);
   }
 
-  private async deliver(side: Side, command: Record<string, unknown>): Promise<void> {
-    type Receipt = { id: number; tick: number };
+  private async deliver(side: Side, command: Command): Promise<void> {
     const unheard = (error: Error): never => {
       if (connection.peek() === "lost") notify(`${command.action} got no reply, and will not be sent again.`);
       throw error;
     };
-    const reply = await send<{ inputs: [Receipt] }>("POST", `${side.path}/commands`, command).catch(unheard);
-    const [{ id, tick }] = reply.inputs;
+    const reply = await send<Reply<"postCommands">>("POST", `${side.path}/commands`, command).catch(unheard);
+    const [receipt] = reply.inputs;
+    if (!receipt) return;
+    const { id, tick } = receipt;
     this.sent.value = id;
     await side.reach(tick);
     const query = { input_id: id, from: tick, to: tick };

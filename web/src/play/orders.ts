@@ -16,6 +16,10 @@ export interface Offer {
 /** The right click needs no button. */
 export const RIGHT_CLICK = "smart";
 
+/** An order that takes any arguments is offered bare, or aimed at a unit or a point. */
+export const formsOf = ({ order }: ActionRule = {}): Argument[][] =>
+  order === true ? [[], ["target"], ["point"]] : order || [];
+
 const refusals = (action: ActionRule): string[] =>
   (action.refuse ?? []).flatMap((refusal) => (typeof refusal.if === "string" ? [refusal.if] : []));
 
@@ -44,9 +48,9 @@ export function offersFor(rules: Rules, types: UnitType[], toGroup: boolean): Of
     const able = types.filter((type) => suits(action, type));
     if (!action.order || name === RIGHT_CLICK || !able.length || (action.for === "groups" && !toGroup)) return [];
     const about = action.about ?? "";
-    const typed = action.order.find((form) => form.includes("type"));
-    if (!typed)
-      return able.some((type) => type.speed || type.damage) ? [{ action: name, forms: action.order, about }] : [];
+    const forms = formsOf(action);
+    const typed = forms.find((form) => form.includes("type"));
+    if (!typed) return able.some((type) => type.speed || type.damage) ? [{ action: name, forms, about }] : [];
     return [...new Set(typesFor(rules, action, typed, able))].map((type) => {
       const cost = amounts((rules.units?.[type] ?? rules.upgrades?.[type])?.cost);
       return {

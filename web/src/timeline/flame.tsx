@@ -2,7 +2,6 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { getEvents } from "../api/client";
-import type { Span } from "../api/types";
 import { useNotes } from "../match/notes";
 import { useSession } from "../match/session";
 import { count, groupBy, hueOf } from "../ui/format";
@@ -10,6 +9,19 @@ import { offsetIn, prepareCanvas, useSize } from "../ui/hooks";
 import { useLoad } from "../ui/load";
 import { Fault } from "../ui/notices";
 import type { Axis } from "./axis";
+
+/** What it reads of the view `action_spans`. */
+interface Span {
+  action_id: number;
+  action: string;
+  channel: string;
+  depth: number;
+  pushed_tick: number;
+  popped_tick: number | null;
+  push_reason: string | null;
+  pop_reason: string | null;
+  failed: number | null;
+}
 
 const CHANNELS = ["body", "aux", "work"];
 const MOST_ROW_PIXELS = 18;

@@ -10,7 +10,8 @@ export const words = (code: string): string => code.replaceAll("_", " ");
 
 export const matchName = (match: Match): string => match.name ?? `Match ${match.id}`;
 
-export const seatName = (seat: Seat): string => seat.name ?? seat.bot ?? `player ${seat.id}`;
+export const seatName = (seat: Pick<Seat, "id" | "name" | "bot">): string =>
+  seat.name ?? seat.bot ?? `player ${seat.id}`;
 
 export const amounts = (held: Amounts = {}): string =>
   Object.entries(held)
