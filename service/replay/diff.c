@@ -1,6 +1,5 @@
 #include "replay/diff.h"
 
-#include "replay/state_facts.h"
 #include "store/tape.h"
 
 #include <stdlib.h>
@@ -18,8 +17,16 @@ typedef struct Place {
     TableId table;
     int32_t id;
     const char *field, *key;
-    int kind;
+    int kind; /* a NAME is shown as text, a LENGTH in tiles, and the rest as whole numbers */
 } Place;
+
+typedef VEC(const int32_t *) RowList;
+
+static Place place_of(TableId table, int32_t id, int32_t field) {
+    const FieldSpec *spec = &table_specs[table].fields[field];
+    bool is_length = spec->kind == KIND_MOTION && !(state_field_traits[table][field] & TRAIT_WHOLE);
+    return (Place){table, id, spec->name, NULL, is_length ? KIND_LENGTH : spec->kind};
+}
 
 bool states_are_identical(const State *a, const State *b) {
     for (TableId id = 0; id < TABLE_COUNT; id++) {
@@ -53,8 +60,7 @@ static void compare_cells(Comparison *comparison, Place place, int64_t a, int64_
         int64_t cell = side ? b : a;
         if (place.kind == KIND_NAME)
             writer_string(writer, key, names_text(comparison->sides[side].names, (Name)cell));
-        else if ((place.kind == KIND_LENGTH || place.kind == KIND_MOTION) && strcmp(field, "progress") != 0 &&
-                 place.table)
+        else if (place.kind == KIND_LENGTH)
             writer_fixed(writer, key, cell);
         else
             writer_int(writer, key, cell);
@@ -69,7 +75,9 @@ static const Entry *counterpart(const Comparison *comparison, int side, TableId 
 }
 
 static int64_t entry_value(TableId table, const Entry *entry) {
-    return !entry ? 0 : table == TABLE_STOCKS ? stock_amount(entry) : entry->value;
+    return !entry                                                              ? 0
+           : state_field_traits[table][STATE_FIELD(Entry, extra)] & TRAIT_HIGH ? stock_amount(entry)
+                                                                               : entry->value;
 }
 
 static void compare_entries(Comparison *comparison, Place place, TableId table, const Link lists[2]) {
@@ -82,35 +90,22 @@ static void compare_entries(Comparison *comparison, Place place, TableId table, 
         }
 }
 
-/* A row that one side lacks differs in its id alone. The ledger in the globals is nobody's to see. */
-static void compare_world(Comparison *comparison, TableId table, int32_t id, const void *left, const void *right) {
-    const int32_t *a = left, *b = right;
-    if (!a || !b) compare_cells(comparison, (Place){table, id, "id", NULL, KIND_NUMBER}, a ? id : 0, b ? id : 0);
-    for (int32_t i = 0; a && b && i < table_specs[table].field_count; i++) {
-        const FieldSpec *spec = &table_specs[table].fields[i];
-        Place place = {table, id, spec->name, NULL, spec->kind};
-        bool holds_world = spec->kind == KIND_STOCKS || spec->kind == KIND_UPGRADES || spec->kind == KIND_EFFECTS;
-        if (spec->role == ROLE_WORLD) compare_cells(comparison, place, a[i], b[i]);
-        if (holds_world && table != TABLE_GLOBALS)
-            compare_entries(comparison, place, (TableId)spec->kind, (Link[]){a[i], b[i]});
-    }
+/* Whether a field leads to a list of entries that a player could see. */
+static bool holds_world(TableId table, int32_t field) {
+    int kind = table_specs[table].fields[field].kind;
+    return kind >= 0 && state_table_traits[kind] & TRAIT_KEYED && !(state_field_traits[table][field] & TRAIT_UNSEEN) &&
+           table_specs[kind].fields[STATE_FIELD(Entry, value)].role == ROLE_WORLD;
 }
 
-static void compare_units(Comparison *comparison) {
-    UnitList units[2] = {0};
-    for (int side = 0; side < 2; side++) {
-        EACH_ROW (const Unit, unit, comparison->sides[side].state, TABLE_UNITS) VEC_PUSH(&units[side], unit);
-        unit_list_sort(&units[side]);
+/* A row that one side lacks differs in its id alone. */
+static void compare_world(Comparison *comparison, TableId table, int32_t id, const int32_t *a, const int32_t *b) {
+    if (!a || !b) compare_cells(comparison, place_of(table, id, 0), a ? id : 0, b ? id : 0);
+    for (int32_t i = 0; a && b && i < table_specs[table].field_count; i++) {
+        const FieldSpec *spec = &table_specs[table].fields[i];
+        if (spec->role == ROLE_WORLD) compare_cells(comparison, place_of(table, id, i), a[i], b[i]);
+        if (holds_world(table, i))
+            compare_entries(comparison, place_of(table, id, i), (TableId)spec->kind, (Link[]){a[i], b[i]});
     }
-    for (int32_t i = 0, j = 0; i < units[0].count || j < units[1].count;) {
-        int32_t left = i < units[0].count ? units[0].items[i]->id : INT32_MAX;
-        int32_t right = j < units[1].count ? units[1].items[j]->id : INT32_MAX;
-        const Unit *a = i < units[0].count && left <= right ? units[0].items[i++] : NULL;
-        const Unit *b = j < units[1].count && right <= left ? units[1].items[j++] : NULL;
-        compare_world(comparison, TABLE_UNITS, MIN_OF(left, right), a, b);
-    }
-    free(units[0].items);
-    free(units[1].items);
 }
 
 static const int32_t *live_row(const State *state, TableId table, int32_t slot) {
@@ -122,31 +117,67 @@ static int32_t slots_of(const Comparison *comparison, TableId table) {
     return MAX_OF(comparison->sides[0].state->tables[table].end, comparison->sides[1].state->tables[table].end);
 }
 
-/* Players and families are never removed, so they pair up by slot. */
-static void compare_worlds(Comparison *comparison) {
-    const TableId tables[] = {TABLE_PLAYERS, TABLE_FAMILIES, TABLE_GLOBALS};
-    compare_units(comparison);
-    for (int i = 0; i < COUNT_OF(tables); i++)
-        for (int32_t slot = 0; slot < slots_of(comparison, tables[i]); slot++) {
-            const int32_t *a = live_row(comparison->sides[0].state, tables[i], slot);
-            const int32_t *b = live_row(comparison->sides[1].state, tables[i], slot), *either = a ? a : b;
-            if (either)
-                compare_world(comparison, tables[i],
-                              tables[i] == TABLE_FAMILIES ? ((const Family *)either)->number : either[0], a, b);
+static int compare_ids(const void *a, const void *b) {
+    return **(const int32_t *const *)a - **(const int32_t *const *)b;
+}
+
+static void compare_by_id(Comparison *comparison, TableId table) {
+    RowList rows[2] = {0};
+    for (int side = 0; side < 2; side++) {
+        for (int32_t slot = 0; slot < slots_of(comparison, table); slot++) {
+            const int32_t *row = live_row(comparison->sides[side].state, table, slot);
+            if (row) VEC_PUSH(&rows[side], row);
         }
+        if (rows[side].count) qsort(rows[side].items, (size_t)rows[side].count, sizeof(int32_t *), compare_ids);
+    }
+    for (int32_t i = 0, j = 0; i < rows[0].count || j < rows[1].count;) {
+        int32_t left = i < rows[0].count ? *rows[0].items[i] : INT32_MAX;
+        int32_t right = j < rows[1].count ? *rows[1].items[j] : INT32_MAX;
+        const int32_t *a = i < rows[0].count && left <= right ? rows[0].items[i++] : NULL;
+        const int32_t *b = j < rows[1].count && right <= left ? rows[1].items[j++] : NULL;
+        compare_world(comparison, table, MIN_OF(left, right), a, b);
+    }
+    free(rows[0].items);
+    free(rows[1].items);
+}
+
+static void compare_by_slot(Comparison *comparison, TableId table) {
+    int32_t shown = table_specs[table].field_count - 1;
+    while (shown && !(state_field_traits[table][shown] & TRAIT_SHOWN_ID)) shown--;
+    for (int32_t slot = 0; slot < slots_of(comparison, table); slot++) {
+        const int32_t *a = live_row(comparison->sides[0].state, table, slot);
+        const int32_t *b = live_row(comparison->sides[1].state, table, slot), *either = a ? a : b;
+        if (either) compare_world(comparison, table, either[shown], a, b);
+    }
+}
+
+static bool pairs_by_id(TableId table) {
+    return table_specs[table].fields[0].role == ROLE_WORLD;
+}
+
+static bool is_in_world(TableId table) {
+    bool any = false;
+    for (int32_t i = 0; i < table_specs[table].field_count; i++) any |= table_specs[table].fields[i].role == ROLE_WORLD;
+    return any && !(state_table_traits[table] & TRAIT_OWNED);
+}
+
+/* The globals come last, since what differs there follows from the rest. */
+static void compare_worlds(Comparison *comparison) {
+    for (int i = 1; i <= TABLE_COUNT; i++) {
+        TableId table = (TableId)(i % TABLE_COUNT);
+        if (is_in_world(table)) (pairs_by_id(table) ? compare_by_id : compare_by_slot)(comparison, table);
+    }
 }
 
 static void compare_bookkeeping(Comparison *comparison, TableId table, FieldRole least) {
     for (int32_t slot = 0; slot < slots_of(comparison, table); slot++) {
         const int32_t *a = live_row(comparison->sides[0].state, table, slot),
                       *b = live_row(comparison->sides[1].state, table, slot);
-        if (!a != !b && (table != TABLE_UNITS || least == ROLE_WORLD))
+        if (!a != !b && (!pairs_by_id(table) || least == ROLE_WORLD))
             compare_world(comparison, table, a ? a[0] : b[0], a, b);
-        for (int32_t i = 0; a && b && i < table_specs[table].field_count; i++) {
-            const FieldSpec *spec = &table_specs[table].fields[i];
-            if (spec->role >= least)
-                compare_cells(comparison, (Place){table, a[0], spec->name, NULL, spec->kind}, a[i], b[i]);
-        }
+        for (int32_t i = 0; a && b && i < table_specs[table].field_count; i++)
+            if (table_specs[table].fields[i].role >= least)
+                compare_cells(comparison, place_of(table, a[0], i), a[i], b[i]);
     }
 }
 

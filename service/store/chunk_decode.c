@@ -88,7 +88,7 @@ static uint64_t most_slots(const State *state, TableId id) {
     uint64_t units = (uint64_t)MIN_OF(MAX_OF(born, 0), LIMIT_UNITS);
     if (id == TABLE_GLOBALS || id == TABLE_PLAYERS) return LIMIT_PLAYERS;
     if (id == TABLE_UNITS) return LIMIT_UNITS;
-    return SPARE_SLOTS + units * (id == TABLE_FRAMES || id == TABLE_CORNERS || id == TABLE_MEMORIES ? 80 : 16);
+    return SPARE_SLOTS + units * (state_table_traits[id] & TRAIT_MANY ? 80 : 16);
 }
 
 /* It works on a copy of the cursor, which can then stay in registers. */

@@ -37,10 +37,9 @@ static bool is_on_map(const Check *check, int32_t x, int32_t y, int32_t margin) 
            y <= map->height * ONE - MAX_OF(margin, 1);
 }
 
-/* Seeds, draws and memories take any bits; claims are counted afresh; and state_check has bounded the stocks. */
-static bool is_count(int table, const FieldSpec *field) {
-    return field->kind < 0 && field->kind != KIND_NAME && table != TABLE_STOCKS && table != TABLE_MEMORIES &&
-           strcmp(field->name, "seed") != 0 && strcmp(field->name, "draws") != 0 && strcmp(field->name, "claims") != 0;
+static bool is_count(int table, int32_t field) {
+    int kind = table_specs[table].fields[field].kind;
+    return kind < 0 && kind != KIND_NAME && !(state_field_traits[table][field] & TRAIT_SIGNED);
 }
 
 /* No count is negative, and each has room to grow. */
@@ -54,7 +53,7 @@ static bool check_counts(const Check *check) {
                 highest[field] = MAX_OF(highest[field], (uint32_t)cells[field]);
         }
         for (int32_t field = 0; field < table_specs[id].field_count; field++)
-            if (highest[field] > MOST_COUNT && is_count(id, &table_specs[id].fields[field]))
+            if (highest[field] > MOST_COUNT && is_count(id, field))
                 return error_set(check->error, ERROR_DAMAGED, "%s.%s cannot be %d", table_specs[id].name,
                                  table_specs[id].fields[field].name, (int32_t)highest[field]);
     }

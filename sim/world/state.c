@@ -19,6 +19,18 @@ const TableSpec table_specs[TABLE_COUNT] = {
 #undef X
 };
 
+const uint8_t state_table_traits[TABLE_COUNT] = {
+#define X(table, traits) [TABLE_##table] = (traits),
+    STATE_TABLE_TRAITS(X)
+#undef X
+};
+
+const uint8_t state_field_traits[TABLE_COUNT][MOST_FIELDS] = {
+#define X(table, Row, field, traits) [TABLE_##table][STATE_FIELD(Row, field)] = (traits),
+    STATE_FIELD_TRAITS(X)
+#undef X
+};
+
 State *state_create(void) {
     State *state = memory_alloc(1, sizeof *state);
     for (int id = 0; id < TABLE_COUNT; id++) state->tables[id].width = table_specs[id].field_count + 1;

@@ -11,7 +11,8 @@ typedef struct Bound {
     const Table *linked;
 } Bound;
 
-static int32_t find_bounds(const State *state, const TableSpec *spec, const Names *names, Bound *bounds) {
+static int32_t find_bounds(const State *state, int id, const Names *names, Bound *bounds) {
+    const TableSpec *spec = &table_specs[id];
     int32_t count = 0;
     for (int32_t field = 0; field < spec->field_count; field++) {
         int kind = spec->fields[field].kind;
@@ -19,7 +20,7 @@ static int32_t find_bounds(const State *state, const TableSpec *spec, const Name
             bounds[count++] = (Bound){field, 0, state->tables[kind].end, &state->tables[kind]};
         else if (kind == KIND_NAME)
             bounds[count++] = (Bound){field, -WORD_COUNT, names->texts.count, NULL};
-        else if (kind != KIND_NUMBER || !field)
+        else if (!field || (kind != KIND_NUMBER && !(state_field_traits[id][field] & TRAIT_SIGNED)))
             bounds[count++] = (Bound){field, 0, INT32_MAX, NULL};
     }
     return count;
@@ -55,7 +56,7 @@ static bool check_table(const State *state, int id, const Names *names, Error *e
     const TableSpec *spec = &table_specs[id];
     const Table *table = &state->tables[id];
     Bound bounds[MOST_FIELDS];
-    int32_t count = find_bounds(state, spec, names, bounds);
+    int32_t count = find_bounds(state, id, names, bounds);
     for (int32_t slot = 0; slot < table->end; slot++) {
         const int32_t *cells = table_cells(table, slot);
         int32_t field = find_fault(cells, spec->field_count, bounds, count);
@@ -75,18 +76,10 @@ static bool unit_is_sound(const State *state, const Unit *unit) {
            unit->y <= side && unit->sight <= side && unit->radius <= side;
 }
 
-/* Whether each row of a table belongs to one list. */
-static bool is_owned(int table) {
-    return table > TABLE_UNITS && table != TABLE_PLAYERS && table != TABLE_ORDERS && table != TABLE_BLOBS &&
-           table != TABLE_FAMILIES && table != TABLE_FIELDS;
-}
-
 /* Whether the row that a link leads to is its holder's alone. */
 static bool owns(int table, int32_t field) {
-    size_t offset = (size_t)field * sizeof(int32_t);
-    return is_owned(table_specs[table].fields[field].kind) &&
-           !(table == TABLE_FRAMES && offset == offsetof(Frame, dealer)) &&
-           !(table == TABLE_UNITS && offset == offsetof(Unit, cursor));
+    int kind = table_specs[table].fields[field].kind;
+    return kind >= 0 && state_table_traits[kind] & TRAIT_OWNED && !(state_field_traits[table][field] & TRAIT_BORROWED);
 }
 
 /* Marks the rows that one table's rows own, and takes them off the count. False if one has an owner already. */
@@ -113,7 +106,7 @@ static bool lists_are_apart(const State *state) {
     int32_t ownerless = 0;
     for (int id = 0; id < TABLE_COUNT; id++) {
         rows += (size_t)state->tables[id].end;
-        if (is_owned(id)) ownerless += state->tables[id].live;
+        if (state_table_traits[id] & TRAIT_OWNED) ownerless += state->tables[id].live;
     }
     bool *owned[TABLE_COUNT] = {memory_alloc(rows + 1, sizeof(bool))}, apart = true;
     for (int id = 1; id < TABLE_COUNT; id++) owned[id] = owned[id - 1] + state->tables[id - 1].end;

@@ -1,6 +1,7 @@
 /* Every field of the world's state, declared once.
  *
  * These lists make the row structs, and drive the tape, the hash, the diff and the load checks.
+ * What is unusual about a table or a field stands in the two lists of traits at the end.
  * Each entry is X(name, role, kind, meaning):
  *
  *   role  WORLD is what a player could see, and is compared by `diff`. BOOK is bookkeeping.
@@ -220,4 +221,48 @@
     X(EFFECTS,  effects,  Entry,   EFFECT_FIELDS) \
     X(MEMORIES, memories, Entry,   MEMORY_FIELDS) \
     X(VOIDS,    voids,    Entry,   VOID_FIELDS)
+
+/* X(table, traits). The rows of a table that is not listed stand free, as units do.
+ *
+ *   OWNED  each row is in exactly one list, which some other row's link holds.
+ *   KEYED  its rows are Entries, which `diff` pairs by key if their `value` is WORLD.
+ *   MANY   a unit may hold about 80 rows of it; of any other, 16.
+ *
+ * `diff` pairs free rows by their `id` if that is WORLD, and else by slot. */
+#define STATE_TABLE_TRAITS(X) \
+    X(FRAMES,   TRAIT_OWNED | TRAIT_MANY) \
+    X(STOCKS,   TRAIT_OWNED | TRAIT_KEYED) \
+    X(CORNERS,  TRAIT_OWNED | TRAIT_MANY) \
+    X(LISTINGS, TRAIT_OWNED) \
+    X(JOBS,     TRAIT_OWNED) \
+    X(UPGRADES, TRAIT_OWNED | TRAIT_KEYED) \
+    X(EFFECTS,  TRAIT_OWNED | TRAIT_KEYED) \
+    X(MEMORIES, TRAIT_OWNED | TRAIT_KEYED | TRAIT_MANY) \
+    X(VOIDS,    TRAIT_OWNED | TRAIT_KEYED)
+
+/* X(table, row struct, field, traits)
+ *
+ *   SIGNED    it may hold any bits. Every other number or length is never negative.
+ *   BORROWED  a link to an OWNED row that some other link holds.
+ *   WHOLE     a MOTION that counts ticks, and not thousandths.
+ *   UNSEEN    a list of WORLD entries that no player could see.
+ *   SHOWN_ID  users know the row by this, and not by its `id`.
+ *   HIGH      it counts the multiples of 2^31 in the entry's `value`. */
+#define STATE_FIELD_TRAITS(X) \
+    X(GLOBALS,  Globals, tick,     TRAIT_WHOLE) \
+    X(GLOBALS,  Globals, seed,     TRAIT_SIGNED) \
+    X(GLOBALS,  Globals, draws,    TRAIT_SIGNED) \
+    X(GLOBALS,  Globals, added,    TRAIT_UNSEEN) \
+    X(GLOBALS,  Globals, spent,    TRAIT_UNSEEN) \
+    X(GLOBALS,  Globals, lost,     TRAIT_UNSEEN) \
+    X(PLAYERS,  Player,  draws,    TRAIT_SIGNED) \
+    X(FAMILIES, Family,  number,   TRAIT_SHOWN_ID) \
+    X(UNITS,    Unit,    progress, TRAIT_WHOLE) \
+    X(UNITS,    Unit,    claims,   TRAIT_SIGNED) \
+    X(UNITS,    Unit,    cursor,   TRAIT_BORROWED) \
+    X(FRAMES,   Frame,   dealer,   TRAIT_BORROWED) \
+    X(STOCKS,   Entry,   value,    TRAIT_SIGNED) \
+    X(STOCKS,   Entry,   extra,    TRAIT_SIGNED | TRAIT_HIGH) \
+    X(MEMORIES, Entry,   value,    TRAIT_SIGNED) \
+    X(MEMORIES, Entry,   extra,    TRAIT_SIGNED)
 // clang-format on

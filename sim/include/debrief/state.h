@@ -9,6 +9,8 @@
 #include "debrief/names.h"
 #include "debrief/value.h"
 
+#include <stddef.h>
+
 /* A row's slot plus one; 0 is none. */
 typedef int32_t Link;
 
@@ -78,6 +80,14 @@ typedef struct TableSpec {
 extern const TableSpec table_specs[TABLE_COUNT];
 
 enum { PAGE_ROWS = 64, MOST_FIELDS = 63 };
+
+/* The traits that fields.h gives to tables, and to each table's fields. */
+enum { TRAIT_OWNED = 1, TRAIT_KEYED = 2, TRAIT_MANY = 4 };
+enum { TRAIT_SIGNED = 1, TRAIT_BORROWED = 2, TRAIT_WHOLE = 4, TRAIT_UNSEEN = 8, TRAIT_SHOWN_ID = 16, TRAIT_HIGH = 32 };
+extern const uint8_t state_table_traits[TABLE_COUNT], state_field_traits[TABLE_COUNT][MOST_FIELDS];
+
+/* A field's place in its row. */
+#define STATE_FIELD(Row, field) ((int32_t)(offsetof(Row, field) / sizeof(int32_t)))
 
 typedef struct Table {
     VEC(int32_t *) pages;
