@@ -2,38 +2,34 @@
 
 #include "replay/sight.h"
 #include "replay/state_facts.h"
+#include "replay/unit_columns.h"
 #include "store/tape.h"
 
 #include <stdlib.h>
 
-/* X(column, value). Those that change most stand first, so that their masks are short. What /state keeps from an
- * enemy is 0 unless `open`. */
-#define COLUMNS(X)                                                                    \
-    X(x, unit->x)                                                                     \
-    X(y, unit->y)                                                                     \
-    X(hp, unit->hp)                                                                   \
-    X(hurt_tick, unit->hurt_tick)                                                     \
-    X(ready_tick, open ? unit->ready_tick : 0)                                        \
-    X(target, open && unit->body ? state_frames(state, unit->body)->target : 0)       \
-    X(activity, unit->activity)                                                       \
-    X(cargo, unit->load ? unit->cargo : 0)                                            \
-    X(load, unit->load)                                                               \
-    X(amount, unit->amount)                                                           \
-    X(labour, unit->site ? unit->progress : 0)                                        \
-    X(site, unit->site)                                                               \
-    X(blob, open && unit->blob ? state_blobs(state, unit->blob)->id : 0)              \
-    X(family, open && unit->family ? state_families(state, unit->family)->number : 0) \
-    X(type, unit->type)                                                               \
-    X(player, unit->player)                                                           \
-    X(radius, unit->radius)                                                           \
-    X(sight, unit->sight)
+/* Expands FRAME_COLUMN(name, kind, audience, value) for each of the frames' columns, in their order. */
+#define EARLY_1 FRAME_COLUMN
+#define EARLY_0(...)
+#define EARLY_2(...)
+#define LATE_2 FRAME_COLUMN
+#define LATE_0(...)
+#define LATE_1(...)
+#define EARLY(name, kind, audience, state, sql, frames, when, value) EARLY_##frames(name, kind, audience, value)
+#define LATE(name, kind, audience, state, sql, frames, when, value) LATE_##frames(name, kind, audience, value)
+#define FRAME_COLUMNS UNIT_COLUMNS(EARLY) UNIT_COLUMNS(LATE)
 
-enum {
-#define X(column, value) COLUMN_##column,
-    COLUMNS(X)
-#undef X
-        COLUMN_COUNT
+enum { IS_NAME_INT, IS_NAME_FIXED = 0, IS_NAME_NAME };
+
+static const struct {
+    const char *name;
+    bool is_name;
+} columns[] = {
+#define FRAME_COLUMN(name, kind, audience, value) {#name, IS_NAME_##kind},
+    FRAME_COLUMNS
+#undef FRAME_COLUMN
 };
+enum { COLUMN_COUNT = COUNT_OF(columns) };
+_Static_assert(COLUMN_COUNT < 32, "a mask must fit JavaScript's signed bits");
 
 /* A unit as it was last written. An id of 0 is a slot that is free, or whose unit is hidden. */
 typedef struct Shown {
@@ -71,18 +67,19 @@ static bool is_open(const FramesWriter *out, int32_t player) {
 static void write_changes(FramesWriter *out, const Unit *unit, Shown *shown) {
     const State *state = out->state;
     bool open = is_open(out, unit->player);
-#define X(column, value) value,
-    const Shown now = {unit->id, {COLUMNS(X)}};
-#undef X
+#define FRAME_COLUMN(name, kind, audience, value) COLUMN_FOR_##audience(open) ? (int32_t)(value) : 0,
+    const Shown now = {unit->id, {FRAME_COLUMNS}};
+#undef FRAME_COLUMN
     uint32_t mask = 0;
     for (int i = 0; i < COLUMN_COUNT; i++) mask |= (uint32_t)(now.cells[i] != shown->cells[i]) << i;
     if (!mask) return;
     writer_int(out->writer, NULL, unit->id);
     writer_int(out->writer, NULL, mask);
-    for (int i = 0; mask >> i; i++)
-        if (mask >> i & 1) writer_int(out->writer, NULL, (int64_t)now.cells[i] - shown->cells[i]);
-    static const int named[] = {COLUMN_type, COLUMN_activity, COLUMN_cargo};
-    for (int i = 0; i < COUNT_OF(named); i++) out->named[code_index(now.cells[named[i]])] = true;
+    for (int i = 0; mask >> i; i++) {
+        if (!(mask >> i & 1)) continue;
+        writer_int(out->writer, NULL, (int64_t)now.cells[i] - shown->cells[i]);
+        if (columns[i].is_name) out->named[code_index(now.cells[i])] = true;
+    }
     *shown = now;
 }
 
@@ -184,9 +181,7 @@ static void write_frame(FramesWriter *out) {
 
 static void write_legend(const FramesWriter *out) {
     writer_array(out->writer, "columns");
-#define X(column, value) writer_string(out->writer, NULL, #column);
-    COLUMNS(X)
-#undef X
+    for (int i = 0; i < COLUMN_COUNT; i++) writer_string(out->writer, NULL, columns[i].name);
     writer_end(out->writer);
     writer_object(out->writer, "names");
     for (int32_t i = 0; i < code_count(out); i++) {

@@ -3,24 +3,24 @@
 #include "debrief/limits.h"
 #include "replay/sight.h"
 #include "replay/state_facts.h"
+#include "replay/unit_columns.h"
 #include "store/tape.h"
 
 #include <stdlib.h>
 
 enum {
-#define X(name) SHOWN_##name,
-    UNIT_VIEW_FIELDS(X)
+#define X(name, kind, audience, state, sql, frames, when, value) COLUMN_IF_##state(SHOWN_##name, )
+    UNIT_COLUMNS(X)
 #undef X
         SHOWN_id
 };
 
 static const char *const field_names[] = {
-#define X(name) #name,
-    UNIT_VIEW_FIELDS(X) "id"
+#define X(name, kind, audience, state, sql, frames, when, value) COLUMN_IF_##state(#name, )
+    UNIT_COLUMNS(X) "id"
 #undef X
 };
-
-#define SHOWS(name) (fields >> SHOWN_##name & 1)
+_Static_assert(SHOWN_id < 64, "StateView.fields has a bit for each");
 
 typedef struct StateWriter {
     const StateView *view;
@@ -29,8 +29,8 @@ typedef struct StateWriter {
     Writer *writer;
 } StateWriter;
 
-bool state_view_fields(const char *list, uint32_t *fields, Error *error) {
-    for (*fields = 1U << SHOWN_id; *list; list += strspn(list, ", ")) {
+bool state_view_fields(const char *list, uint64_t *fields, Error *error) {
+    for (*fields = 1ULL << SHOWN_id; *list; list += strspn(list, ", ")) {
         char typed[LIMIT_NAME_BYTES + 1];
         size_t length = strcspn(list, ", ");
         snprintf(typed, sizeof typed, "%.*s", (int)MIN_OF(length, LIMIT_NAME_BYTES), list);
@@ -41,7 +41,7 @@ bool state_view_fields(const char *list, uint32_t *fields, Error *error) {
             suggestion_offer(&suggestion, field_names[field]);
         if (length && field == COUNT_OF(field_names))
             return error_unknown(error, ERROR_UNKNOWN_FIELD, "field", &suggestion);
-        *fields |= length ? 1U << field : 0;
+        *fields |= length ? 1ULL << field : 0;
     }
     return true;
 }
@@ -84,7 +84,7 @@ static void write_frame(const StateWriter *out, const Frame *frame) {
     writer_end(out->writer);
 }
 
-static void write_stack(const StateWriter *out, Link top) {
+static void write_frames(const StateWriter *out, Link top) {
     const Frame *frames[LIMIT_STACK_DEPTH];
     int count = 0;
     EACH_LINKED (const Frame, frame, out->state, TABLE_FRAMES, top, next)
@@ -92,7 +92,7 @@ static void write_stack(const StateWriter *out, Link top) {
     while (count) write_frame(out, frames[--count]);
 }
 
-static void write_stock(const StateWriter *out, const char *key, Link list) {
+static void write_amounts(const StateWriter *out, const char *key, Link list) {
     writer_object(out->writer, key);
     EACH_LINKED (const Entry, stock, out->state, TABLE_STOCKS, list, next)
         writer_int(out->writer, text_of(out, stock->key), stock_amount(stock));
@@ -120,47 +120,51 @@ static void write_queue(const StateWriter *out, const Unit *unit) {
     writer_end(out->writer);
 }
 
-static void write_tasks(const StateWriter *out, const Unit *unit, uint32_t fields) {
-    Writer *writer = out->writer;
-    if (SHOWS(blob) && unit->blob) writer_int(writer, "blob", state_blobs(out->state, unit->blob)->id);
-    if (SHOWS(family) && unit->family) writer_int(writer, "family", state_families(out->state, unit->family)->number);
-    if (SHOWS(stock) && unit->stock) write_stock(out, "stock", unit->stock);
-    if (SHOWS(queue) && unit->kind == WORD_BUILDING) write_queue(out, unit);
-    if (SHOWS(pending)) {
-        writer_array(writer, "pending");
-        EACH_LINKED (const Frame, frame, out->state, TABLE_FRAMES, unit->pending, next) write_frame(out, frame);
-        writer_end(writer);
-    }
-    if (!SHOWS(stack)) return;
-    writer_array(writer, "stack");
-    write_stack(out, unit->body);
-    write_stack(out, unit->aux);
-    write_stack(out, unit->work);
-    writer_end(writer);
+static void write_pending(const StateWriter *out, const Unit *unit) {
+    writer_array(out->writer, "pending");
+    EACH_LINKED (const Frame, frame, out->state, TABLE_FRAMES, unit->pending, next) write_frame(out, frame);
+    writer_end(out->writer);
 }
 
+static void write_stack(const StateWriter *out, const Unit *unit) {
+    writer_array(out->writer, "stack");
+    write_frames(out, unit->body);
+    write_frames(out, unit->aux);
+    write_frames(out, unit->work);
+    writer_end(out->writer);
+}
+
+static void write_carrying(const StateWriter *out, const Unit *unit) {
+    writer_object(out->writer, "carrying");
+    writer_int(out->writer, text_of(out, unit->cargo), unit->load);
+    writer_end(out->writer);
+}
+
+static void write_effects(const StateWriter *out, const Unit *unit) {
+    write_keys(out, "effects", TABLE_EFFECTS, unit->effects, state_tick(out->state));
+}
+
+static void write_stock(const StateWriter *out, const Unit *unit) {
+    write_amounts(out, "stock", unit->stock);
+}
+
+#define WRITE_INT(name, value) writer_int(out->writer, #name, value)
+#define WRITE_FIXED(name, value) writer_fixed(out->writer, #name, value)
+#define WRITE_NAME(name, value) write_name(out, #name, value)
+#define WRITE_NESTED(name, value) write_##name(out, unit)
+
 static void write_unit(const StateWriter *out, const Unit *unit) {
-    Writer *writer = out->writer;
-    uint32_t fields = out->view->fields ? out->view->fields : UINT32_MAX;
-    bool is_node = unit->kind == WORD_RESOURCE;
-    writer_object(writer, NULL);
-    writer_int(writer, "id", unit->id);
-    if (SHOWS(type)) write_name(out, "type", unit->type);
-    if (SHOWS(player)) writer_int(writer, "player", unit->player);
-    if (SHOWS(x)) writer_fixed(writer, "x", unit->x);
-    if (SHOWS(y)) writer_fixed(writer, "y", unit->y);
-    if (SHOWS(hp) && !is_node) writer_int(writer, "hp", unit->hp);
-    if (SHOWS(activity) && !is_node) write_name(out, "activity", unit->activity);
-    if (SHOWS(amount) && is_node) writer_int(writer, "amount", unit->amount);
-    if (SHOWS(progress) && unit->site) writer_fixed(writer, "progress", (int64_t)unit->progress * ONE / unit->site);
-    if (SHOWS(carrying) && unit->load) {
-        writer_object(writer, "carrying");
-        writer_int(writer, text_of(out, unit->cargo), unit->load);
-        writer_end(writer);
-    }
-    if (SHOWS(effects)) write_keys(out, "effects", TABLE_EFFECTS, unit->effects, state_tick(out->state));
-    if (!is_node && is_open(out, unit->player)) write_tasks(out, unit, fields);
-    writer_end(writer);
+    const State *state = out->state;
+    uint64_t fields = out->view->fields ? out->view->fields : UINT64_MAX;
+    bool open = is_open(out, unit->player);
+    writer_object(out->writer, NULL);
+    writer_int(out->writer, "id", unit->id);
+#define X(name, kind, audience, in_state, sql, frames, when, value)                                                  \
+    COLUMN_IF_##in_state(if (fields >> SHOWN_##name & 1 && COLUMN_FOR_##audience(open) && COLUMN_WHEN_##when(value)) \
+                             WRITE_##kind(name, value);)
+    UNIT_COLUMNS(X)
+#undef X
+    writer_end(out->writer);
 }
 
 static void write_units(const StateWriter *out) {
@@ -178,7 +182,7 @@ static void write_units(const StateWriter *out) {
 
 static void write_jobs(const StateWriter *out, Link jobs) {
     writer_array(out->writer, "actions");
-    EACH_LINKED (const Job, job, out->state, TABLE_JOBS, jobs, next) write_stack(out, job->top);
+    EACH_LINKED (const Job, job, out->state, TABLE_JOBS, jobs, next) write_frames(out, job->top);
     writer_end(out->writer);
 }
 
@@ -206,7 +210,7 @@ static void write_family(const StateWriter *out, const Family *family) {
     writer_array(writer, "units");
     EACH_LINKED (const Unit, member, out->state, TABLE_UNITS, family->first, kin) writer_int(writer, NULL, member->id);
     writer_end(writer);
-    write_stock(out, "larder", family->stock);
+    write_amounts(out, "larder", family->stock);
     write_jobs(out, family->jobs);
     writer_end(writer);
 }

@@ -4,24 +4,15 @@
 #include "debrief/state.h"
 #include "store/db.h"
 
-/* What a unit may show besides its id. Under fog, an enemy shows only those before `blob`. */
-#define UNIT_VIEW_FIELDS(X) \
-    X(type)                 \
-    X(player)               \
-    X(x)                    \
-    X(y)                    \
-    X(hp)                   \
-    X(activity) X(amount) X(progress) X(carrying) X(effects) X(blob) X(family) X(stock) X(queue) X(pending) X(stack)
-
 typedef struct StateView {
     int64_t match;
     int32_t fog_of;  /* the player whose fog hides things; 0 for none */
-    uint32_t fields; /* from state_view_fields; 0 for the whole state */
+    uint64_t fields; /* from state_view_fields; 0 for the whole state */
     uint64_t hash;   /* the state's, if the caller has it already */
 } StateView;
 
 /* Reads a list such as "x,y,hp". */
-bool state_view_fields(const char *list, uint32_t *fields, Error *error);
+bool state_view_fields(const char *list, uint64_t *fields, Error *error);
 
 void state_write(const StateView *view, const State *state, const Names *names, Writer *writer, const char *key);
 

@@ -3,6 +3,7 @@
 #include "base/writer.h"
 #include "debrief/limits.h"
 #include "replay/state_facts.h"
+#include "replay/unit_columns.h"
 
 static void add_number(Rows *rows, bool applies, int64_t number) {
     VEC_PUSH(&rows->cells, (Cell){applies ? CELL_INTEGER : CELL_NULL, number});
@@ -38,46 +39,34 @@ static void add_arguments(Rows *rows, Arguments arguments) {
     add_id(rows, arguments.amount);
 }
 
-#define UNIT_COLUMNS                                                                                            \
-    "unit_id INT, type TEXT, player INT, x REAL, y REAL, hp INT, activity TEXT, kind TEXT, amount INT, "        \
-    "progress REAL, carrying TEXT, carried INT, family_id INT, blob_id INT, task TEXT, action TEXT, action_id " \
-    "INT, target_id INT, command_id INT"
+#define TYPE_INT " INT"
+#define TYPE_FIXED " REAL"
+#define TYPE_NAME " TEXT"
+#define X(name, kind, audience, state, sql, frames, when, value) COLUMN_IF_##sql(", " #name TYPE_##kind)
+static const char unit_columns[] = UNIT_COLUMNS(X);
+#undef X
 
-enum { UNIT_PLAIN_COLUMNS = 12 };
+#define X(name, kind, audience, state, sql, frames, when, value) COLUMN_IF_##sql(COLUMN_FOR_##audience(false), )
+static const bool plain_unit_columns[] = {UNIT_COLUMNS(X)};
+#undef X
 
-static void add_unit_links(Rows *rows, const Unit *unit) {
-    const Frame *top = state_frames(rows->state, unit->body ? unit->body : unit->work), *root = top;
-    while (root && !root->is_root && root->next) root = state_frames(rows->state, root->next);
-    add_id(rows, unit->family ? state_families(rows->state, unit->family)->number : 0);
-    add_id(rows, unit->blob ? state_blobs(rows->state, unit->blob)->id : 0);
-    add_name(rows, root ? root->action : 0);
-    add_name(rows, top ? top->action : 0);
-    add_id(rows, top ? top->id : 0);
-    add_id(rows, top ? top->target : 0);
-    add_id(rows, top ? top->command : 0);
-}
+#define ADD_INT(applies, value) add_number(rows, applies, value)
+#define ADD_FIXED(applies, value) add_fixed(rows, applies, value)
+#define ADD_NAME(applies, value) add_name(rows, (applies) ? (Name)(value) : 0)
 
 static void unit_row(Rows *rows, const Unit *unit) {
-    static const Unit without_links;
-    bool is_node = unit->kind == WORD_RESOURCE;
-    add_int(rows, unit->id);
-    add_name(rows, unit->type);
-    add_int(rows, unit->player);
-    add_fixed(rows, true, unit->x);
-    add_fixed(rows, true, unit->y);
-    add_number(rows, !is_node, unit->hp);
-    add_name(rows, is_node ? 0 : unit->activity);
-    add_name(rows, unit->kind);
-    add_number(rows, is_node, unit->amount);
-    add_fixed(rows, unit->site, unit->site ? (int64_t)unit->progress * ONE / unit->site : 0);
-    add_name(rows, unit->load ? unit->cargo : 0);
-    add_id(rows, unit->load);
-    add_unit_links(rows, rows->is_checked ? unit : &without_links);
+    const State *state = rows->state;
+    int64_t cell;
+#define X(name, kind, audience, in_state, sql, frames, when, value)               \
+    COLUMN_IF_##sql(cell = COLUMN_FOR_##audience(rows->is_checked) ? (value) : 0; \
+                    ADD_##kind(COLUMN_WHEN_##when(cell), cell);)
+    UNIT_COLUMNS(X)
+#undef X
 }
 
-#define STACK_COLUMNS                                                                                           \
-    "unit_id INT, level TEXT, player INT, family_id INT, channel TEXT, depth INT, action_id INT, action TEXT, " \
-    "status TEXT, pushed_tick INT, push_reason TEXT, priority INT, parent_action_id INT, command_id "           \
+#define STACK_COLUMNS                                                                                             \
+    ", unit_id INT, level TEXT, player INT, family_id INT, channel TEXT, depth INT, action_id INT, action TEXT, " \
+    "status TEXT, pushed_tick INT, push_reason TEXT, priority INT, parent_action_id INT, command_id "             \
     "INT, " ARGUMENT_COLUMNS
 
 typedef struct Owner {
@@ -126,7 +115,7 @@ static void family_stacks(Rows *rows, const Family *family) {
 }
 
 static void unit_stacks(Rows *rows, const Unit *unit) {
-    Owner owner = {unit->player, unit->family ? state_families(rows->state, unit->family)->number : 0, unit->id};
+    Owner owner = {unit->player, unit_family_number(rows->state, unit), unit->id};
     stack_rows(rows, owner, unit->body);
     stack_rows(rows, owner, unit->aux);
     stack_rows(rows, owner, unit->work);
@@ -134,8 +123,8 @@ static void unit_stacks(Rows *rows, const Unit *unit) {
         frame_row(rows, owner, task, "pending");
 }
 
-#define BLOB_COLUMNS                                                                                     \
-    "unit_id INT, blob_id INT, player INT, size INT, position INT, command_id INT, action TEXT, status " \
+#define BLOB_COLUMNS                                                                                       \
+    ", unit_id INT, blob_id INT, player INT, size INT, position INT, command_id INT, action TEXT, status " \
     "TEXT, " ARGUMENT_COLUMNS
 
 static void order_rows(Rows *rows, const Unit *member, const Blob *blob, bool in_line) {
@@ -162,8 +151,9 @@ static void member_rows(Rows *rows, const Unit *unit) {
     order_rows(rows, unit, blob, false);
 }
 
-#define PLAYER_COLUMNS                                                                                                \
-    "player INT, bank TEXT, upgrades TEXT, units INT, buildings INT, sites INT, resigned INT, start_x REAL, start_y " \
+#define PLAYER_COLUMNS                                                                                          \
+    ", player INT, bank TEXT, upgrades TEXT, units INT, buildings INT, sites INT, resigned INT, start_x REAL, " \
+    "start_y "                                                                                                  \
     "REAL"
 
 static void add_json(Rows *rows, Writer *writer) {
@@ -200,8 +190,8 @@ static void player_row(Rows *rows, const Player *player) {
 }
 
 const TableFunction table_functions[] = {
-    {"units_at", .columns = UNIT_COLUMNS, .plain_columns = UNIT_PLAIN_COLUMNS, .of_unit = unit_row},
-    {"unit_track", .follows_unit = true, .columns = UNIT_COLUMNS, .plain_columns = UNIT_PLAIN_COLUMNS,
+    {"units_at", .columns = unit_columns, .plain_columns = plain_unit_columns, .of_unit = unit_row},
+    {"unit_track", .follows_unit = true, .columns = unit_columns, .plain_columns = plain_unit_columns,
      .of_unit = unit_row},
     {"stacks_at", .columns = STACK_COLUMNS, .of_player = faction_stacks, .of_family = family_stacks,
      .of_unit = unit_stacks},

@@ -22,9 +22,9 @@ typedef struct Rows {
 /* Every function has the columns match_id and tick, and then its own. */
 typedef struct TableFunction {
     const char *name;
-    bool follows_unit;   /* its second argument is a unit, and not a tick */
-    const char *columns; /* as in CREATE TABLE */
-    int plain_columns;   /* so many of the first follow no link. A query of those alone skips the state's check */
+    bool follows_unit;         /* its second argument is a unit, and not a tick */
+    const char *columns;       /* as in CREATE TABLE, each after a comma */
+    const bool *plain_columns; /* which follow no link; may be NULL. A query of those alone skips the state's check */
 
     /* Each adds any number of rows, and may be NULL. With `of_unit`, the first column is unit_id. */
     void (*of_player)(Rows *rows, const Player *player);

@@ -35,13 +35,13 @@ static int table_connect(sqlite3 *handle, void *data, int count __attribute__((u
                          char **message __attribute__((unused))) {
     const TableFunction *function = data;
     Text schema = {0};
-    text_format(&schema, "CREATE TABLE x (of_match HIDDEN, %s HIDDEN, match_id INT, tick INT, %s)",
+    text_format(&schema, "CREATE TABLE x (of_match HIDDEN, %s HIDDEN, match_id INT, tick INT%s)",
                 function->follows_unit ? "of_unit" : "at_tick", function->columns);
     int result = sqlite3_declare_vtab(handle, schema.bytes);
     text_free(&schema);
     if (result != SQLITE_OK) return result;
     VirtualTable *table = memory_alloc(1, sizeof *table);
-    *table = (VirtualTable){.function = function, .db = {.handle = handle}, .width = 1};
+    *table = (VirtualTable){.function = function, .db = {.handle = handle}};
     for (const char *at = function->columns; *at; at++) table->width += *at == ',';
     *out = &table->base;
     return sqlite3_vtab_config(handle, SQLITE_VTAB_INNOCUOUS);
@@ -88,7 +88,9 @@ static int table_plan(sqlite3_vtab *base, sqlite3_index_info *info) {
             info->aConstraintUsage[i] = (struct sqlite3_index_constraint_usage){++values, role <= GIVEN_SECOND};
         }
     if (offered & ~plan & PLAN_ARGUMENTS) return SQLITE_CONSTRAINT;
-    bool follows_links = !function->plain_columns || info->colUsed >> (COLUMN_OWN + function->plain_columns);
+    bool follows_links = !function->plain_columns;
+    for (int column = 0; !follows_links && column < ((VirtualTable *)base)->width; column++)
+        follows_links = info->colUsed >> (COLUMN_OWN + column) & 1 && !function->plain_columns[column];
     info->idxNum = plan | (follows_links ? PLAN_FOLLOWS_LINKS : 0);
     info->estimatedRows = (sqlite3_int64)rows_expected(function, plan);
     info->estimatedCost = 1000 + 100 * rows_expected(function, plan);
