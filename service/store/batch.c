@@ -7,15 +7,29 @@
 /* A small piece is soon replaced by its whole chunk, and so is worth no effort. */
 enum { ROWS_PER_INSERT = 32, ZSTD_LEVEL = 3, SMALL_PIECE_LEVEL = -1, SMALL_PIECE_BYTES = 1024 };
 
+typedef enum CellType { CELL_INT, CELL_OPTIONAL, CELL_TEXT, CELL_BYTES } CellType;
+
+typedef struct CellSpec {
+    const char *parameter; /* a colon, and the column's name */
+    CellType type;
+} CellSpec;
+
 typedef struct RowSpec {
-    const char *sql, *cells;
+    const char *sql;
+    const CellSpec *cells;
+    int width;
 } RowSpec;
 
+#define CELL_SPEC(column, type) {":" #column, CELL_##type},
 static const RowSpec row_specs[ROW_KIND_COUNT] = {
-#define X(constant, sql, cells) {sql, cells},
+#define X(constant, Row, sql) {sql, (const CellSpec[]){constant##_CELLS(CELL_SPEC)}, sizeof(Row) / sizeof(int64_t)},
     ROW_KINDS(X)
 #undef X
 };
+
+#define X(constant, Row, sql) Row constant;
+enum { MOST_CELLS = sizeof(union {ROW_KINDS(X)}) / sizeof(int64_t) };
+#undef X
 
 /* The statements for one row and for ROWS_PER_INSERT, made once. An UPDATE has only the first. */
 static Text statements[ROW_KIND_COUNT][2];
@@ -25,20 +39,27 @@ static void free_compressor(void *compressor) {
     ZSTD_freeCCtx(compressor);
 }
 
+static bool inserts(const RowSpec *spec) {
+    return !strchr(spec->sql, ':');
+}
+
+static void compose_insert(Text *sql, const RowSpec *spec, int rows) {
+    text_format(sql, "%s (match_id", spec->sql);
+    for (int cell = 0; cell < spec->width; cell++) text_format(sql, ", %s", spec->cells[cell].parameter + 1);
+    for (int row = 0; row < rows; row++) {
+        text_add_string(sql, row ? "), (:match_id" : ") VALUES (:match_id");
+        for (int cell = 0; cell < spec->width; cell++) text_add_string(sql, ",?");
+    }
+    text_add_byte(sql, ')');
+}
+
 static void prepare_once(void) {
     pthread_key_create(&compressor_key, free_compressor);
     for (RowKind kind = 0; kind < ROW_KIND_COUNT; kind++) {
         const RowSpec *spec = &row_specs[kind];
-        bool inserts = !strchr(spec->sql, '?');
-        for (int many = 0; many <= inserts; many++) {
-            Text *sql = &statements[kind][many];
-            text_add_string(sql, spec->sql);
-            for (int row = 0; inserts && row < (many ? ROWS_PER_INSERT : 1); row++) {
-                text_add_string(sql, row ? ", (?1" : " VALUES (?1");
-                for (const char *cell = spec->cells; *cell; cell++) text_add_string(sql, ",?");
-                text_add_byte(sql, ')');
-            }
-        }
+        if (!inserts(spec)) text_add_string(&statements[kind][0], spec->sql);
+        for (int many = 0; inserts(spec) && many < 2; many++)
+            compose_insert(&statements[kind][many], spec, many ? ROWS_PER_INSERT : 1);
     }
 }
 
@@ -97,39 +118,51 @@ void batch_pack(Batch *batch) {
 static void piece_write(const TapePiece *piece, Db *db, int64_t match) {
     if (piece->first_tick == piece->chunk_tick)
         db_run(db, "DELETE FROM tape_row WHERE match_id = ? AND first_tick >= ?", "li", match, piece->chunk_tick);
-    db_run(db, "INSERT INTO tape_row VALUES (?, ?, ?, ?, ?, ?)", "liiilb", match, piece->first_tick, piece->last_tick,
-           piece->chunk_tick, piece->last_seq, piece->bytes.bytes, piece->bytes.length);
+    db_run(
+        db,
+        "INSERT INTO tape_row (match_id, first_tick, last_tick, chunk_tick, last_seq, bytes) VALUES (?, ?, ?, ?, ?, ?)",
+        "liiilb", match, piece->first_tick, piece->last_tick, piece->chunk_tick, piece->last_seq, piece->bytes.bytes,
+        piece->bytes.length);
 }
 
-static void bind_cell(const Batch *batch, Query *query, int at, char letter, int64_t cell) {
-    if (letter == 'i' || (letter == 'n' && cell >= 0))
+static void bind_cell(const Batch *batch, Query *query, int at, CellType type, int64_t cell) {
+    if (type == CELL_INT || (type == CELL_OPTIONAL && cell >= 0))
         sqlite3_bind_int64(query, at, cell);
     else if (cell < 0)
         sqlite3_bind_null(query, at);
-    else if (letter == 's')
+    else if (type == CELL_TEXT)
         sqlite3_bind_text(query, at, text_string(&batch->texts) + (cell >> 31), (int)(cell & INT32_MAX), SQLITE_STATIC);
     else
         sqlite3_bind_blob(query, at, text_string(&batch->texts) + (cell >> 31), (int)(cell & INT32_MAX), SQLITE_STATIC);
 }
 
-static void write_rows(const Batch *batch, Db *db, RowKind kind) {
-    const char *letters = row_specs[kind].cells;
-    const int64_t *cell = batch->cells[kind].items;
-    int32_t left = batch->cells[kind].count / (int32_t)strlen(letters);
-    for (int many = statements[kind][1].bytes != NULL; many >= 0; many--) {
-        int32_t rows = many ? ROWS_PER_INSERT : 1;
-        Query *query = left >= rows ? db_query(db, statements[kind][many].bytes, "l", batch->match) : NULL;
-        for (; query && left >= rows; left -= rows) {
-            for (int row = 0, at = 2; row < rows; row++)
-                for (const char *letter = letters; *letter; letter++) bind_cell(batch, query, at++, *letter, *cell++);
-            db_next(db, query);
-        }
+/* Writes the rows from `cell` on, so many to a statement, while as many are left. Gives the cell after them. */
+static const int64_t *write_rows(const Batch *batch, Db *db, RowKind kind, const int64_t *cell, int rows) {
+    const RowSpec *spec = &row_specs[kind];
+    const int64_t *end = batch->cells[kind].items + batch->cells[kind].count;
+    ptrdiff_t cells_at_once = (ptrdiff_t)rows * spec->width;
+    Query *query = end - cell >= cells_at_once ? db_query(db, statements[kind][rows > 1].bytes, "") : NULL;
+    if (!query) return cell;
+    int places[MOST_CELLS];
+    for (int i = 0; i < spec->width; i++)
+        places[i] = inserts(spec) ? i + 2 : sqlite3_bind_parameter_index(query, spec->cells[i].parameter);
+    sqlite3_bind_int64(query, sqlite3_bind_parameter_index(query, ":match_id"), batch->match);
+    while (end - cell >= cells_at_once) {
+        for (int row = 0; row < rows; row++)
+            for (int i = 0; i < spec->width; i++)
+                bind_cell(batch, query, row * spec->width + places[i], spec->cells[i].type, *cell++);
+        db_next(db, query);
     }
+    return cell;
 }
 
 void batch_write(const Batch *batch, Db *db) {
     prepare();
-    for (RowKind kind = 0; kind < ROW_KIND_COUNT; kind++) write_rows(batch, db, kind);
+    for (RowKind kind = 0; kind < ROW_KIND_COUNT; kind++) {
+        const int64_t *cell = batch->cells[kind].items;
+        if (cell && inserts(&row_specs[kind])) cell = write_rows(batch, db, kind, cell, ROWS_PER_INSERT);
+        if (cell) write_rows(batch, db, kind, cell, 1);
+    }
     for (int32_t i = 0; i < batch->pieces.count; i++) piece_write(&batch->pieces.items[i], db, batch->match);
     char hash[17];
     snprintf(hash, sizeof hash, "%016llx", (unsigned long long)batch->hash);

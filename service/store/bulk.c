@@ -61,7 +61,7 @@ int64_t bulk_copy_head(Db *db, Db *source, int64_t match) {
                                 " UNION SELECT bot_hash FROM player_row WHERE match_id = ?1) ORDER BY hash",
                                 "l", match);
     while (db_next(source, documents))
-        db_run(db, "INSERT OR IGNORE INTO document_row VALUES (?, ?)", "ss", query_text(documents, 0),
+        db_run(db, "INSERT OR IGNORE INTO document_row (hash, body) VALUES (?, ?)", "ss", query_text(documents, 0),
                query_text(documents, 1));
     Query *row = db_query(source, "SELECT * FROM match_row WHERE match_id = ?", "l", match);
     Query *insert = bulk_inserter(db, "match_row", row);

@@ -1,68 +1,86 @@
 #include "store/history.h"
 
-/* Where the cells of the push and of the pop stand in an action's row. */
-enum {
-    ACTION_PUSH = 7,
-    ACTION_COMMAND = ACTION_PUSH + 4,
-    ACTION_TARGET,
-    ACTION_POP = ACTION_PUSH + ROW_WIDTH_PUSH - 1,
-};
+#define ARGUMENTS(given)                                                                                           \
+    .target_id = (given).target, .x = (given).has_point ? (given).x : -1, .y = (given).has_point ? (given).y : -1, \
+    .type = (given).type, .amount = (given).amount
 
-#define ARGUMENT_CELLS(given) \
-    (given).target, (given).has_point ? (given).x : -1, (given).has_point ? (given).y : -1, (given).type, (given).amount
+#define COPY_CELL(column, type) row->column = change.column;
 
 /* The action's row, if this batch holds it. Action ids have no gaps. */
-static int64_t *action_cells(const Batch *batch, int32_t id) {
-    int64_t *first = batch->cells[ROW_ACTION].items;
-    return batch->cells[ROW_ACTION].count && id >= first[0] ? first + (id - first[0]) * ROW_WIDTH_ACTION : NULL;
+static ActionRow *action_row(const Batch *batch, int32_t id) {
+    ActionRow *first = (ActionRow *)batch->cells[ROW_ACTION].items;
+    return batch->cells[ROW_ACTION].count && id >= first->action_id ? first + (id - first->action_id) : NULL;
+}
+
+static void add_push(Batch *batch, const ActionEvent *event, int64_t seq, int32_t tick) {
+    ActionRow *row = action_row(batch, event->id);
+    const PushRow change = {.action_id = event->id,
+                            .push_seq = seq,
+                            .pushed_tick = tick,
+                            .push_reason = event->reason,
+                            .depth = event->depth,
+                            .command_id = event->command,
+                            ARGUMENTS(event->arguments)};
+    if (!row) batch_add(batch, ROW_PUSH, &change, sizeof change);
+    if (!row) return;
+    PUSHED_CELLS(COPY_CELL)
+}
+
+static void add_pop(Batch *batch, const ActionEvent *event, int64_t seq, int32_t tick) {
+    ActionRow *row = action_row(batch, event->id);
+    int32_t target = event->arguments.target;
+    const PopRow change = {.action_id = event->id,
+                           .pop_seq = seq,
+                           .popped_tick = tick,
+                           .pop_reason = event->reason,
+                           .failed = event->failed,
+                           .succeeded = event->succeeded,
+                           .pop_command_id = row && row->command_id == event->command ? 0 : event->command,
+                           .pop_target_id = row && row->target_id == target ? 0 : target};
+    if (!row) batch_add(batch, ROW_POP, &change, sizeof change);
+    if (!row) return;
+    POPPED_CELLS(COPY_CELL)
+}
+
+static void add_mark(Batch *batch, const ActionEvent *event, int64_t seq, int32_t tick) {
+    bool is_pending = event->event == WORD_SCHEDULED || event->event == WORD_EXPIRED || event->event == WORD_DROPPED;
+    BATCH_ADD(batch, MARK, .seq = seq, .tick = tick, .action_id = event->id, .event = event->event,
+              .reason = event->reason, .depth = is_pending ? -1 : event->depth, .command_id = event->command,
+              ARGUMENTS(event->arguments));
 }
 
 static void add_action(Batch *batch, const ActionEvent *event, int64_t seq, int32_t tick) {
     if (event->is_new)
-        BATCH_ADD(batch, ACTION, event->id, event->action, event->channel, event->player, event->family, event->unit,
-                  event->parent);
-    int64_t *row = action_cells(batch, event->id);
-    if (event->event == WORD_PUSH) {
-        const int64_t cells[ROW_WIDTH_PUSH] = {
-            event->id, seq, tick, event->reason, event->depth, event->command, ARGUMENT_CELLS(event->arguments)};
-        if (row)
-            memcpy(row + ACTION_PUSH, cells + 1, sizeof cells - sizeof *cells);
-        else
-            batch_add(batch, ROW_PUSH, cells, ROW_WIDTH_PUSH);
-    } else if (event->event == WORD_POP) {
-        int32_t command = row && row[ACTION_COMMAND] == event->command ? 0 : event->command;
-        int32_t target = row && row[ACTION_TARGET] == event->arguments.target ? 0 : event->arguments.target;
-        const int64_t cells[ROW_WIDTH_POP] = {event->id,        seq,     tick,  event->reason, event->failed,
-                                              event->succeeded, command, target};
-        if (row)
-            memcpy(row + ACTION_POP, cells + 1, sizeof cells - sizeof *cells);
-        else
-            batch_add(batch, ROW_POP, cells, ROW_WIDTH_POP);
-    } else {
-        bool is_pending =
-            event->event == WORD_SCHEDULED || event->event == WORD_EXPIRED || event->event == WORD_DROPPED;
-        BATCH_ADD(batch, MARK, seq, tick, event->id, event->event, event->reason, is_pending ? -1 : event->depth,
-                  event->command, ARGUMENT_CELLS(event->arguments));
-    }
+        BATCH_ADD(batch, ACTION, .action_id = event->id, .action = event->action, .channel = event->channel,
+                  .player = event->player, .family_id = event->family, .unit_id = event->unit,
+                  .parent_action_id = event->parent);
+    (event->event == WORD_PUSH ? add_push : event->event == WORD_POP ? add_pop : add_mark)(batch, event, seq, tick);
 }
 
 static void add_unit_event(Batch *batch, const UnitEvent *event, int64_t seq, int32_t tick) {
-    BATCH_ADD(batch, UNIT_EVENT, seq, tick, event->event, event->unit, event->other, event->resource, event->amount,
-              event->detail);
+    BATCH_ADD(batch, UNIT_EVENT, .seq = seq, .tick = tick, .event = event->event, .unit_id = event->unit,
+              .other_id = event->other, .resource = event->resource, .amount = event->amount, .detail = event->detail);
     if (event->event == WORD_BORN)
-        BATCH_ADD(batch, UNIT, event->unit, event->detail, event->player, event->family, tick, -1);
-    if (event->event == WORD_DIED) BATCH_ADD(batch, DEATH, event->unit, tick);
+        BATCH_ADD(batch, UNIT, .unit_id = event->unit, .type = event->detail, .player = event->player,
+                  .family_id = event->family, .born_tick = tick, .died_tick = -1);
+    if (event->event == WORD_DIED) BATCH_ADD(batch, DEATH, .unit_id = event->unit, .died_tick = tick);
 }
 
 static void add_command(Batch *batch, const CommandEvent *event, int64_t seq, int32_t tick) {
-    BATCH_ADD(batch, COMMAND, event->id, seq, tick, event->player, event->action, event->mode, event->family,
-              event->input, event->decision, event->status, event->reason, event->created,
-              ARGUMENT_CELLS(event->arguments));
+    BATCH_ADD(batch, COMMAND, .command_id = event->id, .seq = seq, .tick = tick, .player = event->player,
+              .action = event->action, .mode = event->mode, .family_id = event->family, .input_id = event->input,
+              .decision_id = event->decision, .status = event->status, .reason = event->reason,
+              .created_id = event->created, ARGUMENTS(event->arguments));
+}
+
+static void add_answer(Batch *batch, const AnswerEvent *event) {
+    BATCH_ADD(batch, ANSWER, .command_id = event->command, .unit_id = event->unit, .reason = event->refusal);
 }
 
 static void add_blob_event(Batch *batch, const BlobEvent *event, int64_t seq, int32_t tick) {
-    BATCH_ADD(batch, BLOB_EVENT, seq, tick, event->event, event->blob, event->player, event->unit, event->command,
-              event->by_command, event->reason);
+    BATCH_ADD(batch, BLOB_EVENT, .seq = seq, .tick = tick, .event = event->event, .blob_id = event->blob,
+              .player = event->player, .unit_id = event->unit, .command_id = event->command,
+              .by_command_id = event->by_command, .reason = event->reason);
 }
 
 int64_t history_add(Batch *batch, Paths *paths, const Events *events, int32_t tick, int64_t seq) {
@@ -71,9 +89,7 @@ int64_t history_add(Batch *batch, Paths *paths, const Events *events, int32_t ti
         seq += event_has_seq(event);
         switch (event->kind) {
         case EVENT_COMMAND: add_command(batch, &event->command, seq, tick); break;
-        case EVENT_ANSWER:
-            BATCH_ADD(batch, ANSWER, event->answer.command, event->answer.unit, event->answer.refusal);
-            break;
+        case EVENT_ANSWER: add_answer(batch, &event->answer); break;
         case EVENT_BLOB: add_blob_event(batch, &event->blob, seq, tick); break;
         case EVENT_ACTION: add_action(batch, &event->action, seq, tick); break;
         case EVENT_UNIT: add_unit_event(batch, &event->unit, seq, tick); break;

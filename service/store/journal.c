@@ -18,7 +18,7 @@ DocumentHash document_hash(const char *body) {
 static DocumentHash store_document(Db *db, const cJSON *document) {
     char *body = cJSON_PrintUnformatted(document);
     DocumentHash hash = document_hash(body);
-    db_run(db, "INSERT OR IGNORE INTO document_row VALUES (?, ?)", "ss", hash.text, body);
+    db_run(db, "INSERT OR IGNORE INTO document_row (hash, body) VALUES (?, ?)", "ss", hash.text, body);
     free(body);
     return hash;
 }
@@ -69,8 +69,9 @@ typedef struct Filing {
 
 static void store_edge(void *context, const BotEdge *edge) {
     const Filing *filing = context;
-    db_run(filing->db, "INSERT INTO bot_node_row VALUES (?, ?, ?, ?, ?, ?)", "liiiii", filing->match, edge->player,
-           edge->graph, edge->node, edge->parent, edge->position);
+    db_run(filing->db,
+           "INSERT INTO bot_node_row (match_id, player, graph, node, parent_node, position) VALUES (?, ?, ?, ?, ?, ?)",
+           "liiiii", filing->match, edge->player, edge->graph, edge->node, edge->parent, edge->position);
 }
 
 static void store_players(Db *db, int64_t match, const cJSON *setup) {
@@ -79,8 +80,8 @@ static void store_players(Db *db, int64_t match, const cJSON *setup) {
     cJSON_ArrayForEach (player, json_get(setup, "players")) {
         const cJSON *bot = json_get(player, "bot");
         DocumentHash hash = bot ? store_document(db, bot) : (DocumentHash){0};
-        db_run(db, "INSERT INTO player_row VALUES (?, ?, ?, ?, nullif(?, ''))", "lisss", match, ++number,
-               text_of(player, "name"), text_of(bot, "name"), hash.text);
+        db_run(db, "INSERT INTO player_row (match_id, player, name, bot, bot_hash) VALUES (?, ?, ?, ?, nullif(?, ''))",
+               "lisss", match, ++number, text_of(player, "name"), text_of(bot, "name"), hash.text);
     }
 }
 

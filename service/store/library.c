@@ -214,7 +214,7 @@ bool library_put(Store *store, DocumentKind kind, const char *name, cJSON *docum
     char *body = cJSON_PrintUnformatted(document);
     db = store_begin(store, true);
     *is_new = !db_run(db, "DELETE FROM library_row WHERE kind = ? AND name = ?", "ss", document_titles[kind], name);
-    db_run(db, "INSERT INTO library_row VALUES (?, ?, ?)", "sss", document_titles[kind], name, body);
+    db_run(db, "INSERT INTO library_row (kind, name, body) VALUES (?, ?, ?)", "sss", document_titles[kind], name, body);
     free(body);
     cJSON *whole = json_get(document, "extends") ? library_resolve_name(db, kind, name, error) : cJSON_CreateNull();
     if (!whole) error_nest(error, "/extends");

@@ -3,8 +3,11 @@
 #include <stdlib.h>
 #include <xxhash.h>
 
-/* What tells one path from another, for each step. All but the last are the cells of its row from `node` on. */
-enum { STEP_CELLS = ROW_WIDTH_PATH_STEP - 2, HEAD_CELLS = 3, NARROWEST = 4 };
+/* A path's digest covers its player, graph and action node, and of each step the cells from `node` on. There
+ * `fixed_bound` is the value itself, and not yet its text. */
+enum { HEAD_CELLS = 3, STEP_CELLS = (sizeof(PathStepRow) - offsetof(PathStepRow, node)) / sizeof(int64_t) };
+
+enum { NARROWEST = 4 };
 
 static PathSlot *slot_for(const Paths *paths, int64_t digest) {
     for (uint64_t at = (uint64_t)digest;; at++) {
@@ -68,15 +71,17 @@ static int64_t pack_value(Text *packed, const Events *events, ValueType type, Va
 static void write_path(const Paths *paths, Batch *batch, const Events *events, const DecisionEvent *decision,
                        int64_t digest) {
     int32_t id = paths->runs.count;
-    BATCH_ADD(batch, PATH, id, decision->player, decision->graph, decision->action_node, digest);
+    BATCH_ADD(batch, PATH, .path_id = id, .player = decision->player, .graph = decision->graph,
+              .action_node = decision->action_node, .digest = digest);
     for (int32_t i = 0; i < decision->step_count; i++) {
         const TraceStep *step = &events->steps.items[decision->first_step + i];
-        int64_t cells[ROW_WIDTH_PATH_STEP] = {id, i + 1};
-        memcpy(cells + 2, paths->steps.items + HEAD_CELLS + i * STEP_CELLS, sizeof(int64_t) * STEP_CELLS);
+        PathStepRow row = {.path_id = id, .step = i + 1};
+        memcpy((char *)&row + offsetof(PathStepRow, node), paths->steps.items + HEAD_CELLS + i * STEP_CELLS,
+               sizeof(int64_t) * STEP_CELLS);
         size_t start = batch->texts.length;
         if (step->fixed_bound) write_value(&(Writer){.text = &batch->texts}, events, step->type, step->bound);
-        cells[ROW_WIDTH_PATH_STEP - 1] = step->fixed_bound ? batch_text_since(batch, start) : -1;
-        batch_add(batch, ROW_PATH_STEP, cells, ROW_WIDTH_PATH_STEP);
+        row.fixed_bound = step->fixed_bound ? batch_text_since(batch, start) : -1;
+        batch_add(batch, ROW_PATH_STEP, &row, sizeof row);
     }
 }
 
@@ -93,20 +98,21 @@ void paths_add(Paths *paths, Batch *batch, const Events *events, const DecisionE
         int64_t value_width = step->has_value ? pack_value(&batch->texts, events, step->type, step->value) : 0;
         int64_t bound_width =
             step->has_bound && !step->fixed_bound ? pack_value(&batch->texts, events, step->type, step->bound) : 0;
-        const int64_t cells[STEP_CELLS] = {step->node,
-                                           step->depth,
-                                           step->enters,
-                                           step->kind,
-                                           step->condition,
-                                           step->passed,
-                                           step->wrote,
-                                           step->reason,
-                                           step->type,
-                                           at,
-                                           value_width,
-                                           bound_width,
-                                           step->fixed_bound ? step->bound : 0};
-        memcpy(paths->steps.items + HEAD_CELLS + i * STEP_CELLS, cells, sizeof cells);
+        const PathStepRow row = {.node = step->node,
+                                 .depth = step->depth,
+                                 .enters = step->enters,
+                                 .kind = step->kind,
+                                 .condition = step->condition,
+                                 .passed = step->passed,
+                                 .wrote = step->wrote,
+                                 .reason = step->reason,
+                                 .type = step->type,
+                                 .value_at = at,
+                                 .value_width = value_width,
+                                 .bound_width = bound_width,
+                                 .fixed_bound = step->fixed_bound ? step->bound : 0};
+        memcpy(paths->steps.items + HEAD_CELLS + i * STEP_CELLS, (const char *)&row + offsetof(PathStepRow, node),
+               sizeof(int64_t) * STEP_CELLS);
     }
     int64_t packed = batch_text_since(batch, start);
     int64_t digest = (int64_t)XXH3_64bits(paths->steps.items, sizeof(int64_t) * (size_t)cell_count);
@@ -116,13 +122,14 @@ void paths_add(Paths *paths, Batch *batch, const Events *events, const DecisionE
         write_path(paths, batch, events, decision, digest);
     }
     if (!paths->runs.items[id - 1]++) VEC_PUSH(&paths->touched, id);
-    BATCH_ADD(batch, DECISION, decision->id, seq, tick, decision->unit, id, packed);
+    BATCH_ADD(batch, DECISION, .decision_id = decision->id, .seq = seq, .tick = tick, .unit_id = decision->unit,
+              .path_id = id, .packed = packed);
 }
 
 void paths_tally(Paths *paths, Batch *batch) {
     for (int32_t i = 0; i < paths->touched.count; i++) {
         int32_t id = paths->touched.items[i];
-        BATCH_ADD(batch, RUNS, id, paths->runs.items[id - 1]);
+        BATCH_ADD(batch, RUNS, .path_id = id, .runs = paths->runs.items[id - 1]);
         paths->runs.items[id - 1] = 0;
     }
     paths->touched.count = 0;

@@ -50,10 +50,10 @@ static void cut_piece(Recorder *recorder, TapeCut cut) {
     recorder->bytes_taken = cut == CUT_WHOLE_CHUNK ? 0 : bytes->length;
 }
 
-void recorder_add(Recorder *recorder, const Game *game) {
-    const State *state = game_state(game);
+void recorder_add(Recorder *recorder, const State *state, const Events *events) {
+
     recorder->hash = 0;
-    recorder->seq = history_add(recorder->batch, &recorder->paths, game_events(game), state_tick(state), recorder->seq);
+    recorder->seq = history_add(recorder->batch, &recorder->paths, events, state_tick(state), recorder->seq);
     if (!recorder->chunk_ticks) {
         chunk_begin(&recorder->encoder);
         recorder->chunk_tick = state_tick(state);
@@ -61,13 +61,13 @@ void recorder_add(Recorder *recorder, const Game *game) {
     chunk_add(&recorder->encoder, state, recorder->seq);
     size_t size = recorder->encoder.bytes.length;
     if (!recorder->chunk_ticks++) recorder->key_bytes = size;
-    if (recorder->chunk_ticks == CHUNK_MOST_TICKS || game_is_over(game) ||
+    if (recorder->chunk_ticks == CHUNK_MOST_TICKS || state_globals(state, 1)->end_reason ||
         (size >= BUSY_CHUNK_BYTES && size >= BUSY_CHUNK_KEYS * recorder->key_bytes))
         cut_piece(recorder, CUT_WHOLE_CHUNK);
 }
 
-uint64_t recorder_hash(Recorder *recorder, const Game *game) {
-    if (!recorder->hash) recorder->hash = state_hash(game_state(game));
+uint64_t recorder_hash(Recorder *recorder, const State *state) {
+    if (!recorder->hash) recorder->hash = state_hash(state);
     return recorder->hash;
 }
 
@@ -85,20 +85,22 @@ bool recorder_is_empty(const Recorder *recorder) {
 static void add_names(Recorder *recorder, const Names *names) {
     if (recorder->names_stored == WORD_COUNT + names->texts.count) return;
     for (Name name = -WORD_COUNT; name <= names->texts.count; name++)
-        if (name) BATCH_ADD(recorder->batch, NAME, name, batch_text(recorder->batch, names_text(names, name)));
+        if (name)
+            BATCH_ADD(recorder->batch, NAME, .code = name,
+                      .text = batch_text(recorder->batch, names_text(names, name)));
     recorder->names_stored = WORD_COUNT + names->texts.count;
 }
 
-Batch *recorder_take(Recorder *recorder, const Game *game, TapeCut cut) {
-    const Globals *globals = state_globals(game_state(game), 1);
+Batch *recorder_take(Recorder *recorder, const State *state, const Names *names, TapeCut cut) {
+    const Globals *globals = state_globals(state, 1);
     Batch *batch = recorder->batch;
-    add_names(recorder, game_names(game));
+    add_names(recorder, names);
     paths_tally(&recorder->paths, batch);
     cut_piece(recorder, cut);
     batch->tick = globals->tick;
-    batch->hash = recorder_hash(recorder, game);
+    batch->hash = recorder_hash(recorder, state);
     batch->winner = globals->winner;
-    batch->end_reason = globals->end_reason < 0 ? names_text(game_names(game), globals->end_reason) : NULL;
+    batch->end_reason = globals->end_reason < 0 ? names_text(names, globals->end_reason) : NULL;
     recorder->batch = new_batch(batch->match);
     return batch;
 }

@@ -1,7 +1,6 @@
-/* Follows a game tick by tick, and gathers its history and its tape into batches. It does no I/O. */
+/* Follows a match tick by tick, and gathers its history and its tape into batches. It does no I/O. */
 #pragma once
 
-#include "debrief/game.h"
 #include "store/chunk.h"
 #include "store/paths.h"
 
@@ -26,11 +25,11 @@ void recorder_init(Recorder *recorder, int64_t match);
 void recorder_resume(Recorder *recorder, Db *db);
 void recorder_free(Recorder *recorder);
 
-/* Takes in the game's latest tick. */
-void recorder_add(Recorder *recorder, const Game *game);
+/* Takes in the next tick: the state at its end, and its events. */
+void recorder_add(Recorder *recorder, const State *state, const Events *events);
 
 /* The state's hash, computed once for each tick. */
-uint64_t recorder_hash(Recorder *recorder, const Game *game);
+uint64_t recorder_hash(Recorder *recorder, const State *state);
 
 /* Whether the batch is about as large as one transaction should be. */
 bool recorder_is_full(const Recorder *recorder);
@@ -40,4 +39,4 @@ bool recorder_is_empty(const Recorder *recorder);
 typedef enum TapeCut { CUT_NOTHING, CUT_NEW_TICKS, CUT_WHOLE_CHUNK } TapeCut;
 
 /* Hands over all that has been gathered. */
-Batch *recorder_take(Recorder *recorder, const Game *game, TapeCut cut);
+Batch *recorder_take(Recorder *recorder, const State *state, const Names *names, TapeCut cut);
