@@ -160,7 +160,7 @@ static bool write_results(const StepRequest *step, Writer *writer, Error *error)
     const Play *play = step->live->play;
     Store *store = step->live->pool->store;
     writer_array(writer, "results");
-    Db *db = play->agenda.applied > step->applied ? store_read(store, error) : NULL;
+    Db *db = play->inputs.taken > step->applied ? store_read(store, error) : NULL;
     Query *rows =
         db ? db_query(db,
                       "SELECT input_id AS input, command_id AS command, tick, status, reason, created_id AS created"
@@ -174,13 +174,13 @@ static bool write_results(const StepRequest *step, Writer *writer, Error *error)
         writer_end(writer);
     }
     writer_end(writer);
-    return db ? store_release(store, db, true, error) : play->agenda.applied == step->applied;
+    return db ? store_release(store, db, true, error) : play->inputs.taken == step->applied;
 }
 
 static bool write_reply(const StepRequest *step, Writer *writer, Error *error) {
     Play *play = step->live->play;
     const State *state = game_state(play->game);
-    uint64_t hash = recorder_hash(&play->recorder, play->game);
+    uint64_t hash = recorder_hash(&play->recorder, state);
     const Globals *globals = state_globals(state, 1);
     writer_int(writer, "tick", globals->tick);
     writer_hash(writer, "hash", hash);
@@ -212,7 +212,7 @@ static bool take_step(StepRequest *step, Writer *writer, Error *error) {
         live_wait(live, clock_now_us() + TURN_WAIT_US);
     if (!live->play || !read_step(step, error) || !check_status(step, error)) return false;
     step->lane = live->play->lane;
-    step->applied = live->play->agenda.applied;
+    step->applied = live->play->inputs.taken;
     step->last_command = state_globals(game_state(live->play->game), 1)->last_command;
     writer_object(writer, NULL);
     bool ok = take_commands(step, writer, error) &&

@@ -98,12 +98,12 @@ static bool trim(const Fork *fork, Error *error) {
     const State *state = tape->decoder.state;
     Recorder recorder;
     recorder_init(&recorder, fork->match);
-    Batch *batch = recorder_take(&recorder, fork->game, CUT_NOTHING);
+    Batch *batch = recorder_take(&recorder, state, game_names(fork->game), CUT_NOTHING);
     recorder_free(&recorder);
     TapePiece piece = {tape->chunk_tick, tape->chunk_tick, fork->tick, tape->decoder.seq, {0}};
     text_add(&piece.bytes, tape->bytes.bytes, tape->decoder.offset);
     VEC_PUSH(&batch->pieces, piece);
-    batch->hash = state_hash(state);
+
     batch_pack(batch);
 
     Db *db = store_begin(fork->store, false);

@@ -7,7 +7,7 @@
 
 typedef struct Offer {
     cJSON *json;
-    Appointment appointment;
+    QueuedInput queued;
     const char *key;
     bool is_new; /* or else a resend, which gets the receipt of the first */
 } Offer;
@@ -32,8 +32,8 @@ static bool is_same_command(const cJSON *a, const cJSON *b) {
 
 static void resend_of(Reader *reader, Offer *offer, const cJSON *first, int32_t input, int32_t tick) {
     offer->is_new = false;
-    offer->appointment.tick = tick;
-    offer->appointment.command.input = input;
+    offer->queued.tick = tick;
+    offer->queued.command.input = input;
     if (!first || !is_same_command(first, offer->json))
         json_fail(reader, json_get(offer->json, "key"), ERROR_KEY_REUSED,
                   "input %d had this key, and is another command; give each command a key of its own", input);
@@ -47,7 +47,7 @@ static void look_up_stored_key(Intake *intake, Reader *reader, Offer *offer) {
     if ((reader->failed = !intake->db)) return;
     Query *row =
         db_query(intake->db, "SELECT body, input_id, tick FROM input_row WHERE match_id = ? AND player = ? AND key = ?",
-                 "lis", play->match, offer->appointment.command.player, offer->key);
+                 "lis", play->match, offer->queued.command.player, offer->key);
     if (!db_next(intake->db, row)) return;
     cJSON *first = json_parse(query_text(row, 0), strlen(query_text(row, 0)), reader->error);
     resend_of(reader, offer, first, query_int32(row, 1), query_int32(row, 2));
@@ -56,7 +56,7 @@ static void look_up_stored_key(Intake *intake, Reader *reader, Offer *offer) {
 
 static void look_up_key(Intake *intake, Reader *reader, Offer *offer) {
     char owned[LIMIT_TITLE_BYTES + 8];
-    snprintf(owned, sizeof owned, "%d %s", offer->appointment.command.player, offer->key);
+    snprintf(owned, sizeof owned, "%d %s", offer->queued.command.player, offer->key);
     Name known = names_intern(&intake->keys, owned);
     if (known > intake->key_offers.count) {
         VEC_PUSH(&intake->key_offers, intake->offers.count - 1);
@@ -64,12 +64,12 @@ static void look_up_key(Intake *intake, Reader *reader, Offer *offer) {
         return;
     }
     const Offer *first = &intake->offers.items[intake->key_offers.items[known - 1]];
-    resend_of(reader, offer, first->json, first->appointment.command.input, first->appointment.tick);
+    resend_of(reader, offer, first->json, first->queued.command.input, first->queued.tick);
 }
 
 /* Another player's unit and one that never was get the same answer, so that nothing is learnt through the fog. */
 static void check_units(const Play *play, Reader *reader, const Offer *offer) {
-    const Command *command = &offer->appointment.command;
+    const Command *command = &offer->queued.command;
     JSON_EACH (item, reader, json_get(offer->json, "units")) {
         int32_t id = json_int(reader, item, 1, INT32_MAX, 1);
         if (id <= play->owners.count &&
@@ -87,19 +87,19 @@ static void check_new(Intake *intake, Reader *reader, Offer *offer) {
         reader->failed = !error_set(reader->error, ERROR_FINISHED,
                                     "match %lld ended at tick %d; fork it to play on from an earlier one",
                                     (long long)play->match, play_tick(play));
-    offer->appointment.tick = json_int(reader, tick, 0, play->facts.max_ticks, play_tick(play) + 1);
-    if (offer->appointment.tick <= play_tick(play))
+    offer->queued.tick = json_int(reader, tick, 0, play->facts.max_ticks, play_tick(play) + 1);
+    if (offer->queued.tick <= play_tick(play))
         json_fail(reader, tick, ERROR_PAST_TICK, "the match stands at tick %d; give a later one, or none",
                   play_tick(play));
     check_units(play, reader, offer);
-    offer->appointment.command.input = ++intake->last_input;
+    offer->queued.command.input = ++intake->last_input;
 }
 
 static bool check_offer(Intake *intake, cJSON *json, Error *error) {
     Reader reader = {json, error, false};
     VEC_PUSH(&intake->offers, (Offer){.json = json, .is_new = true});
     Offer *offer = &intake->offers.items[intake->offers.count - 1];
-    Command *command = &offer->appointment.command;
+    Command *command = &offer->queued.command;
     if (intake->seat && cJSON_IsObject(json) && !json_get(json, "player"))
         json_put(json, "player", cJSON_CreateNumber(intake->seat));
     if (!game_read_command(intake->play->game, json, command, error)) return false;
@@ -135,14 +135,14 @@ static int64_t printed_cell(Batch *batch, const cJSON *json) {
 
 static void take_offer(Play *play, Offer *offer) {
     Batch *batch = play->recorder.batch;
-    Command *command = &offer->appointment.command;
+    Command *command = &offer->queued.command;
     cJSON *note = cJSON_DetachItemFromObjectCaseSensitive(offer->json, "note");
     int64_t key = batch_text(batch, offer->key), body = printed_cell(batch, offer->json),
             noted = printed_cell(batch, note);
-    BATCH_ADD(batch, INPUT, command->input, offer->appointment.tick, command->player, key, body, noted,
-              batch_text(batch, clock_utc().text));
+    BATCH_ADD(batch, INPUT, .input_id = command->input, .tick = offer->queued.tick, .player = command->player,
+              .key = key, .body = body, .note = noted, .received_at = batch_text(batch, clock_utc().text));
     cJSON_Delete(note);
-    agenda_add(&play->agenda, offer->appointment);
+    input_queue_add(&play->inputs, offer->queued);
     command->units = (Ints){0};
     play->last_input = command->input;
 }
@@ -156,10 +156,10 @@ bool intake_accept(Play *play, cJSON *commands, int32_t seat, Writer *writer, Er
         Offer *offer = &intake.offers.items[i];
         if (ok && offer->is_new) take_offer(play, offer);
         writer_object(writer, NULL);
-        writer_int(writer, "id", offer->appointment.command.input);
-        writer_int(writer, "tick", offer->appointment.tick);
+        writer_int(writer, "id", offer->queued.command.input);
+        writer_int(writer, "tick", offer->queued.tick);
         writer_end(writer);
-        free(offer->appointment.command.units.items);
+        free(offer->queued.command.units.items);
     }
     writer_end(writer);
     free(intake.offers.items);

@@ -18,14 +18,14 @@ void play_free(Play *play) {
     committer_wait(play->committer, play->lane, play->ticket, &known_to_the_lane);
     game_destroy(play->game);
     recorder_free(&play->recorder);
-    agenda_free(&play->agenda);
+    input_queue_free(&play->inputs);
     free(play->owners.items);
     free(play);
 }
 
 static void record(Play *play) {
     const Events *events = game_events(play->game);
-    recorder_add(&play->recorder, play->game);
+    recorder_add(&play->recorder, game_state(play->game), events);
     for (int32_t i = 0;
          play->owners.count < state_globals(game_state(play->game), 1)->last_unit && i < events->list.count; i++)
         if (events->list.items[i].kind == EVENT_UNIT && events->list.items[i].unit.event == WORD_BORN)
@@ -35,7 +35,8 @@ static void record(Play *play) {
 static bool store_opening(Play *play, const cJSON *setup, bool hidden, Error *error) {
     Store *store = committer_store(play->committer);
     record(play);
-    Batch *batch = recorder_take(&play->recorder, play->game, hidden ? CUT_NOTHING : CUT_WHOLE_CHUNK);
+    Batch *batch = recorder_take(&play->recorder, game_state(play->game), game_names(play->game),
+                                 hidden ? CUT_NOTHING : CUT_WHOLE_CHUNK);
     batch_pack(batch);
     Db *db = store_begin(store, !hidden);
     play->match = play->recorder.batch->match = batch->match = journal_create(db, setup, play->game, (Origin){0});
@@ -84,7 +85,7 @@ static bool restore(Play *play, Db *db, Tape *tape, Error *error) {
     play->facts = game_facts(play->game);
     play->last_input = (int32_t)db_int(db, "SELECT max(input_id) FROM input_row WHERE match_id = ?", "l", match);
     recorder_resume(&play->recorder, db);
-    agenda_load(&play->agenda, db, match, play->game);
+    stored_inputs_load(&play->inputs, db, match, play->game);
     Query *owners = db_query(db, "SELECT player FROM unit_row WHERE match_id = ? ORDER BY unit_id", "l", match);
     while (db_next(db, owners)) VEC_PUSH(&play->owners, (uint8_t)query_int32(owners, 0));
     play->lane->tick = tape->last_tick;
@@ -104,14 +105,14 @@ Play *play_resume(Committer *committer, Lane *lane, int64_t match, bool hidden, 
 }
 
 void play_advance(Play *play) {
-    agenda_tick(&play->agenda, play->game);
+    input_queue_tick(&play->inputs, play->game);
     record(play);
 }
 
 int64_t play_submit(Play *play, TapeCut cut, bool will_wait) {
     bool has_scraps = cut == CUT_WHOLE_CHUNK && play->recorder.chunk_ticks;
     if (recorder_is_empty(&play->recorder) && !has_scraps) return play->ticket;
-    Batch *batch = recorder_take(&play->recorder, play->game, cut);
+    Batch *batch = recorder_take(&play->recorder, game_state(play->game), game_names(play->game), cut);
     bool has_inputs = batch->cells[ROW_INPUT].count;
     play->ticket = committer_submit(play->committer, play->lane, batch, will_wait);
     if (has_inputs) play->input_ticket = play->ticket;

@@ -1,8 +1,8 @@
 /* A game that is being recorded. It is for one thread at a time. */
 #pragma once
 
-#include "play/agenda.h"
 #include "play/plan.h"
+#include "play/stored_inputs.h"
 #include "store/committer.h"
 #include "store/recorder.h"
 
@@ -12,7 +12,7 @@ typedef struct Play {
     GameFacts facts;
     Pace pace;
     Recorder recorder;
-    Agenda agenda;
+    InputQueue inputs;
 
     Committer *committer;
     Lane *lane;           /* the caller's; it must outlive the play */

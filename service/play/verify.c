@@ -10,15 +10,15 @@ static bool replay(Tape *tape, Game *game, const atomic_bool *stop, bool *agrees
         (int32_t)db_int(tape->db, "SELECT coalesce(fork_tick, -1) FROM match_row WHERE match_id = ?", "l", tape->match);
     const State *recorded = tape_seek(tape, MAX_OF(fork_tick, 0), error);
     if (!recorded || !(fork_tick < 0 ? game_begin(game, error) : game_restore(game, recorded, error))) return false;
-    Agenda agenda = {0};
-    agenda_load(&agenda, tape->db, tape->match, game);
+    InputQueue inputs = {0};
+    stored_inputs_load(&inputs, tape->db, tape->match, game);
     *agrees = fork_tick >= 0 || states_are_identical(recorded, game_state(game));
     while (recorded && *agrees && state_tick(recorded) < tape->last_tick && !(stop && *stop)) {
-        agenda_tick(&agenda, game);
+        input_queue_tick(&inputs, game);
         recorded = tape_seek_unchecked(tape, state_tick(game_state(game)), error);
         *agrees = recorded && states_are_identical(recorded, game_state(game));
     }
-    agenda_free(&agenda);
+    input_queue_free(&inputs);
     if (stop && *stop) return error_set(error, ERROR_STOPPING, "verify again when the service is back");
     return recorded && db_ok(tape->db, error);
 }

@@ -29,6 +29,7 @@ static void push(const Actor *actor, Frame *frame, bool is_new) {
     int32_t timeout = world_action(world, frame->action)->timeout;
     frame->next = *actor->top;
     frame->depth = beneath ? beneath->depth + 1 : 0;
+    assert(frame->depth < LIMIT_STACK_DEPTH);
     frame->started = world_tick(world);
     frame->expires = timeout ? world_tick(world) + timeout : 0;
     *actor->top = frame->link;

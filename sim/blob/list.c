@@ -19,6 +19,7 @@ Blob *list_create(Change change, int32_t player) {
 }
 
 void list_join(Change change, Blob *blob, Unit *unit) {
+    assert(!unit->blob && unit->player == blob->player);
     if (blob->first) state_units(change.world->state, blob->first)->blob_before = unit->link;
     unit->blob = blob->link;
     unit->blob_after = blob->first;
@@ -51,6 +52,7 @@ Listing *list_append(Change change, Blob *blob, Link *list, Link order) {
     listing->order = order;
     state_orders(change.world->state, order)->listings++;
     blob->listed++;
+    assert(blob->listed <= LIMIT_BLOB_ORDERS);
     list_report(change, blob, WORD_ORDER_ADDED, NULL, order);
     return listing;
 }

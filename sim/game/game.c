@@ -7,11 +7,17 @@
 
 enum { CACHED_FLOWS = 64 };
 
-Game *game_create(const cJSON *setup, const Names *known, Error *error) {
+static Game *new_game(SharedSetup *shared, int32_t cached_flows) {
     Game *game = memory_alloc(1, sizeof *game);
-    Setup *loaded = &game->setup;
-    game->cached_flows = CACHED_FLOWS;
-    world_init(&game->world, loaded);
+    *game = (Game){.shared = shared, .cached_flows = cached_flows};
+    shared->games++;
+    world_init(&game->world, &shared->setup);
+    return game;
+}
+
+Game *game_create(const cJSON *setup, const Names *known, Error *error) {
+    Game *game = new_game(memory_alloc(1, sizeof(SharedSetup)), CACHED_FLOWS);
+    Setup *loaded = &game->shared->setup;
     for (int32_t i = 0; known && i < known->texts.count; i++) names_append(&loaded->names, known->texts.items[i]);
     Reader reader = {setup, error, false};
     load_setup(&(Loader){&reader, loaded, &vocabulary}, setup);
@@ -24,22 +30,37 @@ void game_destroy(Game *game) {
     if (!game) return;
     nav_free(&game->world);
     world_free(&game->world);
-    setup_free(&game->setup);
+    if (!--game->shared->games) {
+        setup_free(&game->shared->setup);
+        free(game->shared);
+    }
     free(game);
 }
 
 static void derive(Game *game) {
     world_index(&game->world);
     nav_build(&game->world, game->cached_flows);
-    game->world.events.list.count = 0;
+    game->world.events.list.count = game->world.events.steps.count = game->world.events.values.count = 0;
+}
+
+Game *game_clone(const Game *game) {
+    Game *clone = new_game(game->shared, game->cached_flows);
+    if (!game->world.globals) return clone;
+    state_copy(clone->world.state, game->world.state);
+    derive(clone);
+    return clone;
 }
 
 bool game_begin(Game *game, Error *error) {
+    return game_reset(game, game->world.setup->seed, error);
+}
+
+bool game_reset(Game *game, uint32_t seed, Error *error) {
     State *state = game->world.state;
     state_clear(state);
     Globals *globals = table_add(&state->tables[TABLE_GLOBALS], 1);
-    globals->seed = (int32_t)game->setup.seed;
-    for (int32_t id = 1; id <= game->setup.player_count; id++) table_add(&state->tables[TABLE_PLAYERS], id);
+    globals->seed = (int32_t)seed;
+    for (int32_t id = 1; id <= game->world.setup->player_count; id++) table_add(&state->tables[TABLE_PLAYERS], id);
     derive(game);
     return opening_place(&game->world, error);
 }
@@ -54,7 +75,7 @@ static void count_claims(const World *world) {
 }
 
 bool game_restore(Game *game, const State *state, Error *error) {
-    if (!restore_check(&game->setup, state, error)) return false;
+    if (!restore_check(game->world.setup, state, error)) return false;
     state_copy(game->world.state, state);
     EACH_ROW (Unit, unit, game->world.state, TABLE_UNITS) unit->sight = world_type(&game->world, unit)->sight;
     derive(game);
@@ -65,8 +86,12 @@ bool game_restore(Game *game, const State *state, Error *error) {
 bool game_read_command(const Game *game, const cJSON *json, Command *command, Error *error) {
     Reader reader = {json, error, false};
     /* Reading a command only looks names up. */
-    load_command(&(Loader){&reader, (Setup *)&game->setup, &vocabulary}, json, command);
+    load_command(&(Loader){&reader, &game->shared->setup, &vocabulary}, json, command);
     return !reader.failed;
+}
+
+bool game_check_command(const Game *game, const Command *command, Error *error) {
+    return command_check(game->world.setup, command, error);
 }
 
 const State *game_state(const Game *game) {
@@ -74,7 +99,7 @@ const State *game_state(const Game *game) {
 }
 
 const Names *game_names(const Game *game) {
-    return &game->setup.names;
+    return &game->world.setup->names;
 }
 
 const Events *game_events(const Game *game) {
@@ -86,7 +111,7 @@ void game_set_cache(Game *game, int32_t searches) {
 }
 
 GameFacts game_facts(const Game *game) {
-    const Setup *setup = &game->setup;
+    const Setup *setup = game->world.setup;
     GameFacts facts = {.players = setup->player_count,
                        .max_ticks = setup->max_ticks,
                        .ticks_per_second = setup->rules.ticks_per_second,
@@ -111,8 +136,8 @@ static void each_edge(int32_t player, const Graph *graph, void (*visit)(void *, 
 }
 
 void game_each_bot_edge(const Game *game, void (*visit)(void *context, const BotEdge *edge), void *context) {
-    for (int32_t seat = 0; seat < game->setup.player_count; seat++) {
-        const Bot *bot = game->setup.seats[seat].bot;
+    for (int32_t seat = 0; seat < game->world.setup->player_count; seat++) {
+        const Bot *bot = game->world.setup->seats[seat].bot;
         for (int32_t i = 0; bot && i < bot->graph_count; i++) each_edge(seat + 1, &bot->graphs[i], visit, context);
     }
 }

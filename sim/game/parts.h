@@ -4,11 +4,19 @@
 #include "debrief/game.h"
 #include "world/world.h"
 
+#include <stdatomic.h>
+
 /* No tick can use up this many ids, so a match is stopped before it runs out. */
 enum { IDS_IN_RESERVE = 1 << 29 };
 
-struct Game {
+/* Read only once it is loaded. The last game to go frees it. */
+typedef struct SharedSetup {
     Setup setup;
+    atomic_int games;
+} SharedSetup;
+
+struct Game {
+    SharedSetup *shared;
     World world;
     int32_t cached_flows;
 };

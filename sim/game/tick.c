@@ -71,13 +71,14 @@ static void judge_victory(World *world) {
 
 void game_tick(Game *game, const Command *commands, int32_t count) {
     World *world = &game->world;
-    int32_t players[LIMIT_PLAYERS], player_count = game->setup.player_count;
+    int32_t players[LIMIT_PLAYERS], player_count = game->world.setup->player_count;
     world->events.list.count = world->events.steps.count = world->events.values.count = 0;
     world->globals->tick++;
     for (int32_t i = 0; i < count; i++) command_apply(world, &commands[i]);
     shuffle_players(world, players, player_count);
     for (int32_t i = 0; i < player_count; i++)
-        if (game->setup.seats[players[i] - 1].bot) bot_run(world, players[i], game->setup.seats[players[i] - 1].bot);
+        if (game->world.setup->seats[players[i] - 1].bot)
+            bot_run(world, players[i], game->world.setup->seats[players[i] - 1].bot);
     for (int32_t i = 0; i < player_count; i++) faction_run(world, players[i]);
     run_units(world);
     blob_settle(world);
@@ -85,4 +86,6 @@ void game_tick(Game *game, const Command *commands, int32_t count) {
     combat_land_hits(world);
     bury(world);
     judge_victory(world);
+    /* What is left in a mailbox is not state, so a restored game would go on without it. */
+    assert(!world->hits.count && !world->deaths.count && !world->order_ends.count);
 }

@@ -52,6 +52,7 @@ void bank_pay(World *world, int32_t player, Amounts cost, Link *to) {
         for (int32_t i = 0; i < roster->buildings.count && owed; i++)
             if (!roster->buildings.items[i]->site)
                 owed = draw(world, &roster->buildings.items[i]->stock, price.resource, owed);
+        assert(!owed);
         stock_add(world, to, price.resource, price.amount);
     }
 }
@@ -85,6 +86,7 @@ Link *depot_stock(const World *world, Unit *depot) {
 }
 
 void load_give(World *world, Unit *unit, Link *to, int32_t amount) {
+    assert(amount <= unit->load);
     stock_add(world, to, unit->cargo, amount);
     unit->load -= amount;
     if (!unit->load) unit->cargo = 0;

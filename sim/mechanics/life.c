@@ -86,7 +86,8 @@ Name life_obstacle(const World *world, const Birth *birth) {
 Unit *life_begin(World *world, const Birth *birth) {
     const UnitType *type = birth->type;
     Point at = birth->at;
-    find_place(world, birth, &at);
+    bool has_place = find_place(world, birth, &at);
+    assert(has_place);
     Unit *unit = table_add(&world->state->tables[TABLE_UNITS], ++world->globals->last_unit);
     unit->x = at.x;
     unit->y = at.y;
@@ -117,6 +118,7 @@ Unit *life_begin(World *world, const Birth *birth) {
 }
 
 void life_end(World *world, Unit *unit, Name reason, int32_t killer) {
+    assert(!unit->body && !unit->aux && !unit->work && !unit->pending && !unit->blob);
     Link *lost = &world->globals->lost;
     world_report(world, unit, (UnitEvent){.event = WORD_DIED, .detail = reason, .other = killer});
     stock_add(world, lost, unit->cargo, unit->load);

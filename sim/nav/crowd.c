@@ -22,6 +22,7 @@ void crowd_wake(const World *world, Unit *unit) {
 }
 
 void crowd_put(World *world, Unit *unit, Point to) {
+    assert(to.x >= 0 && to.y >= 0 && to.x < world->setup->map.width * ONE && to.y < world->setup->map.height * ONE);
     unit->x = to.x;
     unit->y = to.y;
     grid_move(&world->nav->grid, unit->link, to);

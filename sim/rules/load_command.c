@@ -53,6 +53,49 @@ bool command_check_shape(const Setup *setup, const Command *command, bool has_un
     return error_set(error, ERROR_INVALID, "cancel, and nothing else, takes either \"command\" or \"input\"");
 }
 
+static bool check_range(const char *field, int32_t value, int32_t low, int32_t high, Error *error) {
+    return (value >= low && value <= high) ||
+           error_set(error, ERROR_INVALID, "%s is %d; the limits are %d and %d", field, value, low, high);
+}
+
+static bool check_name(const Setup *setup, const char *field, Name name, char sort, Error *error) {
+    return (name && name_is_of_sort(setup, name, sort)) ||
+           error_set(error, ERROR_UNKNOWN_NAME, "%s is %d, which is the code of no %s", field, name, sort_title(sort));
+}
+
+static bool check_arguments(const Setup *setup, const Arguments *given, char sort, Error *error) {
+    const Map *map = &setup->map;
+    return check_range("target", given->target, 0, INT32_MAX, error) &&
+           check_range("amount", given->amount, 0, LIMIT_AMOUNT, error) &&
+           check_range("has_point", given->has_point, 0, 1, error) &&
+           check_range("x", given->x, 0, given->has_point ? map->width * ONE - 1 : 0, error) &&
+           check_range("y", given->y, 0, given->has_point ? map->height * ONE - 1 : 0, error) &&
+           (!given->type || check_name(setup, "type", given->type, sort, error));
+}
+
+static bool check_units(const Ints *units, Error *error) {
+    bool ok = check_range("the count of units", units->count, 0, units->items ? LIMIT_UNITS : 0, error);
+    for (int32_t i = 0; ok && i < units->count; i++)
+        ok = units->items[i] > (i ? units->items[i - 1] : 0) ||
+             error_set(error, ERROR_INVALID, "units are ids that rise; ints_make_set puts them in order");
+    return ok;
+}
+
+bool command_check(const Setup *setup, const Command *command, Error *error) {
+    bool stages = command->action == WORD_SPAWN || command->action == WORD_DESTROY;
+    bool has_mode = command->mode || rules_meaning(&setup->rules, command->action)->action;
+    return check_name(setup, "action", command->action, 'o', error) &&
+           check_range("player", command->player, !stages, setup->player_count, error) &&
+           (!has_mode || check_range("mode", command->mode, WORD_INTERRUPT, WORD_REPLACE, error)) &&
+           check_range("family", command->family, 0, LIMIT_UNITS, error) &&
+           check_range("cancel_command", command->cancel_command, 0, INT32_MAX, error) &&
+           check_range("cancel_input", command->cancel_input, command->cancels_ahead, INT32_MAX, error) &&
+           check_range("input", command->input, 0, INT32_MAX, error) &&
+           check_range("decision", command->decision, 0, INT32_MAX, error) && check_units(&command->units, error) &&
+           check_arguments(setup, &command->arguments, stages ? 'y' : 'w', error) &&
+           command_check_shape(setup, command, command->units.count, error);
+}
+
 void load_command(const Loader *loader, const cJSON *node, Command *command) {
     Reader *reader = loader->reader;
     *command = (Command){0};

@@ -90,4 +90,7 @@ typedef struct Setup {
 /* What a command's action asks of its other fields. */
 bool command_check_shape(const Setup *setup, const Command *command, bool has_units, Error *error);
 
+/* All that load_command sees to, for a command that was not loaded. */
+bool command_check(const Setup *setup, const Command *command, Error *error);
+
 void setup_free(Setup *setup);

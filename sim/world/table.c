@@ -1,4 +1,5 @@
 /* The slots of one table: which are taken, and which is taken next. */
+#include "base/assert.h"
 #include "debrief/state.h"
 
 #include <string.h>
@@ -35,6 +36,7 @@ int32_t *table_touch(Table *table, int32_t slot) {
 void *table_add(Table *table, int32_t id) {
     int32_t slot = table->free_slots.count ? heap_pop(&table->free_slots) : table->reach;
     int32_t *cells = table_touch(table, slot);
+    assert(id > 0 && !cells[0]);
     cells[0] = id;
     table->end = MAX_OF(table->end, slot + 1);
     table->live++;
@@ -42,6 +44,7 @@ void *table_add(Table *table, int32_t id) {
 }
 
 void table_remove(Table *table, Link link) {
+    assert(link > 0 && link <= table->end && table_cells(table, link - 1)[0]);
     memset(table_cells(table, link - 1), 0, sizeof(int32_t) * (size_t)(table->width - 1));
     heap_push(&table->free_slots, link - 1);
     table->live--;

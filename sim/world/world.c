@@ -40,7 +40,7 @@ static void insert_id(World *world, IdSlot entry) {
 
 static void remove_id(World *world, int32_t id) {
     uint32_t at = (uint32_t)id, mask = world->id_mask;
-    while (world->ids[at & mask].id != id) at++;
+    for (; world->ids[at & mask].id != id; at++) assert(world->ids[at & mask].id);
     for (;; at++) {
         IdSlot next = world->ids[(at + 1) & mask];
         if (!next.id || !((at + 1 - (uint32_t)next.id) & mask)) break;
@@ -94,6 +94,7 @@ static void unlist(Unit **units, int32_t *count, const Unit *unit) {
         else
             high = middle;
     }
+    assert(units[low] == unit);
     memmove(units + low, units + low + 1, sizeof(Unit *) * (size_t)(*count - low));
 }
 

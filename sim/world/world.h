@@ -4,6 +4,7 @@
  * mailboxes, through which a lower layer tells a higher one, are empty between ticks. */
 #pragma once
 
+#include "base/assert.h"
 #include "base/geometry.h"
 #include "debrief/event.h"
 #include "rules/setup.h"

@@ -102,19 +102,19 @@ static void meter_tick(Meter *meter, const State *state) {
 
 static void run_bare(const Trial *trial, const cJSON *setup, cJSON *commands, Meter *meter) {
     Error error;
-    Agenda agenda = {0};
+    InputQueue inputs = {0};
     Game *game = game_create(setup, NULL, &error);
     require(game && game_begin(game, &error), &error);
     meter->last = seconds_now();
     const cJSON *json;
     cJSON_ArrayForEach (json, commands) {
-        Appointment appointment = {.tick = 1};
-        require(game_read_command(game, json, &appointment.command, &error), &error);
-        appointment.command.input = agenda.waiting.count + 1;
-        agenda_add(&agenda, appointment);
+        QueuedInput queued = {.tick = 1};
+        require(game_read_command(game, json, &queued.command, &error), &error);
+        queued.command.input = inputs.waiting.count + 1;
+        input_queue_add(&inputs, queued);
     }
-    for (; goes_on(trial, game); meter_tick(meter, game_state(game))) agenda_tick(&agenda, game);
-    agenda_free(&agenda);
+    for (; goes_on(trial, game); meter_tick(meter, game_state(game))) input_queue_tick(&inputs, game);
+    input_queue_free(&inputs);
     game_destroy(game);
 }
 

@@ -158,8 +158,11 @@ TEST(cancel_takes_one_order_out_wherever_it_is) {
 
 TEST(an_input_cancelled_before_its_tick_is_refused) {
     Scene *scene = scene_create("{'units': 'worker 1 1.5 1.5'}");
-    scene_order(scene, "{'action': 'cancel', 'input': 2}");
-    ck_assert_str_eq(scene_refusal(scene, "{'action': 'move', 'units': [1], 'x': 9, 'y': 9}"), "cancelled");
+    scene_send(scene, "{'action': 'move', 'units': [1], 'x': 9, 'y': 9, 'tick': 5}");
+    ck_assert_str_eq(scene_refusal(scene, "{'action': 'cancel', 'input': 1, 'player': 2}"), "nothing_to_cancel");
+    scene_order(scene, "{'action': 'cancel', 'input': 1}");
+    scene_run(scene, 3);
+    ck_assert_str_eq(scene_list(scene, "reason", "command input=1"), "cancelled");
     ck_assert_int_eq(scene_state(scene)->tables[TABLE_VOIDS].live, 0);
 }
 

@@ -46,6 +46,7 @@ typedef struct Play {
     Scene *scene;
     uint64_t dice;
     const char *previous;
+    int32_t last_input;
 } Play;
 
 static int roll(Play *play, int sides) {
@@ -117,7 +118,7 @@ static const char *any_command(Play *play, int player) {
     }
     if (kind < 9) return test_format("'action': 'destroy', 'units': [%d]", any_id(play));
     if (kind < 15) return test_format("'action': 'cancel', 'command': %d", commands - roll(play, 12));
-    if (kind < 17) return test_format("'action': 'cancel', 'input': %d", commands + roll(play, 30));
+    if (kind < 17) return test_format("'action': 'cancel', 'input': %d", play->last_input + 2 - roll(play, 8));
     if (kind == 17 && !roll(play, 20)) return "'action': 'resign'";
     return any_order(play, player);
 }
@@ -129,8 +130,11 @@ static void send_one(Play *play) {
     if (!play->previous || roll(play, 6))
         play->previous = test_format("'player': %d, %s", player, any_command(play, player));
     Error error = {0};
-    if (!scene_try(play->scene, test_format("{%s, 'mode': '%s'}", play->previous, modes[roll(play, 3)]), &error))
-        ck_assert(error_specs[error.code].status == 422 && error.has_pointer);
+    int tick = scene_now(play->scene) + 1 + (roll(play, 4) ? 0 : roll(play, 8));
+    const char *text = test_format("{%s, 'mode': '%s', 'tick': %d}", play->previous, modes[roll(play, 3)], tick);
+    int32_t input = scene_try(play->scene, text, &error);
+    play->last_input = MAX_OF(play->last_input, input);
+    if (!input) ck_assert(error_specs[error.code].status == 422 && error.has_pointer);
 }
 
 static bool is_endless(const Play *play, const Frame *frame) {

@@ -16,14 +16,9 @@ static void release(void *thing) {
     Scene *scene = thing;
     game_destroy(scene->game);
     game_destroy(scene->twin);
-    for (int32_t i = 0; i < scene->waiting.count; i++) free(scene->waiting.items[i].units.items);
-    void *blocks[] = {scene->waiting.items,
-                      scene->log.events.items,
-                      scene->log.steps.items,
-                      scene->log.values.items,
-                      scene->actions.items,
-                      scene->tops.items,
-                      scene};
+    input_queue_free(&scene->inputs);
+    void *blocks[] = {scene->log.events.items, scene->log.steps.items, scene->log.values.items,
+                      scene->actions.items,    scene->tops.items,      scene};
     for (int i = 0; i < COUNT_OF(blocks); i++) free(blocks[i]);
 }
 
@@ -71,14 +66,15 @@ int32_t scene_try(Scene *scene, const char *text, Error *error) {
     expand_range(json);
     Command command;
     bool is_sound = game_read_command(scene->game, json, &command, error);
+    int32_t tick = json_get(json, "tick") ? json_get(json, "tick")->valueint : scene_now(scene) + 1;
     cJSON_Delete(json);
     if (!is_sound) {
         free(command.units.items);
         return 0;
     }
     command.input = ++scene->last_input;
-    command.cancels_ahead = command.cancel_input > command.input;
-    VEC_PUSH(&scene->waiting, command);
+    scene_require(scene, game_check_command(scene->game, &command, error), "%s", error->detail);
+    input_queue_add(&scene->inputs, (QueuedInput){tick, command});
     return command.input;
 }
 
@@ -92,9 +88,9 @@ int32_t scene_send(Scene *scene, const char *format, ...) {
 
 static void step(Scene *scene) {
     scene_require(scene, !game_is_over(scene->game), "the match is over");
-    game_tick(scene->game, scene->waiting.items, scene->waiting.count);
-    game_tick(scene->twin, scene->waiting.items, scene->waiting.count);
-    while (scene->waiting.count) free(scene->waiting.items[--scene->waiting.count].units.items);
+    input_queue_take(&scene->inputs, scene_now(scene) + 1);
+    game_tick(scene->game, scene->inputs.due.items, scene->inputs.due.count);
+    game_tick(scene->twin, scene->inputs.due.items, scene->inputs.due.count);
     scene_record(scene, true);
     uint64_t hash = state_hash(scene_state(scene)), twins = state_hash(game_state(scene->twin));
     scene_require(scene, hash == twins, "the hash is %" PRIx64 ", and the twin's %" PRIx64, hash, twins);
@@ -136,7 +132,7 @@ int32_t scene_run_until(Scene *scene, int32_t most, const char *filter, ...) {
 }
 
 int32_t scene_run_until_orders_end(Scene *scene, int32_t most) {
-    for (int32_t ticks = 0; scene->waiting.count || scene_state(scene)->tables[TABLE_ORDERS].live; ticks++) {
+    for (int32_t ticks = 0; scene->inputs.waiting.count || scene_state(scene)->tables[TABLE_ORDERS].live; ticks++) {
         scene_require(scene, ticks < most, "orders are still owed after %d ticks", most);
         step(scene);
     }

@@ -35,7 +35,7 @@ Scene *scene_open(const cJSON *setup);
  * still runs, and is compared, at every tick. */
 void scene_check_every(Scene *scene, int32_t ticks);
 
-/* Keeps a command for the next tick, and gives its input id. `player` is 1 unless it is given,
+/* Keeps a command for its `tick` or the next, and gives its input id. `player` is 1 unless it is given,
  * and `units` may be a range such as '1-50'. */
 int32_t scene_send(Scene *scene, const char *format, ...) PRINTF_LIKE(2);
 /* The same, but gives 0 and an error for a command of the wrong shape. */

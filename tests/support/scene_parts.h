@@ -1,6 +1,7 @@
 /* What the scene's files share. */
 #pragma once
 
+#include "debrief/input_queue.h"
 #include "support/scene.h"
 
 /* What the action events alone say of one action. */
@@ -15,7 +16,7 @@ struct Scene {
     const cJSON *setup;
     Game *game, *twin;
     int32_t check_period, last_input;
-    VEC(Command) waiting;
+    InputQueue inputs;
     SceneLog log;
     VEC(Replayed) actions; /* by id */
     Ints tops;             /* action ids, by unit id and channel */

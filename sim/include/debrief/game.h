@@ -1,7 +1,7 @@
 /* A match, as a library: make it from a setup, give it commands, and run it a tick at a time.
  *
  * The same setup and commands always give the same states and events, on any machine. A Game is
- * used by one thread at a time; separate games share nothing. */
+ * used by one thread at a time. Its clones may be used by others: all that they share is read only. */
 #pragma once
 
 #include "debrief/command.h"
@@ -19,8 +19,14 @@ typedef struct Game Game;
 Game *game_create(const cJSON *setup, const Names *known, Error *error);
 void game_destroy(Game *game);
 
+/* A game that shares this one's loaded setup, and stands where it stands, with no events. The two are destroyed in any
+ * order. */
+Game *game_clone(const Game *game);
+
 /* Makes the state and the events of tick 0. */
 bool game_begin(Game *game, Error *error);
+/* The same, at any time and with another seed than the setup's. */
+bool game_reset(Game *game, uint32_t seed, Error *error);
 
 /* Goes on from a copy of a state that state_check accepts. Refuses one that uses what the rules lack. */
 bool game_restore(Game *game, const State *state, Error *error);
@@ -28,7 +34,10 @@ bool game_restore(Game *game, const State *state, Error *error);
 /* Checks a command's shape. The caller frees command->units.items, whatever the result. */
 bool game_read_command(const Game *game, const cJSON *json, Command *command, Error *error);
 
-/* Runs one tick of a game that is not over, beginning with these commands. */
+/* The same checks, for a command that was filled in by hand. Its `units` rise, with no repeats. */
+bool game_check_command(const Game *game, const Command *command, Error *error);
+
+/* Runs one tick of a game that is not over, beginning with these commands. Each has passed one of those two checks. */
 void game_tick(Game *game, const Command *commands, int32_t count);
 
 const State *game_state(const Game *game);
