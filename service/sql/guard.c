@@ -1,5 +1,6 @@
 #include "sql/guard.h"
 
+#include "sql/rows.h"
 #include "sql/vtable.h"
 
 /* Those of SQLite's functions that compute a value and no more. Some are only in its later releases. */
@@ -48,10 +49,20 @@ static int authorize(void *data, int action, const char *first, const char *seco
     return SQLITE_DENY;
 }
 
+/* Declaring a table function asks for the right to make its key's index. So that is done ahead of the guard. */
+static void declare_functions(Db *db) {
+    db_check(db, vtable_register(db->handle));
+    for (const TableFunction *function = table_functions; function->name; function++) {
+        char sql[64];
+        snprintf(sql, sizeof sql, "SELECT 1 FROM %s", function->name);
+        sqlite3_finalize(db_prepare(db, sql));
+    }
+}
+
 void guard_install(Guard *guard, Db *db) {
     *guard = (Guard){0};
     db_check(db, sqlite3_drop_modules(db->handle, (const char *[]){"json_each", "json_tree", NULL}));
-    db_check(db, vtable_register(db->handle));
+    declare_functions(db);
     sqlite3_db_config(db->handle, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
     sqlite3_limit(db->handle, SQLITE_LIMIT_ATTACHED, 0);
     db_check(db, sqlite3_set_authorizer(db->handle, authorize, guard));

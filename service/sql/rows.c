@@ -190,12 +190,12 @@ static void player_row(Rows *rows, const Player *player) {
 }
 
 const TableFunction table_functions[] = {
-    {"units_at", .columns = unit_columns, .plain_columns = plain_unit_columns, .of_unit = unit_row},
-    {"unit_track", .follows_unit = true, .columns = unit_columns, .plain_columns = plain_unit_columns,
+    {"units_at", "unit_id", .columns = unit_columns, .plain_columns = plain_unit_columns, .of_unit = unit_row},
+    {"unit_track", "unit_id", .follows_unit = true, .columns = unit_columns, .plain_columns = plain_unit_columns,
      .of_unit = unit_row},
-    {"stacks_at", .columns = STACK_COLUMNS, .of_player = faction_stacks, .of_family = family_stacks,
+    {"stacks_at", "action_id", .columns = STACK_COLUMNS, .of_player = faction_stacks, .of_family = family_stacks,
      .of_unit = unit_stacks},
-    {"blobs_at", .columns = BLOB_COLUMNS, .of_unit = member_rows},
-    {"players_at", .columns = PLAYER_COLUMNS, .of_player = player_row},
+    {"blobs_at", "unit_id, command_id", .columns = BLOB_COLUMNS, .of_unit = member_rows},
+    {"players_at", "player", .columns = PLAYER_COLUMNS, .of_player = player_row},
     {0},
 };

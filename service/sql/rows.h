@@ -22,6 +22,9 @@ typedef struct Rows {
 /* Every function has the columns match_id and tick, and then its own. */
 typedef struct TableFunction {
     const char *name;
+    /* The columns that tell one tick's rows apart: never null, and plain if any are. SQLite takes rows with equal
+     * keys for one row, in an OR and in an outer join. */
+    const char *key;
     bool follows_unit;         /* its second argument is a unit, and not a tick */
     const char *columns;       /* as in CREATE TABLE, each after a comma */
     const bool *plain_columns; /* which follow no link; may be NULL. A query of those alone skips the state's check */

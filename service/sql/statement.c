@@ -1,5 +1,6 @@
 #include "sql/statement.h"
 
+#include "sql/right_join.h"
 #include "sql/rows.h"
 
 #include <math.h>
@@ -50,9 +51,18 @@ static void locate(Statement *statement, int offset) {
     if (offset >= 0 && strchr(statement->sql, '\n')) error_prefix(&statement->error, "line %d: ", line);
 }
 
+/* Where the fault is in the text; -1 if SQLite cannot say. */
+static int error_offset(sqlite3 *handle __attribute__((unused))) {
+#if SQLITE_VERSION_NUMBER >= 3038000
+    return sqlite3_error_offset(handle);
+#else
+    return -1;
+#endif
+}
+
 static bool fail(Statement *statement, int result) {
     sqlite3 *handle = statement->db->handle;
-    int primary = result & 0xFF, offset = sqlite3_error_offset(handle);
+    int primary = result & 0xFF, offset = error_offset(handle);
     ErrorCode code = primary == SQLITE_NOMEM                             ? ERROR_LIMIT
                      : primary == SQLITE_CORRUPT                         ? ERROR_DAMAGED
                      : primary == SQLITE_BUSY || primary == SQLITE_IOERR ? ERROR_STORAGE
@@ -124,6 +134,10 @@ static void bind_names(Reader *reader, Query *query) {
 bool statement_open(Statement *statement, Db *db, const char *sql, const cJSON *params) {
     static const cJSON none = {.type = cJSON_Object};
     *statement = (Statement){.db = db, .sql = sql};
+    if (right_join_drops_arguments()) {
+        right_join_wrap_calls(sql, &statement->rewritten);
+        statement->sql = text_string(&statement->rewritten);
+    }
     guard_install(&statement->guard, db);
     if (!db_ok(db, &statement->error) || !prepare(statement)) return false;
     Reader reader = {params ? params : &none, &statement->error, false};
@@ -139,6 +153,7 @@ bool statement_next(Statement *statement) {
 bool statement_close(Statement *statement, Error *error) {
     sqlite3_finalize(statement->query);
     guard_lift(statement->db);
+    text_free(&statement->rewritten);
     if (statement->error.code) *error = statement->error;
     return !statement->error.code;
 }

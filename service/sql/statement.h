@@ -8,6 +8,7 @@ typedef struct Statement {
     Db *db;
     Guard guard;
     const char *sql;
+    Text rewritten; /* holds `sql`, if that is not the caller's own */
     Query *query;
     Error error; /* its code is ERROR_NONE while all is well */
 } Statement;

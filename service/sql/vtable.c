@@ -1,5 +1,6 @@
 #include "sql/vtable.h"
 
+#include "sql/right_join.h"
 #include "sql/scan.h"
 
 #include <math.h>
@@ -8,8 +9,8 @@
 /* The two arguments are hidden columns. A function's own columns start at COLUMN_OWN. */
 enum { COLUMN_FIRST_ARGUMENT, COLUMN_SECOND_ARGUMENT, COLUMN_MATCH, COLUMN_TICK, COLUMN_OWN };
 
-/* A plan has a bit for each value that `filter` gets, in this order. The last three only narrow the
- * scan: SQLite tests them again. */
+/* A plan has a bit for each value that `filter` gets, in this order. Those after the arguments only narrow the
+ * scan: SQLite tests them again. Yet an equality must give no row of another value, which an IN would repeat. */
 enum { GIVEN_MATCH, GIVEN_SECOND, GIVEN_UNIT, GIVEN_FROM, GIVEN_TO, GIVEN_TICK, GIVEN_COUNT };
 enum { PLAN_ARGUMENTS = 1 << GIVEN_MATCH | 1 << GIVEN_SECOND, PLAN_FOLLOWS_LINKS = 1 << GIVEN_COUNT };
 
@@ -26,7 +27,7 @@ typedef struct VirtualTable {
 typedef struct Cursor {
     sqlite3_vtab_cursor base;
     Scan *scan;
-    int64_t second_argument, row_number;
+    int64_t second_argument;
     int32_t first_cell; /* of the row in hand */
 } Cursor;
 
@@ -35,8 +36,10 @@ static int table_connect(sqlite3 *handle, void *data, int count __attribute__((u
                          char **message __attribute__((unused))) {
     const TableFunction *function = data;
     Text schema = {0};
-    text_format(&schema, "CREATE TABLE x (of_match HIDDEN, %s HIDDEN, match_id INT, tick INT%s)",
-                function->follows_unit ? "of_unit" : "at_tick", function->columns);
+    text_format(&schema,
+                "CREATE TABLE x (of_match HIDDEN, %s HIDDEN, match_id INT, tick INT%s,"
+                " PRIMARY KEY (match_id, tick, %s)) WITHOUT ROWID",
+                function->follows_unit ? "of_unit" : "at_tick", function->columns, function->key);
     int result = sqlite3_declare_vtab(handle, schema.bytes);
     text_free(&schema);
     if (result != SQLITE_OK) return result;
@@ -131,9 +134,13 @@ static bool is_whole(sqlite3_value *value) {
 }
 
 static bool check_arguments(const TableFunction *function, sqlite3_value *const *given, Error *error) {
-    return (is_whole(given[GIVEN_MATCH]) && is_whole(given[GIVEN_SECOND])) ||
-           error_set(error, ERROR_INVALID, "give two whole numbers, as in %s(match, %s)", function->name,
-                     function->follows_unit ? "unit" : "tick");
+    if (is_whole(given[GIVEN_MATCH]) && is_whole(given[GIVEN_SECOND])) return true;
+    error_format(error, ERROR_INVALID, "give two whole numbers, as in %s(match, %s)", function->name,
+                 function->follows_unit ? "unit" : "tick");
+    if (!given[GIVEN_MATCH] && !given[GIVEN_SECOND] && right_join_drops_arguments())
+        error_format(error, ERROR_INVALID, "%s; after RIGHT JOIN, this SQLite needs (SELECT * FROM %s(...))",
+                     error->detail, function->name);
+    return false;
 }
 
 static bool start_tick(Scan *scan, int64_t tick, sqlite3_value *unit, Error *error) {
@@ -141,7 +148,7 @@ static bool start_tick(Scan *scan, int64_t tick, sqlite3_value *unit, Error *err
         return error_set(error, ERROR_NOT_FOUND, "match %lld has no tick %lld; it runs from 0 to %d",
                          (long long)scan->tape.match, (long long)tick, scan->tape.last_tick);
     scan->unit = is_whole(unit) ? sqlite3_value_int64(unit) : 0;
-    scan_start(scan, (int32_t)tick, (int32_t)tick);
+    if (scan->unit || !unit) scan_start(scan, (int32_t)tick, (int32_t)tick);
     return true;
 }
 
@@ -157,11 +164,12 @@ static bool start_track(Scan *scan, int64_t unit, sqlite3_value *const *given, E
     sqlite3_reset(life);
     for (int role = GIVEN_FROM; role <= GIVEN_TICK; role++) {
         if (!is_number(given[role])) continue;
-        if (role != GIVEN_TO) first = fmax(first, sqlite3_value_double(given[role]));
+        if (role != GIVEN_TO) first = fmax(first, ceil(sqlite3_value_double(given[role])));
         if (role != GIVEN_FROM) last = fmin(last, sqlite3_value_double(given[role]));
     }
     scan->unit = unit;
-    if (first <= last) scan_start(scan, (int32_t)first, (int32_t)last);
+    if (first <= last && (!given[GIVEN_TICK] || is_whole(given[GIVEN_TICK])))
+        scan_start(scan, (int32_t)first, (int32_t)last);
     return true;
 }
 
@@ -200,7 +208,6 @@ static int cursor_filter(sqlite3_vtab_cursor *base, int plan, const char *text _
 static int cursor_next(sqlite3_vtab_cursor *base) {
     Cursor *cursor = (Cursor *)base;
     VirtualTable *table = (VirtualTable *)base->pVtab;
-    cursor->row_number++;
     cursor->first_cell += table->width;
     if (cursor->first_cell < cursor->scan->rows.cells.count) return SQLITE_OK;
     cursor->first_cell = 0;
@@ -225,11 +232,6 @@ static int cursor_column(sqlite3_vtab_cursor *base, sqlite3_context *context, in
     return SQLITE_OK;
 }
 
-static int cursor_row_id(sqlite3_vtab_cursor *base, sqlite3_int64 *id) {
-    *id = ((Cursor *)base)->row_number;
-    return SQLITE_OK;
-}
-
 int vtable_register(sqlite3 *handle) {
     static const sqlite3_module module = {.xConnect = table_connect,
                                           .xBestIndex = table_plan,
@@ -239,8 +241,7 @@ int vtable_register(sqlite3 *handle) {
                                           .xFilter = cursor_filter,
                                           .xNext = cursor_next,
                                           .xEof = cursor_at_end,
-                                          .xColumn = cursor_column,
-                                          .xRowid = cursor_row_id};
+                                          .xColumn = cursor_column};
     int result = SQLITE_OK;
     for (const TableFunction *function = table_functions; function->name && result == SQLITE_OK; function++)
         result = sqlite3_create_module(handle, function->name, &module, (void *)function);
