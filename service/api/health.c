@@ -78,6 +78,7 @@ bool api_get_metrics(Call *call) {
     add_metric(out, "ticks_total", counts->ticks, "Ticks run by steps and clocks.");
     add_metric(out, "clock_ticks_total", counts->clock_ticks, "Ticks run by realtime clocks.");
     add_metric(out, "late_ticks_total", counts->late_ticks, "Realtime ticks run more than one tick after their time.");
+    add_metric(out, "due_ticks_total", counts->due_ticks, "Realtime ticks whose time has come, run or not.");
     add_metric(out, "inputs_total", counts->inputs, "Commands accepted.");
     add_metric(out, "connections", http ? http_connections(http) : 1, "Open connections.");
     add_metric(out, "streams", service->streams, "Open event streams.");

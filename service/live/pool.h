@@ -46,6 +46,7 @@ int32_t pool_peek(Pool *pool, int64_t match);
 typedef struct PoolCounts {
     _Atomic int64_t live, ticks, inputs, clock_ticks;
     _Atomic int64_t late_ticks; /* of clocks, run more than one tick after their time */
+    _Atomic int64_t due_ticks;  /* of clocks, whose time has come: those run, and those that a stall cost */
 } PoolCounts;
 
 /* Set by pool_interrupt, for long work that does not go through the pool. */

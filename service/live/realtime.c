@@ -45,28 +45,36 @@ static bool keep_going(Live *live) {
     return false;
 }
 
+/* Runs a tick whose time has come. Gives the time from which the next one is reckoned. */
+static int64_t run_tick(Live *live, int64_t due_us, int64_t now, int64_t period) {
+    PoolCounts *counts = &live->pool->counts;
+    bool drops_time = now - due_us > MOST_CATCH_UP_US;
+    live_advance(live);
+    counts->due_ticks += 1 + (drops_time ? (now - due_us) / period : 0);
+    counts->clock_ticks++;
+    counts->late_ticks += now - due_us > period;
+    return drops_time ? now : due_us;
+}
+
 static void *run(void *context) {
     Live *live = context;
     turnstile_enter(&live->turnstile);
-    int64_t last_us = clock_now_us(), commit_us = next_commit_us(live, last_us), period = 0;
+    int64_t last_us = clock_now_us(), commit_us = next_commit_us(live, last_us), period = 0, owed_ticks = 0;
     while (keep_going(live)) {
         int64_t now = clock_now_us(), old_period = period;
         period = period_us(live->play);
         /* Time spent waiting at a slower speed is not owed at the new one. */
         if (period < old_period) last_us = MAX_OF(last_us, now - period);
-        int64_t due_us = last_us + period;
-        if (now >= due_us) {
-            live_advance(live);
-            live->pool->counts.clock_ticks++;
-            live->pool->counts.late_ticks += now - due_us > period;
-            last_us = now - due_us > MOST_CATCH_UP_US ? now : due_us;
-        }
+        if (now >= last_us + period) last_us = run_tick(live, last_us + period, now, period);
         if (now >= commit_us || recorder_is_full(&live->play->recorder)) {
             play_submit(live->play, CUT_NEW_TICKS, false);
             commit_us = next_commit_us(live, now);
         }
-        live_wait(live, game_is_over(live->play->game) ? 0 : last_us + period);
+        bool is_over = game_is_over(live->play->game);
+        live_wait(live, is_over ? 0 : last_us + period);
+        owed_ticks = is_over ? 0 : (clock_now_us() - last_us) / period;
     }
+    live->pool->counts.due_ticks += owed_ticks;
     live->has_clock = false;
     live_announce(live);
     if (!live->play) {

@@ -4,6 +4,8 @@
 #include "support/query.h"
 
 #include <poll.h>
+#include <signal.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 enum { TICK_US = 50000, MILLION = 1000000 };
@@ -127,6 +129,30 @@ TEST(lockstep_runs_to_the_lowest_tick_asked_for) {
     ck_assert_int_eq(int_at(end_step(second), "tick"), 12);
     ck_assert_int_eq(int_at(end_step(begin_step(server, "{'player': 2, 'to': 30}")), "tick"), 30);
     assert_verifies(server, 1);
+}
+
+/* Whether the clock moves again or is paused first. The stall is the test's own, so load only adds to what it cost. */
+TEST_EACH(a_stall_counts_as_all_the_ticks_that_were_due, moves_again, 2) {
+    enum { STALL_TICKS = 20 };
+    Server *server = server_start("a.db");
+    int64_t start_us = clock_now_us();
+    expect(api(server, "POST /matches", "{'clock': 'realtime', " TWO_WORKERS "}"), 201);
+    int64_t tick = await_tick(server, 1, 2);
+    ck_assert_int_eq(kill(server->process.id, SIGSTOP), 0);
+    ck_assert_int_eq(waitpid(server->process.id, NULL, WUNTRACED), server->process.id);
+    if (!moves_again) client_send(server->client, api_call("PATCH /matches/1", "{'paused': true}"));
+    usleep(STALL_TICKS * TICK_US);
+    ck_assert_int_eq(kill(server->process.id, SIGCONT), 0);
+    if (moves_again)
+        await_tick(server, 1, tick + 5);
+    else
+        expect(client_receive(server->client), 200);
+    tick = int_at(patch(server, 1, "{'paused': true}"), "tick");
+
+    int64_t due = metric(server, "debrief_due_ticks_total"), late = metric(server, "debrief_late_ticks_total");
+    ck_assert_int_eq(metric(server, "debrief_clock_ticks_total"), tick);
+    ck_assert_int_ge(due - (tick - late), STALL_TICKS - 2);
+    ck_assert_int_le(due, (clock_now_us() - start_us) / TICK_US);
 }
 
 TEST(lockstep_goes_on_without_a_late_player) {
