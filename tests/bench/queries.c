@@ -1,4 +1,4 @@
-/* Times the cookbook and `why` on a full-length duel, alone and among many matches, and then a runaway query. */
+/* Times the cookbook and `why` on a full-length duel, alone and among many whole matches, and then a runaway query. */
 #include "base/clock.h"
 #include "explain/why.h"
 #include "live/pool.h"
@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { STORED = 1000, SHORT_TICKS = 300, RUNS = 9, MOST_MS = 100, MOST_LATE_MS = 250, STEP_TICKS = 100 };
+enum { STORED = 1000, RUNS = 9, MOST_MS = 100, MOST_LATE_MS = 250, STEP_TICKS = 100 };
 
 static Error error;
 
@@ -34,12 +34,14 @@ typedef struct Subject {
     int32_t tick, unit;
 } Subject;
 
-static int64_t record(Committer *committer, int32_t ticks) {
-    const char *text =
-        "{\"seed\": 1, \"victory\": \"none\", \"players\": [{\"bot\": \"macro\"}, {\"bot\": \"macro\"}]}";
+/* Plays a match to its end. */
+static int64_t record(Committer *committer, int seed, const char *victory, const char *rival) {
+    char text[160];
+    snprintf(text, sizeof text, "{\"seed\": %d, %s\"players\": [{\"bot\": \"macro\"}, {\"bot\": \"%s\"}]}", seed,
+             victory, rival);
     cJSON *setup = plan_complete(NULL, cJSON_Parse(text), &error);
     int64_t match = 0;
-    need(setup && batch_run(committer, setup, ticks, NULL, &match, &error));
+    need(setup && batch_run(committer, setup, INT32_MAX, NULL, &match, &error));
     cJSON_Delete(setup);
     return match;
 }
@@ -53,9 +55,9 @@ static Subject subject_create(const char *folder, int stored) {
     Committer *committer = committer_start(subject.store);
     for (int i = 0; i < stored; i++)
         if (i == stored / 2)
-            subject.match = record(committer, INT32_MAX);
+            subject.match = record(committer, 1, "\"victory\": \"none\", ", "macro");
         else
-            record(committer, SHORT_TICKS);
+            record(committer, i + 1, "", "rush");
     committer_stop(committer);
     Db *db = store_read(subject.store, &error);
     need(db);

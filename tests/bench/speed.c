@@ -51,6 +51,17 @@ void figure(const char *what, double value, const char *unit, double target) {
     fflush(stdout);
 }
 
+void figure_pace(const char *what, Timing timing, double target) {
+    figure(what, timing.ticks / timing.seconds, "ticks/s", target);
+    figure("  its slowest hundred ticks", STRETCH_TICKS / timing.stretch_seconds, "ticks/s", 0);
+}
+
+void stretch_mark(Stretch *stretch, double now) {
+    double *oldest = &stretch->marks[stretch->count++ % STRETCH_TICKS];
+    if (stretch->count > STRETCH_TICKS) stretch->slowest_seconds = fmax(stretch->slowest_seconds, now - *oldest);
+    *oldest = now;
+}
+
 void remove_database(const char *path) {
     const char *const endings[] = {"", "-wal", "-shm", "-lock"};
     for (int i = 0; i < COUNT_OF(endings); i++) {
@@ -82,6 +93,7 @@ static bool goes_on(const Trial *trial, const Game *game) {
 /* Nodes are counted only when some unit has come or gone, so that counting costs next to nothing. */
 typedef struct Meter {
     Timing timing;
+    Stretch stretch;
     double started, last;
     int32_t live, last_unit, units;
 } Meter;
@@ -97,6 +109,7 @@ static void meter_tick(Meter *meter, const State *state) {
     meter->timing.worst_tick_ms = fmax(meter->timing.worst_tick_ms, (now - meter->last) * 1e3);
     meter->timing.unit_ticks += meter->units;
     meter->timing.ticks++;
+    stretch_mark(&meter->stretch, meter->last);
     meter->last = now;
 }
 
@@ -149,6 +162,8 @@ Timing trial_run(const Trial *trial, const char *database) {
     else
         run_bare(trial, setup, commands, &meter);
     meter.timing.seconds = seconds_now() - meter.started;
+    stretch_mark(&meter.stretch, seconds_now());
+    meter.timing.stretch_seconds = meter.stretch.slowest_seconds;
     if (store) committer_stop(committer);
     store_close(store);
     cJSON_Delete(setup);

@@ -6,7 +6,7 @@
 
 #include <sys/types.h>
 
-enum { RUNS = 5 };
+enum { RUNS = 5, STRETCH_TICKS = 100 };
 
 extern const char *debrief_binary, *goals_map;
 
@@ -21,6 +21,14 @@ double median(double *values, int count);
 /* Prints a figure, and its target unless that is 0. A negative target is a most, and a positive one a least. */
 void figure(const char *what, double value, const char *unit, double target);
 
+/* Finds the slowest STRETCH_TICKS ticks in a row. Mark the start, and then the end of each tick. */
+typedef struct Stretch {
+    double marks[STRETCH_TICKS], slowest_seconds;
+    int64_t count;
+} Stretch;
+
+void stretch_mark(Stretch *stretch, double now);
+
 /* Removes a database, with the files beside it. */
 void remove_database(const char *path);
 double file_bytes(const char *path);
@@ -33,10 +41,13 @@ typedef struct Trial {
 } Trial;
 
 typedef struct Timing {
-    double seconds, worst_tick_ms, ticks, unit_ticks;
+    double seconds, stretch_seconds, worst_tick_ms, ticks, unit_ticks;
 } Timing;
 
-/* Plays it, recorded to `database` or, if that is NULL, not at all. The time covers the last commit. */
+/* Prints the mean of ticks a second, which the target is for, and that of the slowest stretch. */
+void figure_pace(const char *what, Timing timing, double target);
+
+/* Plays it, recorded to `database` or, if that is NULL, not at all. The times cover the last commit. */
 Timing trial_run(const Trial *trial, const char *database);
 void trial_free(Trial *trial);
 

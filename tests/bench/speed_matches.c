@@ -28,24 +28,37 @@ static Timing play_duels(const char *first, const char *database) {
         text_format(&trial.setup, "{\"seed\": %d, \"players\": [{\"bot\": \"%s\"}, {\"bot\": \"rush\"}]}", seed, first);
         Timing one = trial_run(&trial, database);
         total.seconds += one.seconds;
+        total.stretch_seconds = fmax(total.stretch_seconds, one.stretch_seconds);
+        total.ticks += one.ticks;
         total.unit_ticks += one.unit_ticks;
         trial_free(&trial);
     }
     return total;
 }
 
+/* Each time is the median of those of the runs, which all play alike. */
+static Timing median_of(const Timing *runs, int count) {
+    double seconds[RUNS], stretch[RUNS], worst[RUNS];
+    for (int run = 0; run < count; run++) {
+        seconds[run] = runs[run].seconds;
+        stretch[run] = runs[run].stretch_seconds;
+        worst[run] = runs[run].worst_tick_ms;
+    }
+    return (Timing){median(seconds, count), median(stretch, count), median(worst, count), runs->ticks,
+                    runs->unit_ticks};
+}
+
 void bench_duels(void) {
     printf("macro against rush on duel, %d whole matches\n", DUEL_SEEDS);
-    double bare[RUNS], recorded[RUNS], unit_ticks = 0;
-    for (int run = 0; run < RUNS; run++) {
-        bare[run] = play_duels("macro", NULL).seconds;
-        Timing timing = play_duels("macro", "bench.db");
-        recorded[run] = timing.seconds;
-        unit_ticks = timing.unit_ticks;
-    }
-    figure("recorded", unit_ticks / median(recorded, RUNS) / 1e6, "M unit-ticks/s", 2.5);
-    figure("not recorded", unit_ticks / median(bare, RUNS) / 1e6, "M unit-ticks/s", 0);
-    figure("recording adds", (median(recorded, RUNS) - median(bare, RUNS)) * 1e9 / unit_ticks, "ns/unit-tick", -200);
+    Timing runs[2][RUNS];
+    for (int run = 0; run < 2 * RUNS; run++) runs[run % 2][run / 2] = play_duels("macro", run % 2 ? "bench.db" : NULL);
+    Timing bare = median_of(runs[0], RUNS), recorded = median_of(runs[1], RUNS);
+    double unit_ticks = recorded.unit_ticks;
+    figure_pace("recorded", recorded, 0);
+    figure_pace("not recorded", bare, 0);
+    figure("recorded", unit_ticks / recorded.seconds / 1e6, "M unit-ticks/s", 2.5);
+    figure("not recorded", unit_ticks / bare.seconds / 1e6, "M unit-ticks/s", 0);
+    figure("recording adds", (recorded.seconds - bare.seconds) * 1e9 / unit_ticks, "ns/unit-tick", -200);
     figure("tape", tape_bytes() / unit_ticks, "bytes/unit-tick", -2);
     figure("whole database", file_bytes("bench.db") / unit_ticks, "bytes/unit-tick", -6);
     unit_ticks = play_duels("tactician", "bench.db").unit_ticks;
@@ -81,17 +94,12 @@ static Trial battle(int side, int units) {
 }
 
 static Timing median_timing(const Trial *trial, const char *database, int runs) {
-    double seconds[RUNS], worst[RUNS];
-    Timing timing = {0};
+    Timing timings[RUNS];
     for (int run = 0; run < runs; run++) {
         if (database) remove_database(database);
-        timing = trial_run(trial, database);
-        seconds[run] = timing.seconds;
-        worst[run] = timing.worst_tick_ms;
+        timings[run] = trial_run(trial, database);
     }
-    timing.seconds = median(seconds, runs);
-    timing.worst_tick_ms = median(worst, runs);
-    return timing;
+    return median_of(timings, runs);
 }
 
 /* Opens the file afresh for each, so that nothing but the system's own cache is warm. */
@@ -125,8 +133,8 @@ void bench_battles(void) {
     puts("1,000 against 1,000 on an open 256x256 map, until one side is dead");
     Trial trial = battle(256, 1000);
     Timing bare = median_timing(&trial, NULL, RUNS), small = median_timing(&trial, "bench.db", RUNS);
-    figure("recorded", small.ticks / small.seconds, "ticks/s", 1000);
-    figure("not recorded", bare.ticks / bare.seconds, "ticks/s", 0);
+    figure_pace("recorded", small, 1000);
+    figure_pace("not recorded", bare, 0);
     figure("cost, recorded", small.seconds * 1e9 / small.unit_ticks, "ns/unit-tick", 0);
     figure("tape", tape_bytes() / small.unit_ticks, "bytes/unit-tick", 0);
     figure("whole database", file_bytes("bench.db") / small.unit_ticks, "bytes/unit-tick", 0);
@@ -138,7 +146,7 @@ void bench_battles(void) {
     Timing large = median_timing(&trial, "bench.db", 3);
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
-    figure("recorded", large.ticks / large.seconds, "ticks/s", 0);
+    figure_pace("recorded", large, 0);
     figure("cost per unit-tick, against the smaller battle",
            large.seconds / large.unit_ticks / (small.seconds / small.unit_ticks), "times", -1.5);
     figure("most memory", (double)usage.ru_maxrss * 1024 / 1e6, "MB", -200);
@@ -207,10 +215,7 @@ void bench_goals(void) {
     text_add_string(&trial.setup, "]}");
     text_add_string(&trial.commands, "]");
     Timing whole = median_timing(&trial, "bench.db", 3);
-    trial.ticks = 1000;
-    Timing start = median_timing(&trial, "bench.db", 3);
-    figure("recorded", whole.ticks / whole.seconds, "ticks/s", 500);
-    figure("the first 1,000 ticks alone", start.ticks / start.seconds, "ticks/s", 0);
+    figure_pace("recorded", whole, 500);
     figure("slowest tick", whole.worst_tick_ms, "ms", -50);
     trial_free(&trial);
     cJSON_Delete(map);
@@ -248,7 +253,7 @@ void bench_seek(void) {
     text_add_string(&trial.commands, "]");
     Timing timing = trial_run(&trial, "bench.db");
     trial_free(&trial);
-    figure("recorded, once", timing.ticks / timing.seconds, "ticks/s", 0);
+    figure_pace("recorded, once", timing, 0);
     int32_t early = chunk_end(100), late = chunk_end(SEEK_TICKS);
     double slowest = 0;
     for (int32_t tick = 0; tick < SEEK_TICKS; tick += SEEK_TICKS / 50)

@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { TRIPS = 5000, REALTIME_MATCHES = 200, REALTIME_SECONDS = 60 };
+enum { TRIPS = 5000, REALTIME_MATCHES = 200, REALTIME_SECONDS = 60, TICKS_PER_SECOND = 20 };
 
 #define WORDS_OF(...) ((const char *const[]){debrief_binary, __VA_ARGS__, NULL})
 
@@ -77,8 +77,8 @@ const char *served_call(Served *served, const char *route, const char *body) {
 }
 
 /* Two bots play, so that the state is that of a real duel; the client orders a spare soldier about. */
-static double round_trips(const char *sync) {
-    double rates[RUNS];
+static Timing round_trips(const char *sync) {
+    double seconds[RUNS], stretches[RUNS];
     remove_database("bench.db");
     Served served = served_start("bench.db", sync);
     for (int run = 0; run < RUNS; run++) {
@@ -91,23 +91,27 @@ static double round_trips(const char *sync) {
                                        "\"type\": \"soldier\", \"x\": 3, \"y\": 18}}");
         int soldier = atoi(strstr(made, "\"created\":") + strlen("\"created\":"));
         double started = seconds_now();
+        Stretch stretch = {0};
+        stretch_mark(&stretch, started);
         for (int trip = 0; trip < TRIPS; trip++) {
             snprintf(body, sizeof body,
                      "{\"observe\": true, \"commands\": [{\"player\": 1, \"action\": \"move\", \"units\": [%d], \"x\": "
                      "%d, \"y\": 18}]}",
                      soldier, 2 + trip / 10 % 8);
             served_call(&served, route, trip % 10 ? "{\"observe\": true}" : body);
+            stretch_mark(&stretch, seconds_now());
         }
-        rates[run] = TRIPS / (seconds_now() - started);
+        seconds[run] = seconds_now() - started;
+        stretches[run] = stretch.slowest_seconds;
     }
     served_stop(&served);
-    return median(rates, RUNS);
+    return (Timing){median(seconds, RUNS), median(stretches, RUNS), .ticks = TRIPS};
 }
 
 void bench_round_trips(void) {
     puts("One client: step with observe on a duel, a tick each, a command in every tenth");
-    figure("--sync normal", round_trips("normal"), "round trips/s", 5000);
-    figure("--sync full", round_trips("full"), "round trips/s", 0);
+    figure_pace("--sync normal", round_trips("normal"), 5000);
+    figure_pace("--sync full", round_trips("full"), 0);
 }
 
 static double metric(Served *served, const char *name) {
@@ -127,29 +131,54 @@ static double resident_mb(pid_t process) {
     return atof(strchr(text, ' ')) * (double)sysconf(_SC_PAGESIZE) / 1e6;
 }
 
+typedef struct Punctuality {
+    double on_time, due;
+} Punctuality;
+
+/* The service counts a stall only once it is over. So the ticks due are also reckoned from when each match began. */
+static Punctuality punctuality(Served *served, const double *began) {
+    double now = seconds_now(), due = 0, run = metric(served, "debrief_clock_ticks_total");
+    for (int i = 0; i < REALTIME_MATCHES; i++) due += floor((now - began[i]) * TICKS_PER_SECOND);
+    return (Punctuality){run - metric(served, "debrief_late_ticks_total"),
+                         fmax(due, metric(served, "debrief_due_ticks_total"))};
+}
+
+static double percent_on_time(Punctuality from, Punctuality to) {
+    return 100 * (to.on_time - from.on_time) / (to.due - from.due);
+}
+
 void bench_realtime(void) {
     printf("%d realtime duels for %d s, once, beside a tournament into the same database\n", REALTIME_MATCHES,
            REALTIME_SECONDS);
     Served served = served_start("bench.db", "full");
-    for (int i = 0; i < REALTIME_MATCHES; i++)
+    double began[REALTIME_MATCHES];
+    for (int i = 0; i < REALTIME_MATCHES; i++) {
         served_call(&served, "POST /api/v1/matches",
                     "{\"clock\": \"realtime\", \"players\": [{\"bot\": \"macro\"}, {\"bot\": \"rush\"}]}");
+        began[i] = seconds_now();
+    }
     pid_t batch = debrief_start(
         WORDS_OF("tournament", "--db", "bench.db", "--bots", "macro,rush", "--seeds", "1-5000", "--jobs", "1"), -1);
-    double memory[2] = {0}, wal[2] = {0};
+    double memory[2] = {0}, wal[2] = {0}, worst = 100;
+    Punctuality samples[REALTIME_SECONDS];
     for (int second = 0; second < REALTIME_SECONDS; second++) {
         int half = 2 * second >= REALTIME_SECONDS;
         sleep(1);
         memory[half] = fmax(memory[half], resident_mb(served.process));
         wal[half] = fmax(wal[half], file_bytes("bench.db-wal") / 1e6);
+        samples[second] = punctuality(&served, began);
+        int first = second - STRETCH_TICKS / TICKS_PER_SECOND;
+        if (first >= -1)
+            worst = fmin(worst, percent_on_time(first < 0 ? (Punctuality){0} : samples[first], samples[second]));
     }
-    double late = metric(&served, "debrief_late_ticks_total"), ticks = metric(&served, "debrief_clock_ticks_total");
     require(waitpid(batch, NULL, WNOHANG) == 0, &(Error){.detail = "the tournament ended early"});
     kill(batch, SIGTERM);
     waitpid(batch, NULL, 0);
     served_stop(&served);
-    figure("ticks within one tick of their time", 100 - 100 * late / ticks, "%", 99);
-    figure("ticks run", ticks, "ticks", 0);
+    figure("ticks due", samples[REALTIME_SECONDS - 1].due, "ticks", 0);
+    figure("of those, run within one tick of their time",
+           percent_on_time((Punctuality){0}, samples[REALTIME_SECONDS - 1]), "%", 99);
+    figure("  in the worst hundred ticks", worst, "%", 0);
     figure("most memory, first half", memory[0], "MB", 0);
     figure("most memory, second half", memory[1], "MB", 0);
     figure("largest WAL, first half", wal[0], "MB", 0);

@@ -1,6 +1,6 @@
 .PHONY: bench-queries
 
-bench-queries: $(BUILD)/bench-queries ## Time the cookbook and why among 1,000 matches, and a runaway query
+bench-queries: $(BUILD)/bench-queries ## Time the cookbook and why among 1,000 whole matches, and a runaway query
 	@folder=$$(mktemp -d) && trap 'rm -rf "$$folder"' EXIT && $< "$$folder"
 
 $(BUILD)/bench-queries: $(call objects,$(BUILD),tests/bench/queries.c) \
