@@ -12,6 +12,11 @@ PACKAGES_build = gcc:$(firstword $(CC)) libc6-dev:stdio.h pkg-config:$(PKG_CONFI
     libmicrohttpd-dev:libmicrohttpd.pc libcjson-dev:libcjson.pc libzstd-dev:libzstd.pc libxxhash-dev:libxxhash.pc \
     libsodium-dev:libsodium.pc libunistring-dev:unistr.h
 
+# The oldest releases that will do for a group, as NAME:VERSION. The tables are STRICT, which is new in SQLite 3.37,
+# and glibc 2.34 can close a child's files as it starts it.
+OLDEST_SQLITE = 3.37
+OLDEST_build = SQLite:$(OLDEST_SQLITE) glibc:2.34
+
 # For the README's walk.
 PACKAGES_run = curl:curl sqlite3:sqlite3
 
@@ -89,6 +94,7 @@ packages-build:
 packages-%: FORCE
 	@CC='$(CC) $(CPPFLAGS)' PKG_CONFIG='$(PKG_CONFIG)' tools/packages.sh \
 	    $(if $(filter $(INSTALLING_GOALS),$(MAKECMDGOALS)),install,check) $(PACKAGES_$*)
+	@CC='$(CC) $(CPPFLAGS)' PKG_CONFIG='$(PKG_CONFIG)' tools/check-oldest.sh $(OLDEST_$*)
 
 # The other files build on what test.mk defines.
 include tools/make/test.mk $(filter-out tools/make/test.mk,$(sort $(wildcard tools/make/*.mk)))

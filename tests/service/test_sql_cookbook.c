@@ -56,7 +56,7 @@ TEST(action_origin_leads_from_a_chop_to_the_input) {
                200);
     int64_t tick = int_at(step, "stopped_by/tick");
     assert_json(ask(server, "action_origin", "DISTINCT level", tick, 1), "", "[['unit'], ['family'], ['faction']]");
-    const cJSON *chain = ask(server, "action_origin", "action, input_id, input ->> 'type'", tick, 1);
+    const cJSON *chain = ask(server, "action_origin", "action, input_id, json_extract(input, '$.type')", tick, 1);
     assert_json(chain, "0", "['chop', null, null]");
     assert_json(chain, "-1", "['erect', 1, 'hall']");
 }

@@ -42,8 +42,10 @@ TEST(each_function_shows_a_staged_tick) {
     expect_rows(server, "SELECT unit_id, size, position, action, status, x FROM blobs_at(1, 16)",
                 "[[2, 1, 0, 'move', 'processing', 2.5], [2, 1, 1, 'move', 'queued', 9],"
                 " [2, 1, null, 'hold', 'processing', null]]");
-    expect_rows(server, "SELECT tick, player, bank ->> `minerals`, upgrades, units, buildings FROM players_at(1, 10)",
-                "[[10, 1, 70, '[]', 3, 0]]");
+    expect_rows(
+        server,
+        "SELECT tick, player, json_extract(bank, `$.minerals`), upgrades, units, buildings FROM players_at(1, 10)",
+        "[[10, 1, 70, '[]', 3, 0]]");
     expect_rows(server, "SELECT tick, x FROM unit_track(1, 2) WHERE tick < 3", "[[0, 60.5], [1, 60.25], [2, 60]]");
     expect_rows(server, "SELECT min(tick), max(tick), count(*) FROM unit_track(1, 4)", "[[0, 10, 11]]");
 }

@@ -1,5 +1,6 @@
 /* POST /sql: its parameters, what it refuses, its limits, and the life of its process. */
 #include "sql/sandbox.h"
+#include "store/db.h"
 #include "support/server.h"
 
 #include <poll.h>
@@ -38,7 +39,8 @@ TEST(a_wrong_request_is_pointed_at) {
         {"{'sql': 'SELECT :a', 'params': {'a': [1]}}", "/params/a", "must be a number"},
         {"{'sql': ' -- nothing'}", "/sql", "empty"},
         {"{'sql': 'SELECT 1; SELECT 2'}", "/sql", "one statement"},
-        {"{'sql': 'SELECT 1,\\n 2 FORM x'}", "/sql", "line 2: near \"x\": syntax error"},
+        {"{'sql': 'SELECT 1,\\n 2 FORM x'}", "/sql",
+         SQLITE_VERSION_NUMBER < 3038000 ? "near \"x\": syntax error" : "line 2: near \"x\": syntax error"},
         {"{'sql': 'SELECT * FROM unit_event'}", "/sql", "the nearest known is \"unit_events\""},
         {"{'sql': 'SELECT u.activty FROM units_at(1, 1) u'}", "/sql", "the nearest known is \"activity\""},
     };

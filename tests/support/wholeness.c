@@ -21,7 +21,7 @@ static void check_owners(const char *database) {
     static const char *owners;
     if (!owners)
         owners =
-            query_rows(database, "SELECT group_concat(format('SELECT DISTINCT %%Q, match_id FROM %%s', t.name, t.name),"
+            query_rows(database, "SELECT group_concat(printf('SELECT DISTINCT %%Q, match_id FROM %%s', t.name, t.name),"
                                  " ' UNION ALL ') FROM sqlite_schema t, pragma_table_info(t.name) c"
                                  " WHERE t.type = 'table' AND c.name = 'match_id'");
     const char *orphans =

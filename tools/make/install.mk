@@ -71,7 +71,7 @@ dist: $(BUILD)/web/debugger.js $(PACKAGE)/npm-licences ## Make build/debrief-VER
 deb: | packages-deb ## Make build/debrief_VERSION_ARCH.deb
 	@rm -rf $(BUILD)/deb/root
 	@export DEB_BUILD_MAINT_OPTIONS=hardening=+all && eval "$$(dpkg-buildflags --export=sh)" && \
-	    $(MAKE) install BUILD=$(BUILD)/deb DESTDIR=$(BUILD)/deb/root PREFIX=/usr UNITDIR=/lib/systemd/system \
+	    $(MAKE) install BUILD=$(BUILD)/deb DESTDIR=$(BUILD)/deb/root PREFIX=/usr \
 	    LIBDIR=/usr/lib/$$(dpkg-architecture -qDEB_HOST_MULTIARCH) ZSHDIR=/usr/share/zsh/vendor-completions
 	tools/packaging/deb.sh $(BUILD)/deb/root $(VERSION) $(BUILD)
 

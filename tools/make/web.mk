@@ -3,6 +3,7 @@
 
 WEB ?= yes
 PACKAGES_web = nodejs:node npm:npm
+OLDEST_web = Node:18
 PACKAGES_browser = chromium:chromium
 INSTALLING_GOALS += screenshot bench-web
 NODE_MODULES = web/node_modules/.package-lock.json

@@ -35,6 +35,6 @@ Maintainer: $MAINTAINER
 Installed-Size: $(find "$root" -type f -printf '%s\n' | awk '{sum += int(($1 + 1023) / 1024)} END {print sum}')
 Depends: ${depends#*=}
 END
-(cd "$root" && find lib usr -type f -print0 | LC_ALL=C sort -z | xargs -0 md5sum) >"$root/DEBIAN/md5sums"
+(cd "$root" && find usr -type f -print0 | LC_ALL=C sort -z | xargs -0 md5sum) >"$root/DEBIAN/md5sums"
 install -t "$root/DEBIAN" tools/packaging/debian/postinst tools/packaging/debian/prerm tools/packaging/debian/postrm
 dpkg-deb --root-owner-group --build "$root" "$1"
