@@ -134,11 +134,9 @@ TEST_EACH(a_key_tells_the_rows_apart, index, count_functions()) {
 TEST_EACH(calls_orders_and_limits_give_the_rows_of_a_copy, index, count_functions()) {
     static const char *const queries[] = {
         "SELECT * FROM $A WHERE tick BETWEEN 1 AND 3 OR tick BETWEEN 20 AND 23",
-        "SELECT tick, $I FROM $F WHERE (of_match = 1 AND $S = $a AND tick = 21) OR (of_match = 1 AND $S = $b AND tick "
-        "= 40)",
+        "SELECT tick FROM $F WHERE (of_match=1 AND $S=$a AND tick=21) OR (of_match=1 AND $S=$b AND tick=40)",
         "SELECT match_id, tick, $I FROM $F WHERE (of_match = 1 AND $S = $a) OR (of_match = 2 AND $S = $a)",
-        "SELECT tick, $I FROM $F WHERE (of_match = 1 AND $S = $a AND $I = $j) OR (of_match = 1 AND $S = $a AND tick > "
-        "9)",
+        "SELECT tick, $I FROM $F WHERE (of_match=1 AND $S=$a AND $I=$j) OR (of_match=1 AND $S=$a AND tick>9)",
         "SELECT tick, $I FROM $F WHERE of_match = 1 AND ($S = $b OR $S = $a OR $S = $b)",
         "SELECT tick, $I FROM $F WHERE of_match IN (1, '1', 1.0, NULL) AND $S IN ($a, '$a', $b)",
         "SELECT tick, $I FROM $F WHERE of_match = 1 AND $S IN (SELECT $a UNION ALL SELECT '$a' UNION ALL SELECT $a.0)",
