@@ -3,9 +3,10 @@
 #include "debrief/memory.h"
 
 #include <stdlib.h>
+#include <unictype.h>
 #include <unistr.h>
 
-enum { FIRST_CAPACITY = 64 };
+enum { FIRST_CAPACITY = 64, LINE_SEPARATOR = 0x2028, PARAGRAPH_SEPARATOR = 0x2029 };
 
 void text_grow(Text *text, size_t extra) {
     if (extra > PTRDIFF_MAX) abort();
@@ -44,6 +45,11 @@ void text_free(Text *text) {
     *text = (Text){0};
 }
 
+bool text_is_control(uint32_t letter) {
+    return letter < 0x20 || (letter >= 0x7F && letter < 0xA0) || letter == LINE_SEPARATOR ||
+           letter == PARAGRAPH_SEPARATOR || uc_is_property_bidi_control(letter);
+}
+
 void text_add_escaped(Text *text, const char *string) {
     const uint8_t *at = (const uint8_t *)string, *end = at + strlen(string);
     while (at < end) {
@@ -53,7 +59,7 @@ void text_add_escaped(Text *text, const char *string) {
             text_format(text, "\\%c", letter == '\n' ? 'n' : letter == '\r' ? 'r' : 't');
         else if (size < 0 || letter < 0x20 || letter == 0x7F)
             text_format(text, "\\x%02x", *at);
-        else if (letter >= 0x80 && letter < 0xA0)
+        else if (text_is_control(letter))
             text_format(text, "\\u%04x", letter);
         else
             text_add(text, at, (size_t)size);

@@ -57,7 +57,10 @@ void text_truncate(Text *text, size_t length);
 /* Leaves it empty and ready for use. */
 void text_free(Text *text);
 
-/* Users' text made safe for a terminal: control characters (C0, DEL, C1) and invalid UTF-8
- * become escapes such as \n, \x1b and \u009b. */
+/* Whether a terminal would obey the character, and not show it: C0, DEL, C1, the marks that turn the
+ * direction of writing, and the separators of lines. All of them are below U+10000. */
+bool text_is_control(uint32_t letter);
+
+/* Users' text made safe for a terminal: controls and invalid UTF-8 become escapes such as \n, \x1b and \u202e. */
 void text_add_escaped(Text *text, const char *string);
 void text_print_escaped(FILE *stream, const char *string);

@@ -22,18 +22,18 @@ static inline char *put_simple(char *at, const char *string) {
     return string[length] ? NULL : at + length + 2;
 }
 
-/* Adds the character at `at`, which is not plain, and gives the number of bytes that it took. DEL and
- * the C1 controls are escaped too, since JSON is often printed to a terminal. */
+/* Adds the character at `at`, which is not plain, and gives the number of bytes that it took. Every
+ * control is escaped, since JSON is often printed to a terminal. */
 static int add_special(Text *text, const uint8_t *at, const uint8_t *end) {
     static const char brief[0xA0] = {['"'] = '"', ['\\'] = '\\', ['\n'] = 'n', ['\r'] = 'r', ['\t'] = 't'};
     ucs4_t letter;
     int size = u8_mbtouc(&letter, at, (size_t)(end - at));
-    if (letter >= sizeof brief)
-        text_advance(text, (size_t)u8_uctomb((uint8_t *)text_reserve(text, 4), letter, 4));
-    else if (brief[letter])
+    if (letter < sizeof brief && brief[letter])
         text_add(text, (char[]){'\\', brief[letter]}, 2);
+    else if (text_is_control(letter))
+        text_format(text, "\\u%04x", letter);
     else
-        text_add(text, (char[]){'\\', 'u', '0', '0', hex_digits[letter >> 4], hex_digits[letter & 15]}, 6);
+        text_advance(text, (size_t)u8_uctomb((uint8_t *)text_reserve(text, 4), letter, 4));
     return size;
 }
 
@@ -103,7 +103,17 @@ void writer_end(Writer *writer) {
 }
 
 void writer_raw(Writer *writer, const char *key, const char *json) {
-    text_add_string(begin_value(writer, key), json ? json : "null");
+    Text *text = begin_value(writer, key);
+    const uint8_t *at = (const uint8_t *)(json ? json : "null"), *end = at + strlen((const char *)at);
+    for (bool in_string = false; at < end;) {
+        const uint8_t *run = at;
+        for (; *at >= 0x20 && *at < 0x7F; at++) {
+            in_string ^= *at == '"';
+            at += *at == '\\' && (at[1] == '"' || at[1] == '\\');
+        }
+        text_add(text, run, (size_t)(at - run));
+        if (at < end) at += in_string ? add_special(text, at, end) : 1;
+    }
 }
 
 void writer_null(Writer *writer, const char *key) {

@@ -12,6 +12,9 @@
 
 enum { WRITER_MOST_DEPTH = 64 };
 
+/* A page of a list ends with the item that takes it to this size. */
+enum { PAGE_BYTES = 4 << 20 };
+
 typedef struct Writer {
     Text *text;
     bool needs_comma;
@@ -45,5 +48,6 @@ void writer_hash(Writer *writer, const char *key, uint64_t hash);
 void writer_string(Writer *writer, const char *key, const char *string);
 void writer_string_bytes(Writer *writer, const char *key, const void *bytes, size_t length);
 
-/* A value that is JSON already. NULL gives null. */
+/* A value that is JSON already. NULL gives null. It keeps its meaning, but comes out on one line, with the controls in
+ * its strings escaped. */
 void writer_raw(Writer *writer, const char *key, const char *json);

@@ -53,7 +53,8 @@ static void add_document(const Invocation *invocation, cJSON *document, Text *ou
         show_dot(document, out);
     } else if (invocation->json) {
         char *printed = cJSON_PrintUnformatted(document);
-        text_format(out, "%s\n", printed);
+        writer_raw(&(Writer){.text = out}, NULL, printed);
+        text_add_byte(out, '\n');
         free(printed);
     } else {
         cJSON_DeleteItemFromObjectCaseSensitive(document, "name");

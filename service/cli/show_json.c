@@ -1,17 +1,14 @@
 #include "cli/show.h"
 
+#include "base/writer.h"
+
 #include <stdlib.h>
 
 enum { LINE_BYTES = 120, INDENT = 2 };
 
-/* cJSON leaves C1 controls as they are, and a terminal would obey them. */
 static void add_scalar(const cJSON *value, Text *out) {
     char *printed = cJSON_PrintUnformatted(value);
-    for (const unsigned char *at = (const unsigned char *)printed; *at; at++)
-        if (at[0] == 0xC2 && at[1] < 0xA0)
-            text_format(out, "\\u%04x", *++at);
-        else
-            text_add_byte(out, *at);
+    writer_raw(&(Writer){.text = out}, NULL, printed);
     free(printed);
 }
 

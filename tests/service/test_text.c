@@ -77,6 +77,12 @@ TEST(the_writer_escapes_keys_and_strings_and_mends_utf8) {
     ck_assert_str_eq(kept(text), "\"k\\\"\":\"\\\"\\\\\\n\\u0000\\u001f é😀\uFFFD.\uFFFD\"");
 }
 
+TEST(json_that_is_passed_on_keeps_its_meaning_and_loses_its_controls) {
+    Text text = {0};
+    writer_raw(&(Writer){.text = &text}, NULL, "[\r\n\"\\\"\x1b\\\\\",\t\"\xc2\x9b\u2028é\x7f\"]");
+    ck_assert_str_eq(kept(text), "[\"\\\"\\u001b\\\\\",\"\\u009b\\u2028é\\u007f\"]");
+}
+
 TEST(a_file_is_read_whole_up_to_its_limit) {
     Text text = {0};
     Error error;
