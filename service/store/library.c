@@ -7,6 +7,8 @@
 
 enum { MOST_EXTENDS = 16 };
 
+#define FORMATS_READ "documents are JSON, and a map may also be a Moving AI file, which starts with \"type octile\""
+
 const char *const document_titles[DOCUMENT_KIND_COUNT] = {"rules", "map", "bot"};
 const char *const document_folders[DOCUMENT_KIND_COUNT] = {"rules", "maps", "bots"};
 
@@ -97,35 +99,60 @@ char *library_text(Db *db, DocumentKind kind, const char *name, Error *error) {
 }
 
 cJSON *library_parse(DocumentKind kind, const char *text, size_t length, Error *error) {
-    return (kind == DOCUMENT_MAP && moving_ai_recognises(text) ? moving_ai_parse : json_parse)(text, length, error);
+    if (kind == DOCUMENT_MAP && moving_ai_recognises(text)) return moving_ai_parse(text, length, error);
+    cJSON *document = json_parse(text, length, error);
+    char first = text[strspn(text, "\xEF\xBB\xBF \t\r\n")];
+    if (document || first == '{') return document;
+    if (first == '<')
+        error_format(error, ERROR_BAD_JSON, "this is XML, which is not read; " FORMATS_READ);
+    else if (kind == DOCUMENT_MAP)
+        error_prefix(error, FORMATS_READ "; as JSON, ");
+    return NULL;
 }
 
-static cJSON *resolve(Db *db, DocumentKind kind, const cJSON *reference, int depth, Error *error);
+/* The named documents that are being resolved, each of which extends the next. */
+typedef struct Chain {
+    const char *names[MOST_EXTENDS];
+    int length;
+} Chain;
 
-static cJSON *resolve_name(Db *db, DocumentKind kind, const char *name, int depth, Error *error) {
-    if (depth > MOST_EXTENDS) {
-        error_format(error, ERROR_INVALID, "\"%s\" extends itself, or is in a chain of more than %d", name,
-                     MOST_EXTENDS);
-        return NULL;
-    }
+static bool lengthen(Chain *chain, const char *name, Error *error) {
+    for (int i = 0; i < chain->length; i++)
+        if (!strcmp(chain->names[i], name))
+            return error_set(error, ERROR_INVALID, "\"%s\" extends itself, by way of \"%s\"", name,
+                             chain->names[chain->length - 1]);
+    if (chain->length == MOST_EXTENDS)
+        return error_set(error, ERROR_INVALID,
+                         "\"%s\" starts a chain of more than the limit of %d documents; have it extend one that is "
+                         "nearer to \"%s\"",
+                         chain->names[0], MOST_EXTENDS, name);
+    chain->names[chain->length++] = name;
+    return true;
+}
+
+static cJSON *extend(Db *db, DocumentKind kind, const cJSON *document, Chain *chain, Error *error);
+
+static cJSON *resolve_name(Db *db, DocumentKind kind, const char *name, Chain *chain, Error *error) {
+    if (!lengthen(chain, name, error)) return NULL;
     char *text = library_text(db, kind, name, error);
     cJSON *document = text ? json_parse(text, strlen(text), error) : NULL;
     free(text);
     if (!document || !json_get(document, "extends")) return document;
-    cJSON *whole = resolve(db, kind, document, depth, error);
+    cJSON *whole = extend(db, kind, document, chain, error);
     if (!whole && error->code == ERROR_UNKNOWN_NAME) error_prefix(error, "in what \"%s\" extends: ", name);
     cJSON_Delete(document);
     return whole;
 }
 
 /* One that has no name of its own is called after what it extends. */
-static cJSON *extend(Db *db, DocumentKind kind, const cJSON *document, int depth, Error *error) {
+static cJSON *extend(Db *db, DocumentKind kind, const cJSON *document, Chain *chain, Error *error) {
+    bool is_first = !chain->length;
     Reader reader = {document, error, false};
     const char *name = json_text(&reader, json_get(document, "extends"), LIMIT_TITLE_BYTES, NULL);
-    cJSON *base = name ? resolve_name(db, kind, name, depth + 1, error) : NULL;
+    cJSON *base = name ? resolve_name(db, kind, name, chain, error) : NULL;
     if (name && !base && error->code == ERROR_UNKNOWN_NAME && strstr(name, ".json"))
         error_prefix(error, "a document extends a shipped or stored one by its name, not a file: ");
-    if (name && !base && !depth) error_nest(error, "/extends");
+    if (name && !base && is_first) error_nest(error, "/extends");
     cJSON *whole = base ? merge_patch(base, document, error) : NULL;
     cJSON_Delete(base);
     cJSON_DeleteItemFromObjectCaseSensitive(whole, "extends");
@@ -136,9 +163,9 @@ static cJSON *extend(Db *db, DocumentKind kind, const cJSON *document, int depth
     return whole;
 }
 
-static cJSON *resolve(Db *db, DocumentKind kind, const cJSON *reference, int depth, Error *error) {
-    if (cJSON_IsString(reference)) return resolve_name(db, kind, reference->valuestring, depth + 1, error);
-    if (json_get(reference, "extends")) return extend(db, kind, reference, depth, error);
+cJSON *library_resolve(Db *db, DocumentKind kind, const cJSON *reference, Error *error) {
+    if (cJSON_IsString(reference)) return library_resolve_name(db, kind, reference->valuestring, error);
+    if (json_get(reference, "extends")) return extend(db, kind, reference, &(Chain){0}, error);
     if (!cJSON_IsObject(reference)) {
         error_format(error, ERROR_INVALID, "expected a name, or the %s as an object", document_titles[kind]);
         return NULL;
@@ -148,12 +175,8 @@ static cJSON *resolve(Db *db, DocumentKind kind, const cJSON *reference, int dep
     return whole;
 }
 
-cJSON *library_resolve(Db *db, DocumentKind kind, const cJSON *reference, Error *error) {
-    return resolve(db, kind, reference, 0, error);
-}
-
 cJSON *library_resolve_name(Db *db, DocumentKind kind, const char *name, Error *error) {
-    return resolve_name(db, kind, name, 1, error);
+    return resolve_name(db, kind, name, &(Chain){0}, error);
 }
 
 /* The rules that a bot is written for. They are checked apart, so that their faults are not the bot's. */

@@ -79,9 +79,21 @@ TEST(a_cycle_is_refused_and_changes_nothing) {
 TEST(a_chain_may_be_sixteen_long) {
     Server *server = server_start("a.db", "--sync", "normal");
     expect(api(server, "PUT /maps/m1", "{'width': 9, 'height': 9}"), 201);
-    for (int n = 2; n <= 17; n++)
-        expect(api(server, "PUT /maps/m%d", "{'extends': 'm%d'}", n, n - 1), n <= 16 ? 201 : 422);
+    for (int n = 2; n <= 16; n++) expect(api(server, "PUT /maps/m%d", "{'extends': 'm%d'}", n, n - 1), 201);
+    expect_fault(api(server, "PUT /maps/m17", "{'extends': 'm16'}"), "invalid", "/extends",
+                 "'m17' starts a chain of more than the limit of 16");
     assert_json(api_get(server, "/maps/m16?resolved=true"), "width", "9");
+}
+
+TEST(a_map_in_another_format_is_told_which_are_read) {
+    Server *server = server_start("a.db");
+    const char *xml = "<?xml version=\"1.0\"?>\n<map width=\"8\"/>\n", *texts[] = {xml, "0,0,1\n0,1,0\n", "\x89PNG"};
+    for (int i = 0; i < COUNT_OF(texts); i++) {
+        Reply *reply = call(server->client, .route = "PUT /api/v1/maps/m", .body = texts[i]);
+        assert_contains(text_at(expect_problem(reply, 400, "bad_json"), "detail"), "Moving AI");
+    }
+    assert_contains(expect_exit(cli("check", scratch_write("m.tmx", xml)), 1).err, "this is XML");
+    assert_contains(expect_exit(cli("run", "--map", "m.tmx"), 1).err, "Moving AI");
 }
 
 TEST(a_moving_ai_file_is_taken_as_windows_saves_it) {
