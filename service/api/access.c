@@ -1,6 +1,7 @@
 #include "api/access.h"
 
 #include "base/json_edit.h"
+#include "debrief/limits.h"
 
 #include <stdlib.h>
 
@@ -16,7 +17,7 @@ static bool is_loopback_host(const char *host) {
 
 bool access_check_origin(const Service *service, const Request *request, Error *error) {
     if (service->tokens.are_needed) return true;
-    const char *host = request_header(request, "Host"), *origin = request_header(request, "Origin");
+    const char *host = request->host, *origin = request_header(request, "Origin");
     if (host && !is_loopback_host(host))
         return error_set(error, ERROR_FORBIDDEN,
                          "the Host header is not a loopback address; ask for localhost, or serve with --token-file");
@@ -48,9 +49,10 @@ static bool find_seat(const Service *service, const char *token, SeatId *seat, E
     return is_valid || error_set(error, ERROR_UNAUTHORIZED, "the token is wrong, or its match has been deleted");
 }
 
-bool access_check_token(const Service *service, const Request *request, Access access, const char *match, int32_t *seat,
+bool access_check_token(const Service *service, Request *request, Access access, const char *match, int32_t *seat,
                         Error *error) {
     *seat = 0;
+    request->party = access == ACCESS_ANYONE ? PARTY_STRANGER : PARTY_OWNER;
     if (!service->tokens.are_needed || access == ACCESS_ANYONE) return true;
     const char *token = bearer_token(request);
     if (!token) return error_set(error, ERROR_UNAUTHORIZED, "send the header \"Authorization: Bearer TOKEN\"");
@@ -62,6 +64,8 @@ bool access_check_token(const Service *service, const Request *request, Access a
     if (strtoll(match, NULL, 10) != found.match)
         return error_set(error, ERROR_FORBIDDEN, "this token is for match %lld alone", (long long)found.match);
     *seat = found.player;
+    request->party = found.match * LIMIT_PLAYERS + found.player;
+    request->body_limit = SEAT_BODY_LIMIT;
     return true;
 }
 

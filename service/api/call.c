@@ -6,6 +6,12 @@
 #include <errno.h>
 #include <stdlib.h>
 
+enum {
+    MOST_VALUES = 1000000,
+    MOST_SEAT_VALUES = 250000,
+    BYTES_PER_VALUE = 144, /* a node of the parsed tree, with a short key and a short string */
+};
+
 static bool parse_number(const char *text, int64_t low, int64_t high, int64_t *value) {
     char *end;
     errno = 0;
@@ -26,6 +32,26 @@ bool call_flag(const Call *call, const char *name, bool *value) {
     *value = text && (!*text || !strcmp(text, "true") || !strcmp(text, "1"));
     return !text || *value || !strcmp(text, "false") || !strcmp(text, "0") ||
            error_set(call->error, ERROR_BAD_QUERY, "%s must be true or false", name);
+}
+
+/* Each value but the first follows a comma or an opening bracket. An empty list or object counts twice. */
+static int32_t count_values(const char *json) {
+    int32_t count = 1;
+    for (bool in_string = false; *json; json++) {
+        in_string ^= *json == '"';
+        count += !in_string && (*json == ',' || *json == '[' || *json == '{');
+        json += *json == '\\' && json[1];
+    }
+    return count;
+}
+
+bool call_weigh_body(const Call *call) {
+    const Text *body = &call->request->body;
+    int32_t values = count_values(body->bytes), most = call->seat ? MOST_SEAT_VALUES : MOST_VALUES;
+    if (values > most)
+        return error_set(call->error, ERROR_LIMIT,
+                         "the body has %d JSON values, which is over the limit of %d; send it in parts", values, most);
+    return peer_take_memory(call->request->peer, (size_t)values * BYTES_PER_VALUE + body->length, call->error);
 }
 
 bool call_id(const Call *call, int index, int64_t *id) {

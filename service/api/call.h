@@ -15,8 +15,6 @@ typedef struct Service {
     Sandbox sandbox;
     Tokens tokens;
     const Http *_Atomic http; /* NULL for a moment as it starts */
-    atomic_int streams;
-    int most_streams;
 } Service;
 
 enum { MOST_PATH_VALUES = 2 };
@@ -39,6 +37,9 @@ typedef struct Call {
 /* A whole number from the query; `fallback` if it is not there. */
 bool call_number(const Call *call, const char *name, int64_t low, int64_t high, int64_t fallback, int64_t *value);
 bool call_flag(const Call *call, const char *name, bool *value);
+
+/* Refuses a JSON body that would take too much memory to parse, and charges the rest to the caller's share. */
+bool call_weigh_body(const Call *call);
 
 /* The id that stood in the path at `index`. What is not one names nothing, and so is a 404. */
 bool call_id(const Call *call, int index, int64_t *id);

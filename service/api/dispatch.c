@@ -92,6 +92,7 @@ static bool check_parameters(const Call *call) {
 static bool prepare(Call *call) {
     const Text *body = &call->request->body;
     if (!check_parameters(call) || (names_match(call->route) && !call_id(call, 0, &call->match))) return false;
+    if (body->length && !call_weigh_body(call)) return false;
     if (call->route->needs & TAKES_JSON) {
         bool is_blank = strspn(body->bytes, " \t\r\n") == body->length;
         if (!(call->body = is_blank ? cJSON_CreateObject() : json_parse(body->bytes, body->length, call->error)))

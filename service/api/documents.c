@@ -12,7 +12,17 @@ static DocumentKind kind_of(const Call *call) {
     return kind;
 }
 
-static void write_entry(void *writer, const char *name, const char *text, bool shipped) {
+/* The cursor counts documents. */
+typedef struct DocumentPage {
+    Writer *writer;
+    int64_t after, seen, next;
+} DocumentPage;
+
+static void write_entry(void *context, const char *name, const char *text, bool shipped) {
+    DocumentPage *page = context;
+    Writer *writer = page->writer;
+    if (!page->next && writer->text->length >= PAGE_BYTES) page->next = page->seen;
+    if (page->next || page->seen++ < page->after) return;
     cJSON *document = cJSON_Parse(text);
     writer_object(writer, NULL);
     writer_string(writer, "name", name);
@@ -26,10 +36,13 @@ static void write_entry(void *writer, const char *name, const char *text, bool s
 }
 
 bool api_list_documents(Call *call) {
+    DocumentPage page = {call->writer};
+    if (!call_number(call, "after", 0, INT64_MAX, 0, &page.after)) return false;
     writer_object(call->writer, NULL);
     writer_array(call->writer, document_folders[kind_of(call)]);
-    library_each(call->db, kind_of(call), write_entry, call->writer);
+    library_each(call->db, kind_of(call), write_entry, &page);
     writer_end(call->writer);
+    writer_int_or_null(call->writer, "next", page.next);
     writer_end(call->writer);
     return true;
 }

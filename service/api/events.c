@@ -22,6 +22,7 @@ bool call_filter_events(const Call *call, Parameter parameter, EventFilter *filt
 bool api_list_events(Call *call) {
     EventFilter filter = EVENT_FILTER_ANY;
     filter.viewer = call->seat;
+    filter.page = call->writer->text;
     bool ok = true;
     for (int32_t i = 0; ok && i < call->request->query.count; i++)
         ok = call_filter_events(call, call->request->query.items[i], &filter);

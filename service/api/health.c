@@ -81,7 +81,7 @@ bool api_get_metrics(Call *call) {
     add_metric(out, "due_ticks_total", counts->due_ticks, "Realtime ticks whose time has come, run or not.");
     add_metric(out, "inputs_total", counts->inputs, "Commands accepted.");
     add_metric(out, "connections", http ? http_connections(http) : 1, "Open connections.");
-    add_metric(out, "streams", service->streams, "Open event streams.");
+    add_metric(out, "streams", http ? http_streams(http) : 0, "Open event streams.");
     add_requests(out);
     return true;
 }

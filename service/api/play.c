@@ -6,9 +6,17 @@
 
 enum { INPUTS_IN_PAGE = 1000, MOST_INPUTS_IN_PAGE = 100000 };
 
+static bool has_left(const void *request) {
+    return request_hung_up(request);
+}
+
+static Caller caller_of(const Call *call) {
+    return (Caller){call->seat, has_left, call->request};
+}
+
 bool api_post_commands(Call *call) {
     call->response->status = 201;
-    return pool_command(call->service->pool, call->match, call->body, call->seat, call->writer, call->error);
+    return pool_command(call->service->pool, call->match, call->body, caller_of(call), call->writer, call->error);
 }
 
 bool api_list_inputs(Call *call) {
@@ -21,7 +29,7 @@ bool api_list_inputs(Call *call) {
 }
 
 bool api_post_step(Call *call) {
-    return pool_step(call->service->pool, call->match, call->body, call->seat, call->writer, call->error);
+    return pool_step(call->service->pool, call->match, call->body, caller_of(call), call->writer, call->error);
 }
 
 bool api_get_state(Call *call) {

@@ -46,15 +46,15 @@ enum {
     X(GET,    "/schema/{name}",                        get_schema,      ANYONE, 0,         "") \
     X(POST,   "/api/v1/sql",                           post_sql,        OWNER, TAKES_JSON, "") \
     X(GET,    "/api/v1/queries",                       list_queries,    OWNER, 0,          "") \
-    X(GET,    "/api/v1/rules",                         list_documents,  OWNER, READS,      "") \
+    X(GET,    "/api/v1/rules",                         list_documents,  OWNER, READS,      "after") \
     X(GET,    "/api/v1/rules/{name}",                  get_document,    OWNER, READS,      "resolved") \
     X(PUT,    "/api/v1/rules/{name}",                  put_document,    OWNER, 0,          "") \
     X(DELETE, "/api/v1/rules/{name}",                  delete_document, OWNER, READS,      "") \
-    X(GET,    "/api/v1/maps",                          list_documents,  OWNER, READS,      "") \
+    X(GET,    "/api/v1/maps",                          list_documents,  OWNER, READS,      "after") \
     X(GET,    "/api/v1/maps/{name}",                   get_document,    OWNER, READS,      "resolved") \
     X(PUT,    "/api/v1/maps/{name}",                   put_document,    OWNER, 0,          "") \
     X(DELETE, "/api/v1/maps/{name}",                   delete_document, OWNER, READS,      "") \
-    X(GET,    "/api/v1/bots",                          list_documents,  OWNER, READS,      "") \
+    X(GET,    "/api/v1/bots",                          list_documents,  OWNER, READS,      "after") \
     X(GET,    "/api/v1/bots/{name}",                   get_document,    OWNER, READS,      "resolved") \
     X(PUT,    "/api/v1/bots/{name}",                   put_document,    OWNER, 0,          "") \
     X(DELETE, "/api/v1/bots/{name}",                   delete_document, OWNER, READS,      "")

@@ -7,7 +7,7 @@ static bool is_wanted(void *context, Error *error) {
     if (*pool_stopping(call->service->pool))
         return error_set(error, ERROR_STOPPING, "the service is stopping, and has ended the query");
     return !request_hung_up(call->request) ||
-           error_set(error, ERROR_STOPPING, "the client hung up, so the query was ended");
+           error_set(error, ERROR_HUNG_UP, "the client hung up, so the query was ended");
 }
 
 static bool check_shape(const cJSON *body, Error *error) {

@@ -64,6 +64,7 @@ static void add_row(void *context, const EventView *view, Query *row, int64_t se
 static bool add_history(Follower *follower, Db *db, int32_t last_tick, Error *error) {
     EventFilter page = follower->filter;
     int64_t next = 0;
+    page.page = follower->out;
     page.to = last_tick = MIN_OF(page.to, last_tick);
     if (follower->wants_history && page.from <= last_tick) {
         page.to = MIN_OF(last_tick, page.from + MOST_TICKS_IN_READ);
@@ -144,7 +145,6 @@ static bool follow(void *state, Text *out) {
 
 static void unfollow(void *state) {
     Follower *follower = state;
-    follower->service->streams--;
     free(follower->filter.columns.items);
     free(follower);
 }
@@ -179,10 +179,6 @@ bool api_get_stream(Call *call) {
                            .sent_us = clock_now_us()};
     follower->filter.viewer = call->seat;
     call->response->stream = (Stream){follow, unfollow, follower};
-    if (++service->streams > service->most_streams)
-        return error_set(call->error, ERROR_BUSY,
-                         "the limit of %d streams is reached; close one, or raise --max-streams",
-                         service->most_streams);
     if (!read_request(call, follower)) return false;
     call->response->content_type = "text/event-stream";
     response_header(call->response, "Cache-Control", "no-store");

@@ -24,12 +24,12 @@ static bool record_demo(Store *store, Error *error) {
     return ok;
 }
 
-static bool read_options(const Invocation *invocation, Service *service, HttpOptions *options, Error *error) {
+static bool read_options(const Invocation *invocation, HttpOptions *options, Error *error) {
     options->listen = option_text(invocation, "--listen");
     options->quiet = option_given(invocation, "--quiet");
     options->max_connections = (int)option_int(invocation, "--max-connections", HTTP_MAX_CONNECTIONS);
-    service->most_streams = (int)option_int(invocation, "--max-streams", options->max_connections / 2);
-    if (service->most_streams >= options->max_connections)
+    options->max_streams = (int)option_int(invocation, "--max-streams", options->max_connections / 2);
+    if (options->max_streams >= options->max_connections)
         return error_set(error, ERROR_INVALID, "--max-streams must be below --max-connections, which is %d",
                          options->max_connections);
     if (listener_reach(options->listen) == REACH_NETWORK && !option_given(invocation, "--token-file"))
@@ -75,7 +75,7 @@ static int run(const Invocation *invocation) {
     Error error;
     Service service = {0};
     HttpOptions options = {0};
-    if (!read_options(invocation, &service, &options, &error)) return cli_misuse(invocation->subcommand, &error);
+    if (!read_options(invocation, &options, &error)) return cli_misuse(invocation->subcommand, &error);
     const char *token_file = option_text(invocation, "--token-file");
     bool is_new = false;
     if (token_file && !tokens_load(&service.tokens, token_file, &is_new, &error)) return cli_fail(token_file, &error);

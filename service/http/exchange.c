@@ -48,6 +48,16 @@ static enum MHD_Result add_parameter(void *state, enum MHD_ValueKind kind, const
     return MHD_YES;
 }
 
+/* A target in absolute form names the host, in place of the header. */
+static void split_target(Request *request, const char *target) {
+    size_t scheme = !strncasecmp(target, "http://", 7) ? 7 : !strncasecmp(target, "https://", 8) ? 8 : 0;
+    const char *host = scheme ? target + scheme : request_header(request, "Host");
+    const char *path = scheme ? strchrnul(host, '/') : target;
+    request->path = scheme && !*path ? "/" : path;
+    request->host = host ? memory_copy_text(host) : NULL;
+    if (scheme) request->host[path - host] = '\0';
+}
+
 Exchange *exchange_create(const HttpOptions *options, const atomic_bool *stopping, struct MHD_Connection *connection,
                           const char *method, const char *path) {
     Exchange *exchange = memory_alloc(1, sizeof *exchange);
@@ -56,10 +66,12 @@ Exchange *exchange_create(const HttpOptions *options, const atomic_bool *stoppin
     exchange->method = method;
     exchange->start_us = clock_now_us();
     exchange->response = RESPONSE_EMPTY;
-    exchange->request = (Request){.method = is_head(exchange) ? "GET" : method,
-                                  .path = path,
-                                  .body_limit = HTTP_BODY_LIMIT,
-                                  .connection = connection};
+    exchange->request =
+        (Request){.method = is_head(exchange) ? "GET" : method,
+                  .body_limit = HTTP_BODY_LIMIT,
+                  .connection = connection,
+                  .peer = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context};
+    split_target(&exchange->request, path);
     text_reserve(&exchange->request.body, 0);
     MHD_get_connection_values_n(connection, MHD_GET_ARGUMENT_KIND, add_parameter, exchange);
     return exchange;
@@ -81,41 +93,48 @@ static bool open_spool(Exchange *exchange) {
     return true;
 }
 
-static bool admit(Exchange *exchange, bool has_room, uint64_t declared_bytes) {
+static bool admit(Exchange *exchange, uint64_t declared_bytes) {
     const HttpOptions *options = exchange->options;
     Request *request = &exchange->request;
     Error *error = &exchange->refusal;
-    if (!has_room || *exchange->stopping) response_header(&exchange->response, "Connection", "close");
-    if (!has_room)
-        return error_set(error, ERROR_BUSY, "the limit of %d connections is reached; close one, or try again later",
-                         options->max_connections);
     if (*exchange->stopping) return error_set(error, ERROR_STOPPING, "the service is stopping; try again later");
     if (error->code) return false;
     if (options->screen && !options->screen(options->context, request, &exchange->response, error)) return false;
     error->code = ERROR_NONE;
+    if (!peer_take_place(request->peer, request->party, error)) return false;
     if (declared_bytes > request->body_limit) return file_too_large(error, "body", request->body_limit);
     return !request->spool || open_spool(exchange);
 }
 
-bool exchange_begin(Exchange *exchange, bool has_room) {
+bool exchange_begin(Exchange *exchange, bool path_holds_nul) {
+    if (path_holds_nul) error_format(&exchange->refusal, ERROR_BAD_QUERY, "the path holds a NUL (%%00); remove it");
     const char *length = request_header(&exchange->request, "Content-Length");
     uint64_t declared_bytes = length ? strtoull(length, NULL, 10) : 0;
-    if (admit(exchange, has_room, declared_bytes)) return true;
+    if (admit(exchange, declared_bytes)) return true;
+    if (error_specs[exchange->refusal.code].status == 503) response_header(&exchange->response, "Connection", "close");
     /* A reply at this point closes the connection, and takes the place of "100 Continue". */
     bool at_once = request_header(&exchange->request, "Expect") || declared_bytes > DRAINED_BYTES;
     return !at_once || exchange_answer(exchange);
+}
+
+static void drop_body(Request *request) {
+    text_free(&request->body);
+    peer_return_memory(request->peer);
 }
 
 bool exchange_take(Exchange *exchange, const char *bytes, size_t size) {
     Request *request = &exchange->request;
     if (exchange->refusal.code) return (exchange->drained += size) <= DRAINED_BYTES;
     exchange->received += size;
-    if (exchange->received > request->body_limit)
+    if (exchange->received > request->body_limit) {
         file_too_large(&exchange->refusal, "body", request->body_limit);
-    else if (!exchange->spool)
+    } else if (exchange->spool) {
+        if (fwrite(bytes, 1, size, exchange->spool) != size)
+            file_error(&exchange->refusal, "write the body to a temporary file");
+    } else if (request->party != PARTY_STRANGER && peer_take_memory(request->peer, size, &exchange->refusal)) {
         text_add(&request->body, bytes, size);
-    else if (fwrite(bytes, 1, size, exchange->spool) != size)
-        file_error(&exchange->refusal, "write the body to a temporary file");
+    }
+    if (exchange->refusal.code) drop_body(request);
     return true;
 }
 
@@ -165,10 +184,10 @@ static void close_spool(Exchange *exchange) {
 bool exchange_answer(Exchange *exchange) {
     Response *response = &exchange->response;
     close_spool(exchange);
-    if (exchange->refusal.code)
-        http_problem(response, &exchange->refusal);
-    else
-        exchange->options->handle(exchange->options->context, &exchange->request, response);
+    if (!exchange->refusal.code) exchange->options->handle(exchange->options->context, &exchange->request, response);
+    if (response->stream.read) peer_take_stream(exchange->request.peer, &exchange->refusal);
+    if (exchange->refusal.code) http_problem(response, &exchange->refusal);
+    drop_body(&exchange->request);
     exchange->answered = true;
 
     struct MHD_Response *reply = wrap_content(exchange);
@@ -198,6 +217,8 @@ void exchange_end(Exchange *exchange) {
     if (request->release_data) request->release_data(request->data);
     free(request->spool_path);
     free(request->query.items);
-    text_free(&request->body);
+    free(request->host);
+    drop_body(request);
+    peer_return_stream(request->peer);
     free(exchange);
 }

@@ -12,7 +12,7 @@ Exchange *exchange_create(const HttpOptions *options, const atomic_bool *stoppin
                           const char *method, const char *path);
 
 /* These three return false when the connection must be dropped. */
-bool exchange_begin(Exchange *exchange, bool has_room);
+bool exchange_begin(Exchange *exchange, bool path_holds_nul);
 bool exchange_take(Exchange *exchange, const char *bytes, size_t size);
 bool exchange_answer(Exchange *exchange);
 

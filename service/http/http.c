@@ -9,10 +9,9 @@
 
 enum {
     STACK_BYTES = 4 << 20,
-    /* The library drops a connection past its own limit without a word. So that limit is higher
-     * than ours, and the spare connections last just long enough to be told 503. */
-    SPARE_CONNECTIONS = 512,
-    SPARE_TIMEOUT_S = 5,
+    /* The library drops a connection past its own limit without a word. So that limit leaves room
+     * for the strangers, and for those that are being closed. */
+    SPARE_CONNECTIONS = 2 * MOST_STRANGERS,
     STOP_GRACE_US = 2000000,
     STOP_POLL_US = 1000,
 };
@@ -21,23 +20,30 @@ struct Http {
     HttpOptions options;
     Listener listener;
     struct MHD_Daemon *daemon;
-    atomic_int connections; /* not counting the spare ones */
+    Shares *shares;
     atomic_int exchanges;
     atomic_bool stopping;
 };
 
-/* A connection within the limit gets a context that is not NULL. One thread accepts them all. */
-static void on_connection(void *state, struct MHD_Connection *connection, void **context,
+/* Of the request in hand. Each connection has a thread. */
+static _Thread_local bool path_holds_nul;
+
+static void on_connection(void *state, struct MHD_Connection *connection, void **peer,
                           enum MHD_ConnectionNotificationCode change) {
-    Http *http = state;
-    if (change == MHD_CONNECTION_NOTIFY_CLOSED) {
-        if (*context) http->connections--;
-    } else if (http->connections < http->options.max_connections) {
-        http->connections++;
-        *context = http;
-    } else {
-        MHD_set_connection_option(connection, MHD_CONNECTION_OPTION_TIMEOUT, (unsigned)SPARE_TIMEOUT_S);
-    }
+    const Http *http = state;
+    if (change == MHD_CONNECTION_NOTIFY_CLOSED)
+        shares_disconnect(*peer);
+    else
+        *peer = shares_connect(http->shares,
+                               MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd);
+}
+
+/* Called with the target as it was sent, since the decoded path ends at a NUL. */
+static void *on_target(void *state, const char *target, struct MHD_Connection *connection) {
+    (void)state, (void)connection;
+    const char *nul = target ? strstr(target, "%00") : NULL;
+    path_holds_nul = nul && nul < strchrnul(target, '?');
+    return NULL;
 }
 
 /* Called for the headers, then for each piece of the body, then once more. */
@@ -47,10 +53,9 @@ static enum MHD_Result on_request(void *state, struct MHD_Connection *connection
     Http *http = state;
     bool goes_on;
     if (!*exchange) {
-        bool has_room = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
         http->exchanges++;
         *exchange = exchange_create(&http->options, &http->stopping, connection, method, path);
-        goes_on = exchange_begin(*exchange, has_room);
+        goes_on = exchange_begin(*exchange, path_holds_nul);
     } else if (*piece_size) {
         goes_on = exchange_take(*exchange, piece, *piece_size);
         *piece_size = 0;
@@ -77,6 +82,7 @@ static struct MHD_Daemon *start_daemon(Http *http) {
         {MHD_OPTION_CONNECTION_TIMEOUT, HTTP_IDLE_TIMEOUT_S, NULL},
         {MHD_OPTION_THREAD_STACK_SIZE, STACK_BYTES, NULL},
         {MHD_OPTION_NOTIFY_CONNECTION, (intptr_t)on_connection, http},
+        {MHD_OPTION_URI_LOG_CALLBACK, (intptr_t)on_target, NULL},
         {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)on_completed, http},
         {MHD_OPTION_END, 0, NULL},
     };
@@ -90,11 +96,13 @@ Http *http_start(const HttpOptions *options, Error *error) {
     http->options = *options;
     if (!options->max_connections) http->options.max_connections = HTTP_MAX_CONNECTIONS;
     if (!options->spool_folder) http->options.spool_folder = temporary && *temporary ? temporary : "/tmp";
+    http->shares = shares_create(http->options.max_connections, options->max_streams);
     if (listener_open(&http->listener, options->listen, error)) {
         http->daemon = start_daemon(http);
         if (http->daemon) return http;
         error_format(error, ERROR_SYSTEM, "cannot start the HTTP server on %s", options->listen);
     }
+    shares_free(http->shares);
     free(http);
     return NULL;
 }
@@ -108,7 +116,11 @@ int http_port(const Http *http) {
 }
 
 int http_connections(const Http *http) {
-    return http->connections;
+    return shares_held(http->shares, HOLDING_CONNECTIONS);
+}
+
+int http_streams(const Http *http) {
+    return shares_held(http->shares, HOLDING_STREAMS);
 }
 
 void http_stop(Http *http) {
@@ -116,5 +128,6 @@ void http_stop(Http *http) {
     int64_t deadline_us = clock_now_us() + STOP_GRACE_US;
     while (http->exchanges && clock_now_us() < deadline_us) usleep(STOP_POLL_US);
     MHD_stop_daemon(http->daemon);
+    shares_free(http->shares);
     free(http);
 }

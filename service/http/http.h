@@ -10,8 +10,9 @@
 enum { HTTP_BODY_LIMIT = 16 << 20, HTTP_MAX_CONNECTIONS = 256, HTTP_IDLE_TIMEOUT_S = 300 };
 
 typedef struct HttpOptions {
-    const char *listen;       /* as listener_open takes it */
-    int max_connections;      /* 0 for HTTP_MAX_CONNECTIONS; a client past it gets a 503 */
+    const char *listen;  /* as listener_open takes it */
+    int max_connections; /* 0 for HTTP_MAX_CONNECTIONS; a client past it gets a 503 */
+    int max_streams;
     const char *spool_folder; /* not copied; NULL for $TMPDIR, or else /tmp */
     bool quiet;               /* no log line for each request */
 
@@ -33,6 +34,7 @@ Http *http_start(const HttpOptions *options, Error *error);
 const Listener *http_listener(const Http *http);
 int http_port(const Http *http);
 int http_connections(const Http *http);
+int http_streams(const Http *http);
 
 /* Refuses new requests, gives those under way a moment to be answered, then closes every
  * connection and frees `http`. It waits for callbacks, so first wake those that block. */

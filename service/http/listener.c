@@ -4,6 +4,7 @@
 
 #include <arpa/inet.h>
 #include <ctype.h>
+#include <netinet/tcp.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -38,6 +39,13 @@ Reach listener_reach(const char *address) {
     return is_loopback ? REACH_LOOPBACK : REACH_NETWORK;
 }
 
+/* Connections inherit this, and so find out in about a minute that a silent client is gone. */
+static bool keep_alive(int descriptor) {
+    return !setsockopt(descriptor, SOL_SOCKET, SO_KEEPALIVE, &(int){1}, sizeof(int)) &&
+           !setsockopt(descriptor, IPPROTO_TCP, TCP_KEEPIDLE, &(int){20}, sizeof(int)) &&
+           !setsockopt(descriptor, IPPROTO_TCP, TCP_KEEPINTVL, &(int){5}, sizeof(int));
+}
+
 bool listener_open(Listener *listener, const char *address, Error *error) {
     Address bound;
     if (!parse_address(address, &bound))
@@ -51,7 +59,7 @@ bool listener_open(Listener *listener, const char *address, Error *error) {
     char doing[100];
     snprintf(doing, sizeof doing, "listen on %s", address);
     if (descriptor < 0) return file_error(error, doing);
-    if (setsockopt(descriptor, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) ||
+    if (setsockopt(descriptor, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) || !keep_alive(descriptor) ||
         bind(descriptor, &bound.any, size) || listen(descriptor, SOMAXCONN) ||
         getsockname(descriptor, &bound.any, &size)) {
         file_error(error, doing);

@@ -1,7 +1,6 @@
 #include "http/request.h"
 
 #include <microhttpd.h>
-#include <poll.h>
 
 const char *request_header(const Request *request, const char *name) {
     return MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, name);
@@ -11,9 +10,4 @@ const char *request_query(const Request *request, const char *name) {
     for (int32_t i = 0; i < request->query.count; i++)
         if (strcmp(request->query.items[i].name, name) == 0) return request->query.items[i].value;
     return NULL;
-}
-
-bool request_hung_up(const Request *request) {
-    int descriptor = MHD_get_connection_info(request->connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
-    return poll(&(struct pollfd){.fd = descriptor, .events = POLLRDHUP}, 1, 0) > 0;
 }

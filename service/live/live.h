@@ -19,7 +19,8 @@ typedef struct Live {
     Play *play;
     VEC(Lane *) lanes; /* the play's is last; someone may still be waiting on an old one */
     bool has_clock, is_stepping;
-    int32_t asked[LIMIT_PLAYERS + 1]; /* under lockstep, the tick that each player waits for */
+    int32_t asked[LIMIT_PLAYERS + 1];      /* under lockstep, the tick that each player waits for, */
+    int32_t turn_ticks[LIMIT_PLAYERS + 1]; /* and the length of its last whole step */
 } Live;
 
 struct Pool {

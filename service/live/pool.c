@@ -40,12 +40,12 @@ static bool commit_and_leave(Live *live, Error *error) {
     return ok;
 }
 
-bool pool_command(Pool *pool, int64_t match, cJSON *commands, int32_t seat, Writer *writer, Error *error) {
+bool pool_command(Pool *pool, int64_t match, cJSON *commands, Caller caller, Writer *writer, Error *error) {
     Live *live = live_enter(pool, match, error);
     if (!live) return false;
     int32_t before = live_load(live, error) ? live->play->last_input : 0;
     writer_object(writer, NULL);
-    bool ok = live->play && intake_accept(live->play, commands, seat, writer, error);
+    bool ok = live->play && intake_accept(live->play, commands, caller.seat, writer, error);
     writer_end(writer);
     if (ok) pool->counts.inputs += live->play->last_input - before;
     if (ok) return commit_and_leave(live, error);
@@ -54,12 +54,15 @@ bool pool_command(Pool *pool, int64_t match, cJSON *commands, int32_t seat, Writ
 }
 
 void pool_settle(Pool *pool, int64_t match) {
-    Error seen_by_the_clock;
-    Live *live = pool_peek(pool, match) < 0 ? NULL : live_enter(pool, match, &seen_by_the_clock);
-    if (live && live->has_clock && live->play)
-        commit_and_leave(live, &seen_by_the_clock);
-    else if (live)
-        live_leave(live);
+    Error no_room;
+    if (pool_peek(pool, match) < 0 || !lockout_await_end(store_lockout(pool->store))) return;
+    Live *live = live_enter(pool, match, &no_room);
+    if (!live) return;
+    Lane *lane = live->has_clock && live->play ? live->play->lane : NULL;
+    int64_t ticket = lane ? play_submit(live->play, CUT_NEW_TICKS, false) : 0;
+    live_step_out(live);
+    if (lane) committer_watch(pool->committer, lane, ticket);
+    live_let_go(live);
 }
 
 static bool change_pace(Live *live, const cJSON *patch, Pace given, Error *error) {

@@ -26,17 +26,25 @@ bool pool_create(Pool *pool, cJSON *setup, int64_t *match, Error *error);
 /* See fork_match. */
 bool pool_fork(Pool *pool, int64_t parent, const cJSON *request, int64_t *match, Error *error);
 
-/* Takes a command or a list, as intake_accept does, and returns when they are committed. */
-bool pool_command(Pool *pool, int64_t match, cJSON *commands, int32_t seat, Writer *writer, Error *error);
+typedef struct Caller {
+    int32_t seat; /* 0 for the owner */
+    /* Asked now and then during a step, which ends once nobody waits for it. May be NULL. */
+    bool (*has_left)(const void *context);
+    const void *context;
+} Caller;
 
-/* Runs a step, and writes its reply. With a `seat`, it is made as that player. */
-bool pool_step(Pool *pool, int64_t match, cJSON *step, int32_t seat, Writer *writer, Error *error);
+/* Takes a command or a list, as intake_accept does, and returns when they are committed. */
+bool pool_command(Pool *pool, int64_t match, cJSON *commands, Caller caller, Writer *writer, Error *error);
+
+/* Runs a step, and writes its reply. A seat's is made as that player. */
+bool pool_step(Pool *pool, int64_t match, cJSON *step, Caller caller, Writer *writer, Error *error);
 
 /* Changes `name`, `paused` or `speed`. */
 bool pool_patch(Pool *pool, int64_t match, const cJSON *patch, Error *error);
 bool pool_delete(Pool *pool, int64_t match, Error *error);
 
-/* Commits the ticks that a running clock has not yet, so that a read which follows sees them. */
+/* Commits the ticks that a running clock has not yet, so that a read which follows sees them. It does not wait
+ * for a writer that another program keeps out. */
 void pool_settle(Pool *pool, int64_t match);
 
 /* The tick of a match in memory, which may be ahead of its record; -1 if it is not in memory. It never waits for the

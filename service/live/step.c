@@ -5,12 +5,13 @@
 #include "play/until.h"
 #include "replay/state_view.h"
 
-enum { MOST_STEP_TICKS = 1000000, SUBMIT_PERIOD_US = 200000, TURN_WAIT_US = 1000000 };
+enum { MOST_STEP_TICKS = 1000000, SUBMIT_PERIOD_US = 200000, WATCH_PERIOD_US = 100000 };
 
 typedef struct StepRequest {
     Live *live;
     cJSON *json;
-    int32_t seat, player, target;
+    Caller caller;
+    int32_t player, target;
     bool observes, has_until;
     Until until;
     Text hit;
@@ -34,14 +35,14 @@ static bool read_step(StepRequest *step, Error *error) {
         json_fail(&reader, to ? to : ticks, ERROR_LIMIT, "one step is over the limit of %d ticks; take several",
                   MOST_STEP_TICKS);
     step->observes = json_bool(&reader, json_get(json, "observe"), false);
-    step->player = json_int(&reader, player, 1, play->facts.players, step->seat);
-    if (step->seat && step->player != step->seat)
-        json_fail(&reader, player, ERROR_FORBIDDEN, "this token is player %d's", step->seat);
+    step->player = json_int(&reader, player, 1, play->facts.players, step->caller.seat);
+    if (step->caller.seat && step->player != step->caller.seat)
+        json_fail(&reader, player, ERROR_FORBIDDEN, "this token is player %d's", step->caller.seat);
     if (play->pace.clock == CLOCK_LOCKSTEP && (!step->player || play->facts.bots >> step->player & 1))
         json_fail(&reader, player ? player : json, ERROR_INVALID,
                   "under lockstep, a step names the remote \"player\" who takes it");
     if (!(step->has_until = json_get(json, "until")) || reader.failed) return !reader.failed;
-    if (step->seat) return error_set(error, ERROR_FORBIDDEN, "only the owner's token may set a breakpoint");
+    if (step->caller.seat) return error_set(error, ERROR_FORBIDDEN, "only the owner's token may set a breakpoint");
     if (play->pace.clock == CLOCK_LOCKSTEP)
         return error_set(error, ERROR_WRONG_CLOCK, "\"until\" needs the step clock");
     return until_read(&step->until, json_get(json, "until"), play, error);
@@ -63,7 +64,12 @@ static bool check_status(const StepRequest *step, Error *error) {
     return true;
 }
 
-/* Whether the play is still the one that the step began with, and the service is not stopping. */
+static bool is_awaited(const StepRequest *step, Error *error) {
+    return !step->caller.has_left || !step->caller.has_left(step->caller.context) ||
+           error_set(error, ERROR_HUNG_UP, "the client hung up, so the step was ended");
+}
+
+/* Whether the play is still the one that the step began with, the service is not stopping, and the caller is there. */
 static bool is_unbroken(const StepRequest *step, Error *error) {
     Live *live = step->live;
     Committer *committer = live->pool->committer;
@@ -72,8 +78,8 @@ static bool is_unbroken(const StepRequest *step, Error *error) {
     if (!live->play || live->play->lane != step->lane)
         return error_set(error, ERROR_NOT_FOUND, "the match was deleted at tick %d, in the middle of the step",
                          step->lane->tick);
-    if (!live->pool->is_stopping) return true;
-    return play_commit(live->play, CUT_NEW_TICKS, error) &&
+    if (!live->pool->is_stopping && is_awaited(step, error)) return true;
+    return play_commit(live->play, CUT_NEW_TICKS, error) && live->pool->is_stopping &&
            error_set(error, ERROR_STOPPING,
                      "the step reached tick %d, and its commands are kept; step on when the service is back",
                      play_tick(live->play));
@@ -91,14 +97,18 @@ static bool is_out(const State *state, int32_t player) {
     return true;
 }
 
-/* The lowest tick that a remote player has asked for. Those who are late or out of the match do not count. */
-static int32_t agreed_tick(const StepRequest *step, bool skip_late) {
+/* The lowest tick that a remote player has asked for. One who is out of the match does not count. One who is
+ * late can be taken to ask for a turn like its last, of at least a second of the game. */
+static int32_t agreed_tick(const StepRequest *step, bool skips_turn) {
     const Live *live = step->live;
-    int32_t lowest = step->target;
+    int32_t tick = play_tick(live->play), lowest = step->target;
     for (int32_t player = 1; player <= live->play->facts.players; player++) {
         if (live->play->facts.bots >> player & 1 || live->asked[player] >= lowest) continue;
-        bool is_late = live->asked[player] <= play_tick(live->play);
-        if (!is_late || (!skip_late && !is_out(game_state(live->play->game), player))) lowest = live->asked[player];
+        int32_t turn = skips_turn ? MAX_OF(live->turn_ticks[player], live->play->facts.ticks_per_second) : 0;
+        if (live->asked[player] > tick)
+            lowest = live->asked[player];
+        else if (!is_out(game_state(live->play->game), player))
+            lowest = MIN_OF(lowest, tick + turn);
     }
     return lowest;
 }
@@ -123,7 +133,7 @@ static bool run_to(StepRequest *step, int32_t target, Error *error) {
     return true;
 }
 
-static bool run_in_lockstep(StepRequest *step, Error *error) {
+static bool take_turns(StepRequest *step, Error *error) {
     Live *live = step->live;
     int64_t timeout_us = (int64_t)live->play->pace.turn_timeout_ms * 1000, deadline_us = clock_now_us() + timeout_us;
     while (is_under_way(step, step->target)) {
@@ -137,14 +147,22 @@ static bool run_in_lockstep(StepRequest *step, Error *error) {
             if (!ok) return false;
         } else {
             play_submit(live->play, CUT_NEW_TICKS, false);
-            live_wait(live, live->is_stepping ? clock_now_us() + TURN_WAIT_US : deadline_us);
+            live_wait(live, MIN_OF(clock_now_us() + WATCH_PERIOD_US, live->is_stepping ? INT64_MAX : deadline_us));
             if (!is_unbroken(step, error)) return false;
         }
         if (play_tick(live->play) > before) deadline_us = clock_now_us() + timeout_us;
     }
-    /* A step that a pause cuts short no longer speaks for its player. */
-    if (live->asked[step->player] == step->target) live->asked[step->player] = 0;
     return true;
+}
+
+/* A step that is cut short no longer speaks for its player. */
+static bool run_in_lockstep(StepRequest *step, Error *error) {
+    Live *live = step->live;
+    int32_t ticks = step->target - play_tick(live->play);
+    bool ok = take_turns(step, error);
+    if (live->asked[step->player] == step->target) live->asked[step->player] = 0;
+    if (ok && ticks > 0 && play_tick(live->play) >= step->target) live->turn_ticks[step->player] = ticks;
+    return ok;
 }
 
 static bool run_alone(StepRequest *step, Error *error) {
@@ -166,14 +184,22 @@ static bool write_results(const StepRequest *step, Writer *writer, Error *error)
                       "SELECT input_id AS input, command_id AS command, tick, status, reason, created_id AS created"
                       " FROM commands WHERE match_id = ? AND command_id > ? AND input_id NOT NULL AND ? IN (0, player)"
                       " ORDER BY command_id",
-                      "lii", play->match, step->last_command, step->seat || play->facts.fog ? step->player : 0)
+                      "lii", play->match, step->last_command, step->caller.seat || play->facts.fog ? step->player : 0)
            : NULL;
-    while (db && db_next(db, rows)) {
+    size_t start = writer->text->length;
+    int32_t last = 0;
+    bool has_more;
+    while ((has_more = db && db_next(db, rows)) && writer->text->length - start < PAGE_BYTES) {
+        last = query_int32(rows, 1);
         writer_object(writer, NULL);
         query_write_members(rows, writer);
         writer_end(writer);
     }
     writer_end(writer);
+    if (has_more)
+        writer_int(
+            writer, "next",
+            db_int(db, "SELECT seq FROM commands WHERE match_id = ? AND command_id = ?", "li", play->match, last));
     return db ? store_release(store, db, true, error) : play->inputs.taken == step->applied;
 }
 
@@ -197,7 +223,7 @@ static bool take_commands(const StepRequest *step, Writer *writer, Error *error)
     Play *play = step->live->play;
     cJSON *commands = (cJSON *)json_get(step->json, "commands");
     int32_t before = play->last_input;
-    if (commands && !intake_accept(play, commands, step->seat, writer, error)) {
+    if (commands && !intake_accept(play, commands, step->caller.seat, writer, error)) {
         if (error->has_pointer) error_nest(error, "/commands");
         return false;
     }
@@ -208,8 +234,10 @@ static bool take_commands(const StepRequest *step, Writer *writer, Error *error)
 /* Steps on one match take turns, so that two of ten ticks make twenty. */
 static bool take_step(StepRequest *step, Writer *writer, Error *error) {
     Live *live = step->live;
-    while (live_load(live, error) && live->is_stepping && live->play->pace.clock == CLOCK_STEP)
-        live_wait(live, clock_now_us() + TURN_WAIT_US);
+    while (live_load(live, error) && live->is_stepping && live->play->pace.clock == CLOCK_STEP) {
+        if (!is_awaited(step, error)) return false;
+        live_wait(live, clock_now_us() + WATCH_PERIOD_US);
+    }
     if (!live->play || !read_step(step, error) || !check_status(step, error)) return false;
     step->lane = live->play->lane;
     step->applied = live->play->inputs.taken;
@@ -222,8 +250,8 @@ static bool take_step(StepRequest *step, Writer *writer, Error *error) {
     return ok;
 }
 
-bool pool_step(Pool *pool, int64_t match, cJSON *json, int32_t seat, Writer *writer, Error *error) {
-    StepRequest step = {.live = live_enter(pool, match, error), .json = json, .seat = seat};
+bool pool_step(Pool *pool, int64_t match, cJSON *json, Caller caller, Writer *writer, Error *error) {
+    StepRequest step = {.live = live_enter(pool, match, error), .json = json, .caller = caller};
     if (!step.live) return false;
     bool ok = take_step(&step, writer, error);
     live_leave(step.live);

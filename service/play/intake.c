@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/json_edit.h"
+#include "play/allowance.h"
 
 #include <stdlib.h>
 
@@ -126,6 +127,15 @@ static bool check_offers(Intake *intake, cJSON *commands, Error *error) {
     return !reader.failed;
 }
 
+/* A resend costs nothing, and so gets its receipt whatever the seat has used. */
+static bool check_allowance(const Intake *intake, Error *error) {
+    int32_t inputs = intake->last_input - intake->play->last_input;
+    int64_t units = 0;
+    for (int32_t i = 0; i < intake->offers.count; i++)
+        if (intake->offers.items[i].is_new) units += intake->offers.items[i].queued.command.units.count;
+    return !intake->seat || !inputs || allowance_check(intake->play, intake->seat, inputs, units, error);
+}
+
 static int64_t printed_cell(Batch *batch, const cJSON *json) {
     char *text = json && !cJSON_IsNull(json) ? cJSON_PrintUnformatted(json) : NULL;
     int64_t cell = batch_text(batch, text);
@@ -149,12 +159,14 @@ static void take_offer(Play *play, Offer *offer) {
 
 bool intake_accept(Play *play, cJSON *commands, int32_t seat, Writer *writer, Error *error) {
     Intake intake = {.play = play, .seat = seat, .last_input = play->last_input};
-    bool ok = check_offers(&intake, commands, error);
+    bool ok = check_offers(&intake, commands, error) && check_allowance(&intake, error);
     if (intake.db) ok = store_release(committer_store(play->committer), intake.db, ok, error);
     writer_array(writer, "inputs");
     for (int32_t i = 0; i < intake.offers.count; i++) {
         Offer *offer = &intake.offers.items[i];
+        size_t before = play->recorder.batch->texts.length;
         if (ok && offer->is_new) take_offer(play, offer);
+        if (ok && offer->is_new && seat) allowance_spend(play, seat, play->recorder.batch->texts.length - before);
         writer_object(writer, NULL);
         writer_int(writer, "id", offer->queued.command.input);
         writer_int(writer, "tick", offer->queued.tick);

@@ -20,7 +20,8 @@ typedef struct Play {
     int64_t input_ticket; /* and of the latest that held an input */
 
     int32_t last_input;
-    VEC(uint8_t) owners; /* of every unit there has been, by id - 1 */
+    int64_t stored_bytes[LIMIT_PLAYERS + 1]; /* see allowance.h */
+    VEC(uint8_t) owners;                     /* of every unit there has been, by id - 1 */
 } Play;
 
 /* Makes a match from a whole setup, and commits its tick 0. A hidden one stays claimed until

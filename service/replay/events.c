@@ -164,6 +164,11 @@ typedef struct Page {
     int arm_count;
 } Page;
 
+static bool has_enough(const Page *page) {
+    const Text *text = page->filter->page;
+    return page->count >= page->filter->limit || (text && text->length >= PAGE_BYTES);
+}
+
 static void add_arm(Page *page, const EventView *view, const Edge *low, const Edge *high, bool of_open_actions) {
     static const char *const keys[KEY_NONE] = {"seq", "command_id", "action_id", "decision_id"};
     Text rest = {0};
@@ -193,7 +198,7 @@ static void merge_arms(Page *page) {
         Arm *first = NULL;
         for (Arm *arm = page->arms; arm < page->arms + page->arm_count; arm++)
             if (arm->has_row && (!first || arm_seq(arm) < arm_seq(first))) first = arm;
-        if (!first || (page->is_full = page->count >= page->filter->limit && arm_seq(first) != page->cursor)) break;
+        if (!first || (page->is_full = has_enough(page) && arm_seq(first) != page->cursor)) break;
         page->count++;
         page->visit(page->context, first->view, first->query, page->cursor = arm_seq(first));
         first->has_row = db_next(page->db, first->query);
@@ -230,7 +235,7 @@ static void read_table(Page *page) {
     char rest[128];
     snprintf(rest, sizeof rest, " ORDER BY %s LIMIT -1 OFFSET %lld", view->seq, (long long)page->cursor);
     Query *rows = select_from(page->db, page->match, view, page->filter, rest);
-    while (db_next(page->db, rows) && !(page->is_full = page->count++ == page->filter->limit))
+    for (; db_next(page->db, rows) && !(page->is_full = has_enough(page)); page->count++)
         page->visit(page->context, view, rows, ++page->cursor);
     sqlite3_finalize(rows);
 }

@@ -27,6 +27,7 @@ typedef struct EventFilter {
     int64_t after, limit;
     int32_t viewer; /* the player to whose own rows it keeps, traces aside; 0 for none */
     VEC(ColumnFilter) columns;
+    const Text *page; /* where the rows are written, so that they end at PAGE_BYTES; may be NULL */
 } EventFilter;
 
 #define EVENT_FILTER_ANY ((EventFilter){.to = INT32_MAX, .limit = 1000})

@@ -11,6 +11,24 @@ bool match_exists(Db *db, int64_t match, Error *error) {
     return db_ok(db, error) && (found || match_not_found(match, error));
 }
 
+/* Steps to the next row of a page, which holds at least one. Afterwards, `next` is the cursor if a row was left out. */
+typedef struct Pager {
+    Query *rows;
+    int id_column;
+    int64_t room, next;
+    size_t most_bytes;
+} Pager;
+
+static bool pager_next(Pager *pager, Db *db, const Writer *writer) {
+    if (!db_next(db, pager->rows)) {
+        pager->next = 0;
+        return false;
+    }
+    if (!pager->room-- || (pager->next && writer->text->length >= pager->most_bytes)) return false;
+    pager->next = sqlite3_column_int64(pager->rows, pager->id_column);
+    return true;
+}
+
 static void write_row(Db *db, Query *row, Writer *writer) {
     writer_object(writer, NULL);
     for (int column = 1; column < sqlite3_column_count(row); column++)
@@ -43,13 +61,12 @@ void matches_write(Db *db, const MatchFilter *filter, Writer *writer) {
                  MATCH_COLUMNS "WHERE match_id > ?1 AND (?2 IS NULL OR status = ?2) AND (?3 IS NULL OR label = ?3)"
                                " ORDER BY match_id",
                  "lss", filter->after, filter->status, filter->label);
-    int64_t count = 0, last = 0;
+    Pager pager = {rows, 1, filter->limit, .most_bytes = filter->limit == INT64_MAX ? SIZE_MAX : PAGE_BYTES};
     writer_object(writer, NULL);
     writer_array(writer, "matches");
-    for (; db_next(db, rows) && ++count <= filter->limit; last = sqlite3_column_int64(rows, 1))
-        write_row(db, rows, writer);
+    while (pager_next(&pager, db, writer)) write_row(db, rows, writer);
     writer_end(writer);
-    writer_int_or_null(writer, "next", count > filter->limit ? last : 0);
+    writer_int_or_null(writer, "next", pager.next);
     writer_end(writer);
 }
 
@@ -61,10 +78,10 @@ void inputs_write(Db *db, int64_t match, const InputFilter *filter, Writer *writ
                  " FROM input_row WHERE match_id = ?1 AND input_id > ?2 AND ?3 IN (0, player)"
                  " AND (NOT ?4 OR tick > (SELECT tick FROM match_row WHERE match_id = ?1)) ORDER BY input_id",
                  "llii", match, filter->after, filter->player, filter->pending);
-    int64_t count = 0, last = 0;
+    Pager pager = {rows, 0, filter->limit, .most_bytes = PAGE_BYTES};
     writer_object(writer, NULL);
     writer_array(writer, "inputs");
-    for (; db_next(db, rows) && ++count <= filter->limit; last = sqlite3_column_int64(rows, 0)) {
+    while (pager_next(&pager, db, writer)) {
         writer_object(writer, NULL);
         for (int column = 0; column < 5; column++)
             query_write_cell(rows, column, writer, sqlite3_column_name(rows, column));
@@ -73,6 +90,6 @@ void inputs_write(Db *db, int64_t match, const InputFilter *filter, Writer *writ
         writer_end(writer);
     }
     writer_end(writer);
-    writer_int_or_null(writer, "next", count > filter->limit ? last : 0);
+    writer_int_or_null(writer, "next", pager.next);
     writer_end(writer);
 }

@@ -9,7 +9,7 @@ bool match_exists(Db *db, int64_t match, Error *error);
 bool match_write(Db *db, int64_t match, Writer *writer, Error *error);
 
 typedef struct MatchFilter {
-    int64_t after, limit;
+    int64_t after, limit;       /* a limit of INT64_MAX gives them all, whatever their size */
     const char *status, *label; /* NULL for any */
 } MatchFilter;
 

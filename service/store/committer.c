@@ -1,9 +1,11 @@
 #include "store/committer.h"
 
+#include "base/clock.h"
+
 #include <pthread.h>
 #include <stdlib.h>
 
-enum { MOST_BACKLOG = 4, ROWS_PER_TRANSACTION = 12000, ROWS_PER_BATCH_ITSELF = 100 };
+enum { MOST_BACKLOG = 4, ROWS_PER_TRANSACTION = 12000, ROWS_PER_BATCH_ITSELF = 100, WATCH_PERIOD_US = 20000 };
 
 typedef struct PendingBatch {
     Lane *lane;
@@ -148,6 +150,13 @@ bool committer_wait(Committer *committer, Lane *lane, int64_t ticket, Error *err
     }
     pthread_mutex_unlock(&committer->mutex);
     return ok;
+}
+
+void committer_watch(Committer *committer, const Lane *lane, int64_t ticket) {
+    pthread_mutex_lock(&committer->mutex);
+    while (lane->finished < ticket && !lockout_is_long(store_lockout(committer->store)))
+        clock_wait_until(&committer->has_finished, &committer->mutex, clock_now_us() + WATCH_PERIOD_US);
+    pthread_mutex_unlock(&committer->mutex);
 }
 
 bool committer_has_failed(Committer *committer, const Lane *lane) {

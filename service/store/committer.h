@@ -32,4 +32,7 @@ int64_t committer_submit(Committer *committer, Lane *lane, Batch *batch, bool wi
 /* Whether all up to the ticket was committed. The error says which tick the record reached. */
 bool committer_wait(Committer *committer, Lane *lane, int64_t ticket, Error *error);
 
+/* Waits for the committer's thread to get to the ticket, but not while another program keeps it out. */
+void committer_watch(Committer *committer, const Lane *lane, int64_t ticket);
+
 bool committer_has_failed(Committer *committer, const Lane *lane);

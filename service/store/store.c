@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/turnstile.h"
 #include "store/format.h"
+#include "store/lockout.h"
 #include "store/wal.h"
 
 #include <errno.h>
@@ -24,6 +25,7 @@ struct Store {
     Turnstile turnstile;
     Db writer;
     int wal_pages;
+    Lockout lockout;
 
     pthread_mutex_t mutex; /* of these two */
     VEC(Db *) spare_readers;
@@ -76,7 +78,11 @@ static void begin(Store *store, bool syncs) {
     Db *db = &store->writer;
     if (syncs != store->is_syncing) db_script(db, syncs ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL");
     if (!db->error.code) store->is_syncing = syncs;
-    db_run(db, "BEGIN IMMEDIATE", "");
+    lockout_begin(&store->lockout, db);
+}
+
+const Lockout *store_lockout(const Store *store) {
+    return &store->lockout;
 }
 
 Db *store_begin(Store *store, bool durable) {

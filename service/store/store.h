@@ -5,6 +5,7 @@
 #pragma once
 
 #include "store/db.h"
+#include "store/lockout.h"
 
 typedef struct Store Store;
 
@@ -31,6 +32,8 @@ bool store_release(Store *store, Db *db, bool ok, Error *error);
 
 /* Waits for the writer, and opens a transaction. A fault shows in the Db, and store_end must follow. */
 Db *store_begin(Store *store, bool durable);
+
+const Lockout *store_lockout(const Store *store);
 
 /* Commits if `ok` and there was no fault; else rolls back. What failed stays undone, also after a crash. */
 bool store_end(Store *store, bool ok, Error *error);

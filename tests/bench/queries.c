@@ -155,7 +155,7 @@ static void time_steps(Pool *hall, const char *title) {
         cJSON_AddNumberToObject(step, "ticks", STEP_TICKS);
         Writer writer = {.text = &(Text){0}};
         int64_t before = clock_now_us();
-        need(pool_step(hall, match, step, 0, &writer, &error));
+        need(pool_step(hall, match, step, (Caller){0}, &writer, &error));
         int64_t took_us = clock_now_us() - before;
         slowest_us = MAX_OF(slowest_us, took_us);
         text_free(writer.text);

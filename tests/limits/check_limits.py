@@ -5,69 +5,21 @@ Usage: check_limits.py DEBRIEF [WORD,WORD]. Each check has a server of its own, 
 import http.client
 import json
 import os
-import resource
 import sqlite3
 import subprocess
 import sys
 import tempfile
 
-MIB = 1 << 20
+from capped import MIB, Server, at_once, ground, spread
+
 UNITS = 50000
+VALUES = 1000000
 DEBRIEF = os.path.abspath(sys.argv[1])
 CHECKS = []
 
 
 def check(seconds, mebibytes=1024):
     return lambda function: CHECKS.append((function, seconds, mebibytes))
-
-
-class Server:
-    def __init__(self, seconds, mebibytes):
-        def cap():
-            resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
-            resource.setrlimit(resource.RLIMIT_DATA, (mebibytes * MIB, mebibytes * MIB))
-        self.process = subprocess.Popen([DEBRIEF, "serve", "--listen", "127.0.0.1:0", "--sync", "normal"],
-                                        stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, preexec_fn=cap)
-        self.port = int(self.process.stdout.readline().rsplit(b":", 1)[1])
-
-    def call(self, route, body=None, status=200, length=None):
-        """With a `length`, that is what the request declares."""
-        method, path = route.split()
-        if isinstance(body, (dict, list)):
-            body = json.dumps(body, separators=(",", ":")).encode()
-        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=600, blocksize=MIB)
-        connection.request(method, "/api/v1" + path, body, {"Content-Length": length} if length else {})
-        reply = connection.getresponse()
-        text = reply.read()
-        connection.close()
-        assert reply.status == status, f"{route}: {reply.status} {text[:300]}"
-        return json.loads(text) if "json" in reply.getheader("Content-Type", "") else text
-
-    def refuses(self, route, body, limit, status=422, length=None):
-        problem = self.call(route, body, status, length)
-        assert str(limit) in problem["detail"], problem
-
-    def create(self, **setup):
-        return self.call("POST /matches", {"seed": 1, "victory": "none", **setup}, 201)["id"]
-
-    def step(self, match, ticks, *commands):
-        return self.call(f"POST /matches/{match}/step", {"ticks": ticks, "commands": commands})
-
-    def value(self, sql):
-        return self.call("POST /sql", {"sql": sql})["rows"][0][0]
-
-    def stop(self):
-        self.process.terminate()
-        _, status, usage = os.wait4(self.process.pid, 0) if self.process.returncode is None else (0, 1, None)
-        return status, usage
-
-
-def ground(side):
-    return {"width": side, "height": side}
-
-
-def spread(kind, count=UNITS, gap=1, **more):
-    return [{"type": kind, "x": i % 224 * gap + 0.5, "y": i // 224 * gap + 0.5, **more} for i in range(count)]
 
 
 def wait(note):
@@ -80,20 +32,82 @@ def body_of_16_mib(server):
     server.refuses("POST /matches", b"{}".ljust(16 * MIB + 1), "16 MiB", 413)
 
 
-@check(20, 2048)
+@check(20, 256)
 def body_of_tiny_values(server):
     match = server.create()
-    server.call(f"POST /matches/{match}/commands", wait([0] * (8 * MIB - 50)), 201)
-    server.call(f"POST /matches/{match}/commands", wait({f"{i:x}": 0 for i in range(1400000)}), 201)
+    commands = f"POST /matches/{match}/commands"
+    server.refuses(commands, wait([0] * (8 * MIB - 50)), VALUES)
+    server.refuses(commands, wait([0] * (VALUES - 3)), VALUES)
+    server.refuses("PUT /maps/tiny", [0] * VALUES, VALUES)
+    server.call(commands, wait([0] * (VALUES - 4)), 201)
+    server.call(commands, wait({f"{i:x}": "" for i in range(VALUES - 4)}), 201)
     assert len(server.step(match, 1)["results"]) == 2
+
+
+@check(20)
+def large_bodies_at_once(server):
+    match, body = server.create(), json.dumps(wait(["a"] * (VALUES - 4))).encode()
+    statuses = at_once(24, lambda: server.send(f"POST /matches/{match}/commands", body)[0].status)
+    assert 201 in statuses and set(statuses) <= {201, 503}, statuses
+
+
+@check(30, 512)
+def pages_of_large_notes(server):
+    match = server.create()
+    for _ in range(300):
+        server.call(f"POST /matches/{match}/commands", wait("n" * MIB), 201)
+    at_once(12, lambda: server.call(f"GET /matches/{match}/inputs"))
+    assert server.count(f"GET /matches/{match}/inputs?", "inputs") == 300
+
+
+@check(20, 256)
+def pages_of_many_rows(server):
+    match = server.create()
+    for _ in range(10):
+        server.call(f"POST /matches/{match}/commands", [wait(None)] * 10000, 201)
+    step = server.step(match, 1)
+    commands = f"GET /matches/{match}/events?view=commands&limit=100000&"
+    assert step["next"] and len(step["results"]) + server.count(commands, "events", step["next"]) == 100000
+    for _ in range(200):
+        server.create(map=ground(8), units=[], players=[{"name": "\1" * 256}] * 16)
+    assert server.call("GET /matches?limit=10000")["next"]
+    assert server.count("GET /matches?limit=10000&", "matches") == 201
+
+
+@check(20)
+def commands_that_a_seat_has_waiting(server):
+    match = server.call("POST /matches", {"map": ground(256), "units": spread("worker", 1000, player=2)}, 201)
+    first, second = (server.as_seat(match, player) for player in (1, 2))
+    commands, keyed = f"POST /matches/{match['id']}/commands", {"action": "wait", "key": "k"}
+    for batch in [[{"action": "wait"}] * 10000] * 4 + [[{"action": "wait"}] * 9999, keyed, keyed]:
+        first.call(commands, batch, 201)
+    first.refuses(commands, {"action": "wait"}, 50000)
+    move = {"action": "move", "units": list(range(1, 1001)), "x": 9, "y": 9, "tick": 9}
+    for _ in range(5):
+        second.call(commands, [move] * 200, 201)
+    second.refuses(commands, move, 1000000)
+    server.step(match["id"], 1)
+    first.call(commands, {"action": "wait"}, 201)
+
+
+@check(60)
+def notes_that_a_seat_has_stored(server):
+    match = server.call("POST /matches", {}, 201)
+    commands, body = f"POST /matches/{match['id']}/commands", json.dumps(wait("n" * (4 * MIB - 50))).encode()
+    for _ in range(256):
+        server.as_seat(match, 1).call(commands, body, 201)
+    server.as_seat(match, 1).refuses(commands, wait(1), "1024 MiB")
+    server.restart()
+    server.as_seat(match, 1).refuses(commands, wait(1), "1024 MiB")
+    server.as_seat(match, 2).call(commands, {"action": "wait"}, 201)
 
 
 @check(10)
 def patch_of_many_keys(server):
-    keys = {f"{i:x}": 0 for i in range(1000000)}
+    keys = {f"{i:x}": 0 for i in range(VALUES - 10)}
     server.refuses("POST /matches", {"rules": {"extends": "skirmish", "units": keys}}, 4096)
     server.refuses(f"POST /matches/{server.create()}/fork", {"tick": 0, "rules": {"units": keys}}, 4096)
-    wide = {f"u{i}": {f"{j:x}": 0 for j in range(4096)} for i in range(400)}
+    wide = {f"u{i}": {f"{j:x}": 0 for j in range(4096)} for i in range(240)}
     server.call("POST /matches", {"rules": {"extends": "skirmish", "units": wide}}, 422)
 
 
@@ -249,9 +263,10 @@ def most_rows(server):
 
 @check(20)
 def many_documents(server):
+    shipped = server.count("GET /maps?", "maps")
     for i in range(5000):
-        server.call(f"PUT /maps/map{i}", ground(8), 201)
-    assert len(server.call("GET /maps")["maps"]) > 5000
+        server.call(f"PUT /maps/map{i}", {**ground(8), "about": "a" * 1000}, 201)
+    assert server.call("GET /maps")["next"] and server.count("GET /maps?", "maps") == shipped + 5000
     server.refuses("POST /matches", {"map": "mop4999"}, "map4999")
 
 
@@ -259,7 +274,7 @@ def run(function, seconds, mebibytes):
     fault = None
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        server = Server(seconds, mebibytes)
+        server = Server(DEBRIEF, seconds, mebibytes)
         try:
             function(server)
         except (AssertionError, OSError, http.client.HTTPException) as error:
@@ -267,8 +282,8 @@ def run(function, seconds, mebibytes):
         finally:
             status, usage = server.stop()
     fault = fault or (status and f"the server ended with the status {status}")
-    spent = f"{usage.ru_utime + usage.ru_stime:5.1f} s of {seconds:2}" if usage else "over a cap"
-    print(f"{function.__name__:28} {spent}  {'FAILED: ' + fault if fault else 'ok'}", flush=True)
+    spent = f"{usage.ru_utime + usage.ru_stime:5.1f} s of {seconds:2}"
+    print(f"{function.__name__:34} {spent}  {'FAILED: ' + fault if fault else 'ok'}", flush=True)
     return not fault
 
 

@@ -8,6 +8,17 @@ static int status_with(Server *server, const char *headers) {
     return call(server->client, .route = "POST /api/v1/matches", .headers = headers, .body = "{}")->status;
 }
 
+TEST(a_target_is_read_whole_or_refused) {
+    Server *server = server_start("a.db");
+    expect(api(server, "POST /matches", "{}"), 201);
+    expect_problem(call(server->client, .route = "DELETE /api/v1/matches/1%00zzz"), 400, "bad_query");
+    expect_problem(call(server->client, .route = "DELETE http://localhost/api/v1/matches/1%00"), 400, "bad_query");
+    expect_problem(call(server->client, .route = "GET /api/v1/matches/1%2500"), 404, "not_found");
+    expect(call(server->client, .route = "GET http://localhost:1/api/v1/matches/1/state?tick=0"), 200);
+    expect(call(server->client, .route = "GET HTTP://[::1]/healthz", .headers = "Host: other.test\r\n"), 200);
+    expect_problem(call(server->client, .route = "GET http://other.test/healthz"), 403, "forbidden");
+}
+
 TEST(without_tokens_no_web_page_can_command_the_service) {
     static const char *const foreign[] = {
         "Host: example.com",

@@ -163,6 +163,36 @@ TEST(lockstep_goes_on_without_a_late_player) {
     ck_assert_int_ge(clock_now_us() - start_us, 200000);
 }
 
+/* However far player 1 asks to go, each of player 2's turns costs it a whole timeout. */
+TEST_EACH(a_late_player_loses_one_turn_and_is_waited_for_again, has_played, 2) {
+    Server *server = server_start("a.db", "--sync", "normal");
+    expect(api(server, "POST /matches", "{'clock': 'lockstep', 'turn_timeout_ms': 300, " TWO_WORKERS "}"), 201);
+    int64_t start_us = clock_now_us(), turn = has_played ? 50 : 20;
+    Client *ahead = begin_step(server, "{'player': 1, 'to': 36000}");
+    int64_t last = has_played ? int_at(end_step(begin_step(server, "{'player': 2, 'ticks': 50}")), "tick") : 0;
+    await_tick(server, 1, last + 2 * turn);
+    int64_t tick = int_at(patch(server, 1, "{'paused': true}"), "tick");
+    ck_assert_int_le(tick - last, turn * ((clock_now_us() - start_us) / 300000));
+    ck_assert_str_eq(text_at(end_step(ahead), "status"), "paused");
+}
+
+TEST(steps_whose_clients_hang_up_are_ended_and_speak_for_nobody) {
+    Server *server = server_start("a.db", "--sync", "normal", "--max-connections", "4");
+    expect(api(server, "POST /matches", "{'clock': 'lockstep', 'turn_timeout_ms': 3600000}"), 201);
+    Client *clients[3];
+    for (int i = 0; i < COUNT_OF(clients); i++)
+        clients[i] = begin_step(server, "{'player': 1, 'to': 9, 'commands': {'player': 1, 'action': 'wait'}}");
+    await_metric(server, "debrief_inputs_total", 3);
+    expect(call(client_of(server, NULL), .route = "GET /healthz"), 200);
+    for (int i = 0; i < COUNT_OF(clients); i++) client_close(clients[i]);
+    await_metric(server, "debrief_connections", 1);
+    ck_assert_int_eq(query_int("a.db", "SELECT count(*) FROM inputs"), 3);
+    Client *second = begin_step(server, "{'player': 2, 'to': 9, 'commands': {'player': 2, 'action': 'wait'}}");
+    await_metric(server, "debrief_inputs_total", 4);
+    ck_assert(is_waiting(second));
+    ck_assert_int_eq(tick_of(server, 1), 0);
+}
+
 TEST(a_turn_that_a_pause_cuts_short_must_be_asked_for_again) {
     Server *server = server_start("a.db");
     expect(api(server, "POST /matches", "{'clock': 'lockstep', 'turn_timeout_ms': 3600000}"), 201);
@@ -221,6 +251,19 @@ TEST(a_long_step_holds_up_nobody_and_a_pause_ends_it) {
     ck_assert_int_eq(int_at(step, "tick"), tick);
     ck_assert_int_lt(tick, MILLION);
     assert_verifies(server, 1);
+}
+
+TEST(a_long_step_ends_with_its_client_and_so_does_one_that_waits_behind_it) {
+    Server *server = server_start("a.db", "--sync", "normal");
+    Client *stepping = begin_long_step(server, "step"), *queued = begin_step(server, "{}");
+    await_metric(server, "debrief_connections", 3);
+    client_close(queued);
+    await_metric(server, "debrief_connections", 2);
+    client_close(stepping);
+    await_metric(server, "debrief_connections", 1);
+    int64_t tick = tick_of(server, 1);
+    ck_assert_int_lt(tick, MILLION);
+    ck_assert_int_eq(int_at(end_step(begin_step(server, "{}")), "tick"), tick + 1);
 }
 
 TEST(deleting_a_match_ends_its_step) {

@@ -64,9 +64,9 @@ static bool create_from(const char *setup) {
     return pool_create(hall, cJSON_Duplicate(json(setup), true), &match, &error);
 }
 
-static bool request(bool (*serve)(Pool *, int64_t, cJSON *, int32_t, Writer *, Error *), const char *body) {
+static bool request(bool (*serve)(Pool *, int64_t, cJSON *, Caller, Writer *, Error *), const char *body) {
     Text reply = {0};
-    bool ok = serve(hall, 1, json(body), 0, &(Writer){.text = &reply}, &error);
+    bool ok = serve(hall, 1, json(body), (Caller){0}, &(Writer){.text = &reply}, &error);
     text_free(&reply);
     return ok;
 }

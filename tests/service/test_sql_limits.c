@@ -151,7 +151,7 @@ TEST(a_query_ends_when_its_client_hangs_up) {
     start_endless(server, client);
     client_close(client);
     while (child_of(server)) usleep(10000);
-    assert_contains(server_stop(server).err, "the client hung up");
+    assert_contains(server_stop(server).err, "POST /api/v1/sql 499");
 }
 
 TEST_EACH(a_query_ends_with_the_service, is_killed, 2) {

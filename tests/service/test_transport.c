@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -93,6 +94,7 @@ static void stop(void *unused) {
 static Client *start(HttpOptions options) {
     Error error;
     options.listen = "localhost:0";
+    options.max_streams = 2;
     options.screen = screen;
     options.handle = handle;
     options.ended = count_ended;
@@ -194,6 +196,24 @@ TEST(a_blocked_handler_holds_up_nobody_and_sees_its_client_leave) {
     AWAIT(requests_ended == 1);
     client_close(client);
     AWAIT(requests_ended == 2);
+}
+
+TEST(a_client_that_has_only_finished_sending_has_not_left) {
+    Client *client = start_quietly();
+    client_send(client, (Call){.route = "GET /wait"});
+    shutdown(fileno(client->connection), SHUT_WR);
+    AWAIT(waiting);
+    usleep(50000);
+    ck_assert_int_eq(requests_ended, 0);
+    waiting = 0;
+    ck_assert_int_eq(client_receive(client)->status, 200);
+
+    client_close(client);
+    client_send(client, (Call){.route = "GET /events"});
+    shutdown(fileno(client->connection), SHUT_WR);
+    expect(client_receive(client), 200);
+    ck_assert_str_eq(client_line(client, "data: "), "7");
+    ck_assert_uint_eq(strlen(client_line(client, "data: ")), 50000);
 }
 
 TEST(a_client_past_the_connection_limit_is_told_so) {

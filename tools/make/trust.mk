@@ -87,7 +87,7 @@ soak: $(BUILD)/test-service $(BUILD)/debrief ## Kill the service ROUNDS times un
 
 RACES = $(BUILD)/races
 RACES_FLAGS = -O1 -fsanitize=thread
-CONCURRENT_TESTS = test_soak,test_races,test_disks,test_clocks,test_streams,test_tournament,test_transport,same_time
+CONCURRENT_TESTS = test_soak,test_races,test_disks,test_clocks,test_streams,test_tournament,test_transport,test_shares,same_time
 
 $(eval $(call variant,$(RACES),$$(CC),$$(RACES_FLAGS)))
 $(eval $(call test_variant,$(RACES),$$(CC),$$(RACES_FLAGS)))
@@ -99,4 +99,4 @@ check-races: $(RACES)/test-service $(RACES)/debrief ## Run the concurrent tests 
 # The heavy limits
 
 check-limits: $(BUILD)/debrief | packages-test ## Try the heavy limits under caps on memory and time; ONLY=word picks
-	@python3 tests/limits/check_limits.py $< '$(ONLY)'
+	@python3 -B tests/limits/check_limits.py $< '$(ONLY)'

@@ -37,7 +37,8 @@
     X(STORAGE, "storage", 503, "The database cannot be used now")                   \
     X(BUSY, "busy", 503, "The service is out of capacity")                          \
     X(STOPPING, "stopping", 503, "The service is stopping")                         \
-    X(DISK_FULL, "disk_full", 507, "The disk is full")
+    X(DISK_FULL, "disk_full", 507, "The disk is full")                              \
+    X(HUNG_UP, "hung_up", 499, "The client hung up")
 
 typedef enum ErrorCode {
     ERROR_NONE,
