@@ -3,6 +3,7 @@
 #pragma once
 
 #include "api/tokens.h"
+#include "base/warnings.h"
 #include "debrief/json.h"
 #include "http/http.h"
 #include "live/pool.h"
@@ -26,6 +27,7 @@ typedef struct Call {
     Response *response;
     Writer *writer; /* of the response's body */
     Error *error;
+    Warnings warnings; /* they join a reply that is a JSON object */
 
     const char *values[MOST_PATH_VALUES]; /* what stood in the path for each {...} */
     int64_t match;                        /* that of {match} */

@@ -119,6 +119,8 @@ static void handle(void *service, Request *request, Response *response) {
     bool ok = prepare(&call) && call.route->handle(&call);
     if (call.db) ok = store_release(call.service->store, call.db, ok, &error);
     cJSON_Delete(call.body);
+    if (ok) warnings_attach(&call.warnings, &response->body);
+    free(call.warnings.items);
     if (ok && response->body.length && !strcmp(response->content_type, "application/json"))
         text_add_byte(&response->body, '\n');
     if (ok) return;

@@ -72,7 +72,7 @@ bool api_put_document(Call *call) {
         return error_set(call->error, ERROR_INVALID, "the name is not UTF-8");
     if (!(call->body =
               library_parse(kind_of(call), call->request->body.bytes, call->request->body.length, call->error)) ||
-        !library_put(call->service->store, kind_of(call), name, call->body, &is_new, call->error))
+        !library_put(call->service->store, kind_of(call), name, call->body, &is_new, &call->warnings, call->error))
         return false;
     call->response->status = is_new ? 201 : 200;
     return reply_document(call, call->body);

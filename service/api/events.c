@@ -3,7 +3,9 @@
 
 #include "api/routes.h"
 #include "debrief/limits.h"
+#include "replay/filter_review.h"
 #include "replay/state_view.h"
+#include "store/tape.h"
 
 #include <stdlib.h>
 
@@ -19,6 +21,14 @@ bool call_filter_events(const Call *call, Parameter parameter, EventFilter *filt
     return state_view_fog(call->db, call->match, filter->viewer, &fog_of, call->error);
 }
 
+/* The match's names include those of other players' bots, so a seat is told of none. */
+static void review(Call *call, const EventFilter *filter) {
+    Tape tape;
+    if (!call->seat && tape_open(&tape, call->db, call->match, call->error))
+        filter_review(filter, &tape.names, NULL, &call->warnings);
+    if (!call->seat) tape_close(&tape);
+}
+
 bool api_list_events(Call *call) {
     EventFilter filter = EVENT_FILTER_ANY;
     filter.viewer = call->seat;
@@ -27,6 +37,7 @@ bool api_list_events(Call *call) {
     for (int32_t i = 0; ok && i < call->request->query.count; i++)
         ok = call_filter_events(call, call->request->query.items[i], &filter);
     ok = ok && events_write(call->db, call->match, &filter, call->writer, call->error);
+    if (ok && (filter.columns.count || filter.from > filter.to)) review(call, &filter);
     free(filter.columns.items);
     return ok;
 }

@@ -12,7 +12,8 @@ bool api_create_match(Call *call) {
     int64_t match;
     cJSON *setup = call->body;
     call->body = NULL;
-    return pool_create(call->service->pool, setup, &match, call->error) && call_reply_created(call, match);
+    return pool_create(call->service->pool, setup, &match, &call->warnings, call->error) &&
+           call_reply_created(call, match);
 }
 
 bool api_list_matches(Call *call) {
@@ -41,7 +42,9 @@ bool api_delete_match(Call *call) {
 }
 
 bool api_get_setup(Call *call) {
-    cJSON *setup = journal_setup(call->db, call->match, call->error);
+    int64_t tick;
+    if (!call_number(call, "tick", 0, INT32_MAX, INT32_MAX, &tick)) return false;
+    cJSON *setup = journal_setup_at(call->db, call->match, (int32_t)tick, call->error);
     if (setup && call->seat) access_censor_setup(setup, call->seat);
     return setup && call_reply_json(call, setup);
 }
@@ -54,7 +57,7 @@ bool api_post_verify(Call *call) {
 bool api_post_fork(Call *call) {
     int64_t match;
     pool_settle(call->service->pool, call->match);
-    return pool_fork(call->service->pool, call->match, call->body, &match, call->error) &&
+    return pool_fork(call->service->pool, call->match, call->body, &match, &call->warnings, call->error) &&
            call_reply_created(call, match);
 }
 

@@ -1,5 +1,6 @@
 /* Playing a match: its commands, inputs, steps and states. */
 #include "api/routes.h"
+#include "base/json_edit.h"
 #include "debrief/limits.h"
 #include "replay/matches.h"
 #include "replay/state_view.h"
@@ -16,6 +17,7 @@ static Caller caller_of(const Call *call) {
 
 bool api_post_commands(Call *call) {
     call->response->status = 201;
+    json_keep_numbers(call->body, call->request->body.bytes, "note");
     return pool_command(call->service->pool, call->match, call->body, caller_of(call), call->writer, call->error);
 }
 
@@ -29,6 +31,7 @@ bool api_list_inputs(Call *call) {
 }
 
 bool api_post_step(Call *call) {
+    json_keep_numbers(call->body, call->request->body.bytes, "note");
     return pool_step(call->service->pool, call->match, call->body, caller_of(call), call->writer, call->error);
 }
 

@@ -26,7 +26,7 @@ enum {
     X(GET,    "/api/v1/matches/{match}",               get_match,       SEAT,  READS,      "") \
     X(PATCH,  "/api/v1/matches/{match}",               patch_match,     OWNER, TAKES_JSON, "") \
     X(DELETE, "/api/v1/matches/{match}",               delete_match,    OWNER, 0,          "") \
-    X(GET,    "/api/v1/matches/{match}/setup",         get_setup,       SEAT,  READS,      "") \
+    X(GET,    "/api/v1/matches/{match}/setup",         get_setup,       SEAT,  READS,      "tick") \
     X(POST,   "/api/v1/matches/{match}/commands",      post_commands,   SEAT,  TAKES_JSON, "") \
     X(GET,    "/api/v1/matches/{match}/inputs",        list_inputs,     SEAT,  READS,      "pending limit after") \
     X(POST,   "/api/v1/matches/{match}/step",          post_step,       SEAT,  TAKES_JSON, "") \

@@ -16,15 +16,16 @@ static const char *const *const telling_keys[FILE_KIND_COUNT] = {
     [DOCUMENT_RULES] = (const char *const[]){"ticks_per_second", "resources", "upgrades", "abilities", "actions",
                                              "reflexes", "families", "start", NULL},
     [DOCUMENT_MAP] = (const char *const[]){"width", "height", "rows", "starts", "expansions", NULL},
-    [DOCUMENT_BOT] = (const char *const[]){"graphs", "parameters", "memory", "unit_memory", NULL},
+    [DOCUMENT_BOT] = (const char *const[]){"graphs", "parameters", "memory", "unit_memory", "order", NULL},
     [FILE_SETUP] = (const char *const[]){"map", "players", "seed", "fog", "victory", "max_ticks", "label", "clock",
                                          "speed", "paused", "turn_timeout_ms", NULL},
 };
 
 typedef struct Checker {
-    Db *db;       /* may be NULL */
-    cJSON *rules; /* of --rules, resolved and sound; may be NULL */
-    int kind;     /* of --as */
+    Db *db;             /* may be NULL */
+    cJSON *rules;       /* of --rules, resolved and sound; may be NULL */
+    int kind;           /* of --as */
+    Warnings *warnings; /* about the file in hand */
 } Checker;
 
 static const char *kind_title(int kind) {
@@ -64,11 +65,12 @@ static int tell_kind(Db *db, const cJSON *document, Error *error) {
 }
 
 /* Takes the setup, and places its units as the start of a match does. */
-static bool check_setup(const Checker *checker, cJSON *setup, Error *error) {
+static bool check_setup(const Checker *checker, cJSON *setup, Warnings *warnings, Error *error) {
     if (checker->rules) json_put(setup, "rules", cJSON_Duplicate(checker->rules, true));
     setup = plan_complete(checker->db, setup, error);
     Game *game = setup ? game_create(setup, NULL, error) : NULL;
     bool ok = game && game_begin(game, error);
+    if (ok) warnings_append(warnings, game_warnings(game));
     game_destroy(game);
     cJSON_Delete(setup);
     return ok;
@@ -78,14 +80,14 @@ static bool check_setup(const Checker *checker, cJSON *setup, Error *error) {
 static bool check_opening(const Checker *checker, const cJSON *map, Error *error) {
     cJSON *setup = cJSON_CreateObject();
     json_put(setup, "map", cJSON_Duplicate(map, true));
-    if (check_setup(checker, setup, error)) return true;
+    if (check_setup(checker, setup, NULL, error)) return true;
     error_unnest(error, "/map");
     return false;
 }
 
 static bool check_document(const Checker *checker, int kind, const cJSON *document, Error *error) {
-    if (kind == FILE_SETUP) return check_setup(checker, cJSON_Duplicate(document, true), error);
-    return library_check(checker->db, (DocumentKind)kind, document, checker->rules, error) &&
+    if (kind == FILE_SETUP) return check_setup(checker, cJSON_Duplicate(document, true), checker->warnings, error);
+    return library_check(checker->db, (DocumentKind)kind, document, checker->rules, checker->warnings, error) &&
            (kind != DOCUMENT_MAP || !checker->rules || check_opening(checker, document, error));
 }
 
@@ -105,7 +107,7 @@ static bool check_file(const Checker *checker, const char *path, int *kind, Erro
 }
 
 /* `error` is NULL for a sound file. */
-static void write_verdict(Writer *writer, const char *path, int kind, const Error *error) {
+static void write_verdict(Writer *writer, const char *path, int kind, const Warnings *warnings, const Error *error) {
     writer_object(writer, NULL);
     writer_string(writer, "file", path);
     writer_string(writer, "kind", kind_title(kind));
@@ -115,6 +117,7 @@ static void write_verdict(Writer *writer, const char *path, int kind, const Erro
         writer_string(writer, "pointer", error->has_pointer ? error->pointer : NULL);
         writer_string(writer, "detail", error->detail);
     }
+    warnings_write(warnings, writer);
     writer_end(writer);
 }
 
@@ -128,10 +131,12 @@ static int check_files(const Invocation *invocation, const Checker *checker) {
         const char *path = invocation->positionals.items[i];
         Error error;
         int kind = checker->kind;
+        checker->warnings->count = 0;
         bool ok = check_file(checker, path, &kind, &error);
-        status |= !ok;
+        status |= !ok || (checker->warnings->count && option_given(invocation, "--strict"));
+        cli_warn(path, checker->warnings);
         if (invocation->json) {
-            write_verdict(&writer, path, kind, ok ? NULL : &error);
+            write_verdict(&writer, path, kind, checker->warnings, ok ? NULL : &error);
         } else if (ok) {
             text_print_escaped(stdout, path);
             printf(": ok (%s)\n", kind_title(kind));
@@ -151,7 +156,7 @@ static int check_files(const Invocation *invocation, const Checker *checker) {
 static cJSON *sound_rules(Db *db, const char *argument) {
     Error error;
     cJSON *reference = cli_document(argument, DOCUMENT_RULES), *rules = NULL;
-    if (reference && !(library_check(db, DOCUMENT_RULES, reference, NULL, &error) &&
+    if (reference && !(library_check(db, DOCUMENT_RULES, reference, NULL, NULL, &error) &&
                        (rules = library_resolve(db, DOCUMENT_RULES, reference, &error))))
         cli_fail(cJSON_IsString(reference) ? NULL : argument, &error);
     cJSON_Delete(reference);
@@ -160,11 +165,12 @@ static cJSON *sound_rules(Db *db, const char *argument) {
 
 static int check(const Invocation *invocation, Db *db) {
     const char *rules = option_text(invocation, "--rules"), *as = option_text(invocation, "--as");
-    Checker checker = {db, rules ? sound_rules(db, rules) : NULL, FILE_UNKNOWN};
+    Checker checker = {db, rules ? sound_rules(db, rules) : NULL, FILE_UNKNOWN, &(Warnings){0}};
     for (int kind = 0; as && kind < FILE_KIND_COUNT; kind++)
         if (!strcmp(as, kind_title(kind))) checker.kind = kind;
     int status = rules && !checker.rules ? 1 : check_files(invocation, &checker);
     cJSON_Delete(checker.rules);
+    free(checker.warnings->items);
     return status;
 }
 
@@ -180,6 +186,7 @@ const Subcommand check_subcommand = {
                "A name may be that of a document stored in the database, if there is one.",
     .options = (const Option[]){{"--rules", "RULES", "Check bots, maps and setups under these rules: a name or a file"},
                                 {"--as", "rules|map|bot|setup", "What the files are (default: told from their keys)"},
+                                {"--strict", NULL, "Exit with 1 on a warning too"},
                                 {0}},
     .takes_json = true,
     .min_positionals = 1,

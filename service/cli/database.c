@@ -3,6 +3,7 @@
 #include "replay/matches.h"
 #include "store/bulk.h"
 
+#include <stdlib.h>
 #include <sys/stat.h>
 
 Store *cli_open(const Invocation *invocation, StoreUse use, bool sync_full) {
@@ -19,7 +20,10 @@ int cli_show(const Invocation *invocation, Store *store, const void *subject, Cl
     Text json = {0};
     Reading reading = {invocation, subject, store_read(store, &error), &(Writer){.text = &json}, &error};
     bool ok = reading.db && store_release(store, reading.db, read(&reading), &error);
+    warnings_attach(&reading.warnings, &json);
+    if (ok) cli_warn(NULL, &reading.warnings);
     if (ok) cli_print(invocation, &json, print);
+    free(reading.warnings.items);
     text_free(&json);
     return ok ? reading.differs : cli_fail(NULL, &error);
 }
@@ -31,13 +35,21 @@ int cli_read(const Invocation *invocation, CliRead *read, CliPrint *print) {
     return status;
 }
 
+typedef struct Made {
+    int64_t match;
+    Warnings warnings;
+} Made;
+
 static bool read_match(Reading *reading) {
-    const int64_t *match = reading->subject;
-    return match_write(reading->db, *match, reading->writer, reading->error);
+    const Made *made = reading->subject;
+    warnings_append(&reading->warnings, &made->warnings);
+    return match_write(reading->db, made->match, reading->writer, reading->error);
 }
 
-int cli_show_match(const Invocation *invocation, Store *store, int64_t match) {
-    return cli_show(invocation, store, &match, read_match, cli_print_match);
+int cli_show_match(const Invocation *invocation, Store *store, int64_t match, Warnings warnings) {
+    int status = cli_show(invocation, store, &(Made){match, warnings}, read_match, cli_print_match);
+    free(warnings.items);
+    return status;
 }
 
 int cli_with_library(const Invocation *invocation, int (*run)(const Invocation *invocation, Db *db)) {

@@ -1,6 +1,7 @@
 /* What the subcommands that use --db share. */
 #pragma once
 
+#include "base/warnings.h"
 #include "cli/print.h"
 #include "store/store.h"
 
@@ -14,6 +15,7 @@ typedef struct Reading {
     Db *db;
     Writer *writer;
     Error *error;
+    Warnings warnings;
     bool differs; /* set it for a difference found, which makes the exit status 1 */
 } Reading;
 
@@ -24,7 +26,8 @@ typedef bool CliRead(Reading *reading);
 int cli_show(const Invocation *invocation, Store *store, const void *subject, CliRead *read, CliPrint *print);
 /* The same with no subject, for a subcommand that only reads and has not opened --db. */
 int cli_read(const Invocation *invocation, CliRead *read, CliPrint *print);
-int cli_show_match(const Invocation *invocation, Store *store, int64_t match);
+/* Shows a match that was just made, and frees the warnings. */
+int cli_show_match(const Invocation *invocation, Store *store, int64_t match, Warnings warnings);
 
 /* Runs a subcommand that needs only documents. With no database, `db` is NULL, and none is made. */
 int cli_with_library(const Invocation *invocation, int (*run)(const Invocation *invocation, Db *db));

@@ -3,6 +3,8 @@
 #include "cli/database.h"
 #include "cli/documents.h"
 
+#include <stdlib.h>
+
 /* In the list of bots, "-" leaves a seat as it was, and "remote" frees it. */
 static cJSON *players_for(const char *list) {
     cJSON *bots = cli_documents(list, DOCUMENT_BOT), *players = bots ? cJSON_CreateArray() : NULL;
@@ -25,7 +27,11 @@ static bool fill_request(const Invocation *invocation, cJSON *request) {
     cJSON_AddNumberToObject(request, "tick", (double)option_int(invocation, "--tick", 0));
     cJSON_AddStringToObject(request, "inputs", option_text(invocation, "--inputs"));
     if (option_given(invocation, "--name")) cJSON_AddStringToObject(request, "name", option_text(invocation, "--name"));
-    return (!rules || cJSON_AddItemToObject(request, "rules", cli_read_file(rules, DOCUMENT_RULES))) &&
+    const char *whole = option_text(invocation, "--replace-rules");
+    if (option_given(invocation, "--seed"))
+        cJSON_AddNumberToObject(request, "seed", (double)option_int(invocation, "--seed", 0));
+    return (!whole || cJSON_AddItemToObject(request, "replace_rules", cli_document(whole, DOCUMENT_RULES))) &&
+           (!rules || cJSON_AddItemToObject(request, "rules", cli_read_file(rules, DOCUMENT_RULES))) &&
            (!bots || cJSON_AddItemToObject(request, "players", players_for(bots)));
 }
 
@@ -36,10 +42,13 @@ static int run(const Invocation *invocation) {
     int status = 1;
     if (store) {
         Error error;
+        Warnings warnings = {0};
         Committer *committer = committer_start(store);
-        bool ok = fork_match(committer, parent, request, (int32_t)option_int(invocation, "--to", 0), &match, &error);
+        bool ok = fork_match(committer, parent, request, (int32_t)option_int(invocation, "--to", 0), &match, &warnings,
+                             &error);
         committer_stop(committer);
-        status = ok ? cli_show_match(invocation, store, match) : cli_fail_setup(invocation, &error);
+        if (!ok) free(warnings.items);
+        status = ok ? cli_show_match(invocation, store, match, warnings) : cli_fail_setup(invocation, &error);
     }
     store_close(store);
     cJSON_Delete(request);
@@ -54,6 +63,8 @@ const Subcommand fork_subcommand = {
         (const Option[]){
             {"--tick", "T", "The last tick that the two share", .high = LIMIT_MATCH_TICKS, .required = true},
             {"--rules", "FILE", "A merge patch on the recorded rules"},
+            {"--replace-rules", "RULES", "Whole rules in place of the recorded ones: a name or a file"},
+            {"--seed", "N", "Another seed for all that follows", .high = UINT32_MAX},
             {"--bots", "A,B", "A bot for each player; - keeps the one it has, and remote frees the seat"},
             {"--inputs", "keep|drop", "What becomes of the later inputs", "keep"},
             {"--to", "T", "Play on to this tick, or to the end if that comes first", .high = LIMIT_MATCH_TICKS},

@@ -5,14 +5,32 @@
 
 #include <stdlib.h>
 
-enum { MOST_FIELDS_PRINTED = 20 };
+enum { MOST_FIELDS_PRINTED = 20, DEEPEST_READ = 500 };
+
+/* A reply may hold a user's JSON so deep that the whole is past what cJSON reads. Nothing that deep is printed for
+ * people. */
+static cJSON *parse_shallow(const char *json) {
+    Text shallow = {0};
+    bool in_string = false;
+    for (int depth = 0; *json; json++) {
+        int size = in_string && *json == '\\' ? 2 : 1;
+        in_string ^= *json == '"';
+        if (!in_string && strchr("[{", *json) && ++depth == DEEPEST_READ) text_add_string(&shallow, "null");
+        if (depth < DEEPEST_READ) text_add(&shallow, json, (size_t)size);
+        depth -= !in_string && strchr("]}", *json);
+        json += size - 1;
+    }
+    cJSON *reply = cJSON_Parse(text_string(&shallow));
+    text_free(&shallow);
+    return reply;
+}
 
 void cli_print(const Invocation *invocation, const Text *json, CliPrint *print) {
     if (invocation->json) {
         puts(text_string(json));
         return;
     }
-    cJSON *reply = cJSON_Parse(text_string(json));
+    cJSON *reply = parse_shallow(text_string(json));
     print(reply);
     cJSON_Delete(reply);
 }

@@ -3,6 +3,8 @@
 #include "cli/stop.h"
 #include "play/batch_run.h"
 
+#include <stdlib.h>
+
 /* Each bot takes the seat at its place, and leaves that player's name and bank as the setup has them. */
 static bool seat_bots(cJSON *setup, const char *list) {
     cJSON *bots = cli_documents(list, DOCUMENT_BOT);
@@ -36,13 +38,15 @@ static int play(const Invocation *invocation, Store *store, cJSON *setup) {
     int64_t match = 0;
     Db *db = store_read(store, &error);
     if (db) setup = plan_complete(db, setup, &error);
+    Warnings warnings = {0};
     Committer *committer = committer_start(store);
     bool ok = db && store_release(store, db, setup != NULL, &error) &&
               batch_run(committer, setup, (int32_t)option_int(invocation, "--ticks", LIMIT_MATCH_TICKS),
-                        cli_catch_stop(), &match, &error);
+                        cli_catch_stop(), &match, &warnings, &error);
     committer_stop(committer);
+    if (!ok) free(warnings.items);
     cJSON_Delete(setup);
-    return ok ? cli_show_match(invocation, store, match) : cli_fail_setup(invocation, &error);
+    return ok ? cli_show_match(invocation, store, match, warnings) : cli_fail_setup(invocation, &error);
 }
 
 static int run(const Invocation *invocation) {

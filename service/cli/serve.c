@@ -18,7 +18,7 @@ static bool record_demo(Store *store, Error *error) {
     cJSON *setup = plan_complete(NULL, cJSON_Parse(text), error);
     Committer *committer = committer_start(store);
     int64_t match;
-    bool ok = setup && batch_run(committer, setup, LIMIT_MATCH_TICKS, NULL, &match, error);
+    bool ok = setup && batch_run(committer, setup, LIMIT_MATCH_TICKS, NULL, &match, NULL, error);
     committer_stop(committer);
     cJSON_Delete(setup);
     return ok;

@@ -38,14 +38,24 @@ static void add_line(const char *lead, const char *key, const cJSON *value, Text
     text_add_string(out, "\\l");
 }
 
+/* Those of an object, or of each in a list. */
+static void add_members(const char *prefix, const cJSON *parts, Text *out) {
+    const cJSON *item;
+    cJSON_ArrayForEach (item, parts)
+        if (cJSON_IsArray(parts))
+            add_members(prefix, item, out);
+        else
+            add_line(prefix, item->string, item, out);
+}
+
 static void add_label(const cJSON *node, Text *out) {
     const cJSON *when = json_get(node, "if"), *deed = json_get(node, "do"), *action = json_get(deed, "action"), *item;
     add_quoted(node->string, out);
     text_add_string(out, "\\n");
     if (cJSON_IsString(when)) add_line("if ", NULL, when, out);
     cJSON_ArrayForEach (item, when) add_line("if ", NULL, item, out);
-    cJSON_ArrayForEach (item, json_get(node, "pick")) add_line("pick $", item->string, item, out);
-    cJSON_ArrayForEach (item, json_get(node, "set")) add_line("set ", item->string, item, out);
+    add_members("pick $", json_get(node, "pick"), out);
+    add_members("set ", json_get(node, "set"), out);
     if (action) add_line("do ", NULL, action, out);
     cJSON_ArrayForEach (item, deed)
         if (item != action) add_line("    ", item->string, item, out);
@@ -81,9 +91,19 @@ static const cJSON *first_member(const cJSON *object) {
     return cJSON_IsObject(object) ? object->child : NULL;
 }
 
+static bool has_parent(const cJSON *first, const char *name) {
+    const cJSON *child;
+    for (const cJSON *node = first; node; node = node->next)
+        cJSON_ArrayForEach (child, json_get(node, "then"))
+            if (cJSON_IsString(child) && !strcmp(child->valuestring, name)) return true;
+    return false;
+}
+
 static void add_graph(int index, const cJSON *graph, Text *out) {
     const cJSON *first = first_member(json_get(graph, "nodes"));
     const char *root = cJSON_GetStringValue(json_get(graph, "root"));
+    for (const cJSON *node = first; node && !root; node = node->next)
+        if (!has_parent(first, node->string)) root = node->string;
     text_format(out, "  subgraph cluster_%d {\n    label=\"", index);
     add_quoted(graph->string, out);
     text_add_string(out, "\\l");
@@ -91,7 +111,7 @@ static void add_graph(int index, const cJSON *graph, Text *out) {
     if (json_get(graph, "every")) add_line("every ", NULL, json_get(graph, "every"), out);
     text_add_string(out, "\";\n");
     for (const cJSON *node = first; node; node = node->next)
-        add_node(index, node, root ? !strcmp(root, node->string) : node == first, out);
+        add_node(index, node, root && !strcmp(root, node->string), out);
     text_add_string(out, "  }\n");
 }
 

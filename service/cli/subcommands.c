@@ -52,6 +52,14 @@ int cli_fail(const char *file, const Error *error) {
     return EXIT_FAILURE;
 }
 
+void cli_warn(const char *file, const Warnings *warnings) {
+    for (int32_t i = 0; i < warnings->count; i++) {
+        Error about = warnings->items[i].about;
+        error_prefix(&about, "warning: ");
+        cli_fail(file, &about);
+    }
+}
+
 int cli_misuse(const Subcommand *subcommand, const Error *error) {
     cli_fail(NULL, error);
     fprintf(stderr, "See `debrief %s%s--help`.\n", subcommand ? subcommand->name : "", subcommand ? " " : "");

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cli/options.h"
+#include "debrief/warning.h"
 
 /* clang-format off */
 #define SUBCOMMANDS(X) \
@@ -38,6 +39,9 @@ void subcommand_print_help(const Subcommand *subcommand);
 
 /* Prints the error to standard error, with its pointer and with `file` unless that is NULL. Gives 1. */
 int cli_fail(const char *file, const Error *error);
+
+/* The same for each warning. */
+void cli_warn(const char *file, const Warnings *warnings);
 
 /* Prints the error and how to get help. Gives EXIT_USAGE. `subcommand` may be NULL. */
 int cli_misuse(const Subcommand *subcommand, const Error *error);

@@ -75,6 +75,7 @@ static int plan_and_play(const Invocation *invocation, Store *store, cJSON *setu
     Schedule schedule = {.setup = setup, .seeds = seeds};
     Db *db = store_read(store, &error);
     bool ok = db && store_release(store, db, schedule_plan(&schedule, db, setup, bots, maps, seeds, &error), &error);
+    if (ok) cli_warn(NULL, &schedule.warnings);
     int status = ok ? play(invocation, store, &schedule, options) : cli_fail_setup(invocation, &error);
     schedule_free(&schedule);
     return status;

@@ -49,11 +49,21 @@ static void print_one(const cJSON *verdict) {
         putchar('\n');
         return;
     }
-    int ticks = json_get(verdict, "ticks")->valueint, engine = json_get(verdict, "recorded_engine")->valueint;
-    printf(divergence ? "the replay departs from the record at tick %d" : "ok, %d ticks", ticks);
+    int engine = json_get(verdict, "recorded_engine")->valueint;
+    const cJSON *result = json_get(divergence, "result"), *view = json_get(divergence, "view"),
+                *seq = json_get(divergence, "seq");
+    if (!divergence)
+        printf("ok, %d ticks; replayed %d to %d", json_get(verdict, "ticks")->valueint,
+               json_get(verdict, "from")->valueint, json_get(verdict, "to")->valueint);
+    else if (result)
+        printf("the recorded %s is not what the replay gives", result->valuestring);
+    else
+        printf("the replay departs from the record at tick %d", json_get(divergence, "tick")->valueint);
+    if (view) printf(", in %s", view->valuestring);
+    if (seq) printf(" at seq %.0f", seq->valuedouble);
     if (engine != ENGINE_NUMBER) printf(" (recorded by engine %d; this is engine %d)", engine, ENGINE_NUMBER);
     putchar('\n');
-    if (divergence) cli_print_divergence(divergence, "recorded", "replayed");
+    if (cJSON_GetArraySize(json_get(divergence, "fields"))) cli_print_divergence(divergence, "recorded", "replayed");
 }
 
 static void print(const cJSON *reply) {
@@ -73,7 +83,7 @@ static int run(const Invocation *invocation) {
 const Subcommand verify_subcommand = {
     .name = "verify",
     .usage = "MATCH|--all",
-    .summary = "Play a match again from its inputs, and compare every tick",
+    .summary = "Play a match again from its inputs, and compare its states, history and result",
     .options = (const Option[]){{"--all", NULL, "Verify every match"}, {0}},
     .takes_json = true,
     .max_positionals = 1,

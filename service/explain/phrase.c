@@ -17,13 +17,10 @@ bool record_close(Record *record, bool ok, Error *error) {
 
 void record_load_rules(Record *record, int32_t tick) {
     char *body = db_text(record->db,
-                         "WITH RECURSIVE line (rules_hash, parent_uid, fork_tick) AS ("
-                         " SELECT rules_hash, parent_uid, fork_tick FROM match_row WHERE match_id = ?1"
-                         " UNION SELECT m.rules_hash, m.parent_uid, m.fork_tick FROM line"
-                         " JOIN match_row m ON m.uid = line.parent_uid AND m.hidden = 0 WHERE ?2 <= line.fork_tick)"
-                         "SELECT body FROM line JOIN document_row ON hash = rules_hash"
-                         " WHERE fork_tick IS NULL OR fork_tick < ?2",
+                         "SELECT body FROM span_row LEFT JOIN document_row ON hash = rules_hash"
+                         " WHERE match_id = ? AND from_tick <= ? ORDER BY from_tick DESC LIMIT 1",
                          "li", record->match, tick);
+    cJSON_Delete(record->rules);
     record->rules = body ? cJSON_Parse(body) : NULL;
     free(body);
 }

@@ -18,7 +18,7 @@ typedef struct Record {
 bool record_open(Record *record, Db *db, int64_t match, Error *error);
 bool record_close(Record *record, bool ok, Error *error);
 
-/* The rules that ran `tick`. A fork's past ran by its parent's, which are lost with that parent. */
+/* The rules that ran `tick`. A fork of format 1 may have lost those of its past. */
 void record_load_rules(Record *record, int32_t tick);
 
 /* An entry in a table of the rules, such as "actions"; NULL if there is none. */

@@ -144,7 +144,7 @@ bool report_write(Db *db, int64_t match, Writer *writer, Error *error) {
     if (!record_open(&record, db, match, error)) return record_close(&record, false, error);
     Report *report = ARENA_NEW(&record.arena, Report, 1);
     report->record = &record;
-    record_load_rules(&record, INT32_MAX);
+
     report_find_failures(report);
     report_find_thrashing(report);
     report_find_idle_workers(report);

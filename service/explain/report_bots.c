@@ -73,18 +73,18 @@ static void find_stopped_walks(Report *report) {
 /* Whether any walk came to a node of player ?2's graph ?3. */
 #define IS_REACHED(node)                                                              \
     "EXISTS (SELECT 1 FROM path_step_runs r WHERE r.match_id = ?1 AND r.node = " node \
-    " AND r.player = ?2 AND r.graph = ?3)"
+    " AND r.player = ?2 AND r.graph = ?3 AND r.bot_tick = ?5)"
 
 /* The unreached children of a node, and all that is unreached beneath them. Sets the case's node to the first. */
 static const char *tell_unreached(Record *record, Case *found, Name parent) {
     Query *row = db_query(record->db,
-                          "WITH RECURSIVE edge AS MATERIALIZED (SELECT node, parent_node, position FROM bot_node_row n"
-                          "  WHERE match_id = ?1 AND player = ?2 AND graph = ?3 AND NOT " IS_REACHED(
+                          "WITH RECURSIVE edge AS MATERIALIZED (SELECT node, parent_node, position FROM node_row n"
+                          "  WHERE match_id = ?1 AND player = ?2 AND bot_tick = ?5 AND graph = ?3 AND NOT " IS_REACHED(
                               "n.node") "),"
                                         " lost (node) AS (SELECT node FROM edge WHERE parent_node = ?4"
                                         "  UNION SELECT edge.node FROM lost JOIN edge ON parent_node = lost.node)"
                                         "SELECT node, count(*) OVER () FROM lost",
-                          "liii", record->match, found->player, found->graph, parent);
+                          "liiii", record->match, found->player, found->graph, parent, found->cause[2]);
     Text text = {0};
     for (int32_t i = 0; db_next(record->db, row); i++) {
         int32_t count = query_int32(row, 1);
@@ -99,10 +99,11 @@ static const char *tell_unreached(Record *record, Case *found, Name parent) {
 /* Why no walk went on from a node to some of its children. */
 static const char *tell_obstacle(Record *record, const Case *found, Name parent) {
     const char *name = record_name(record, parent), *text = "";
-    Query *row = db_query(record->db,
-                          "SELECT reached, passed, stopped_by, stop_reason, stop_count FROM node_coverage"
-                          " WHERE match_id = ? AND player = ? AND graph = ? AND node = ?",
-                          "liss", record->match, found->player, record_name(record, found->graph), name);
+    Query *row =
+        db_query(record->db,
+                 "SELECT reached, passed, stopped_by, stop_reason, stop_count FROM all_node_coverage"
+                 " WHERE match_id = ? AND player = ? AND graph = ? AND node = ? AND bot_tick = ?",
+                 "lissi", record->match, found->player, record_name(record, found->graph), name, found->cause[2]);
     while (db_next(record->db, row)) {
         const char *visits = phrase_count(record, query_int32(row, 0), "visit"), *stop = query_text(row, 2);
         if (query_int32(row, 1) || !stop)
@@ -117,24 +118,25 @@ static const char *tell_obstacle(Record *record, const Case *found, Name parent)
 }
 
 /* One finding for each node at which the walks turned back, and for each graph that never ran. */
-static void find_unreached_in(Report *report, int32_t player, Name graph) {
+static void find_unreached_in(Report *report, int32_t player, Name graph, int32_t bot_tick, const char *whose) {
     Record *record = report->record;
     Query *row = db_query(record->db,
-                          "SELECT DISTINCT parent_node FROM bot_node_row n WHERE match_id = ?1 AND player = ?2"
-                          " AND graph = ?3 AND NOT " IS_REACHED("n.node") " AND (NOT parent_node OR " IS_REACHED(
-                              "n.parent_node") ") ORDER BY 1",
-                          "lii", record->match, player, graph);
+                          "SELECT DISTINCT parent_node FROM node_row n WHERE match_id = ?1 AND player = ?2"
+                          " AND bot_tick = ?5 AND graph = ?3 AND NOT " IS_REACHED(
+                              "n.node") " AND (NOT parent_node OR " IS_REACHED("n.parent_node") ") ORDER BY 1",
+                          "liiii", record->match, player, graph, 0, bot_tick);
     while (db_next(record->db, row)) {
         Name parent = query_int32(row, 0);
         Finding *finding = report_add(report, (Case){.kind = FINDING_UNREACHED_NODE,
                                                      .player = player,
-                                                     .cause = {graph, parent},
+                                                     .cause = {graph, parent, bot_tick},
                                                      .tick = NO_TICK,
                                                      .graph = graph});
         if (!finding) continue;
         const char *nodes = tell_unreached(record, &finding->first, parent);
-        finding->text = phrase(record, "Player %d's graph %s never reached %s: %s.", player, record_name(record, graph),
-                               nodes, parent ? tell_obstacle(record, &finding->first, parent) : "the graph never ran");
+        finding->text =
+            phrase(record, "Player %d's graph %s%s never reached %s: %s.", player, record_name(record, graph), whose,
+                   nodes, parent ? tell_obstacle(record, &finding->first, parent) : "the graph never ran");
     }
 }
 
@@ -142,7 +144,20 @@ void report_find_bot_faults(Report *report) {
     Record *record = report->record;
     find_refusals(report);
     find_stopped_walks(report);
-    Query *row =
-        db_query(record->db, "SELECT DISTINCT player, graph FROM bot_node_row WHERE match_id = ?", "l", record->match);
-    while (db_next(record->db, row)) find_unreached_in(report, query_int32(row, 0), query_int32(row, 1));
+    Query *row = db_query(record->db,
+                          "SELECT DISTINCT player, graph, bot_tick, bot, (SELECT count(*) > 1 FROM tenure_row WHERE "
+                          "match_id = ?1 AND player = t.player)"
+                          " FROM tenure_row t CROSS JOIN node_row USING (match_id, player, bot_tick) WHERE match_id = "
+                          "?1 AND bot_tick <= ?2"
+                          " AND (bot_tick OR NOT EXISTS (SELECT 1 FROM tenure_row WHERE match_id = ?1 AND player = "
+                          "t.player AND bot_tick = 1))",
+                          "li", record->match, record->tape.last_tick);
+    while (db_next(record->db, row)) {
+        int32_t bot_tick = query_int32(row, 2);
+        const char *whose = query_int32(row, 4)
+                                ? phrase(record, ", of the bot %s from tick %d,",
+                                         query_text(row, 3) ? query_text(row, 3) : "that played", bot_tick)
+                                : "";
+        find_unreached_in(report, query_int32(row, 0), query_int32(row, 1), bot_tick, whose);
+    }
 }

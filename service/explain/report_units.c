@@ -1,5 +1,6 @@
 /* Findings about units: tasks that failed or expired, and workers left idle. */
 #include "explain/report_parts.h"
+#include "store/spans.h"
 
 enum { IDLE_SECONDS = 30, USUAL_TICKS_PER_SECOND = 20, RETRIES_WHEN_STUCK = 5 };
 
@@ -84,15 +85,18 @@ void report_find_failures(Report *report) {
     find_expired_tasks(report);
 }
 
-/* The codes of the types that can carry a load, as a JSON list. */
+/* The codes of the types that could ever carry a load, as a JSON list. It leaves the latest rules loaded. */
 static const char *worker_types(Record *record) {
     Text list = {0};
     Writer writer = {.text = &list};
     const cJSON *type;
     writer_array(&writer, NULL);
-    cJSON_ArrayForEach (type, json_get(record->rules, "units"))
-        if (type->string && cJSON_GetNumberValue(json_get(type, "carry")) > 0)
-            writer_int(&writer, NULL, names_find(&record->tape.names, type->string));
+    for (int32_t tick = 0; tick < INT32_MAX; tick = spans_next(record->db, record->match, tick)) {
+        record_load_rules(record, tick);
+        cJSON_ArrayForEach (type, json_get(record->rules, "units"))
+            if (type->string && cJSON_GetNumberValue(json_get(type, "carry")) > 0)
+                writer_int(&writer, NULL, names_find(&record->tape.names, type->string));
+    }
     writer_end(&writer);
     return phrase_keep(record, &list);
 }
@@ -109,6 +113,7 @@ static const char *tell_idleness(Report *report, Query *row) {
 
 void report_find_idle_workers(Report *report) {
     Record *record = report->record;
+    const char *workers = worker_types(record);
     const cJSON *pace = json_get(record->rules, "ticks_per_second");
     Query *row = db_query(
         record->db,
@@ -121,7 +126,7 @@ void report_find_idle_workers(Report *report) {
         "  FROM action_row WHERE match_id = ?1 AND pop_seq AND depth = 0 AND channel = ?8 GROUP BY 1, 2)"
         "SELECT unit_id, tick, ticks, player, type, action_id, action, pop_reason, failed, is_order"
         " FROM spell LEFT JOIN ending USING (unit_id, tick) WHERE is_idle AND ticks >= ?7 ORDER BY tick, unit_id",
-        "lisiiili", record->match, record->tape.last_tick, worker_types(record), WORD_BORN, WORD_ACTIVITY, WORD_IDLE,
+        "lisiiili", record->match, record->tape.last_tick, workers, WORD_BORN, WORD_ACTIVITY, WORD_IDLE,
         (int64_t)IDLE_SECONDS * (pace ? pace->valueint : USUAL_TICKS_PER_SECOND), WORD_BODY);
     while (db_next(record->db, row)) {
         /* How an order ended tells one cause from another. After any other task, the cause is that no work came. */

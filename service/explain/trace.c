@@ -135,6 +135,8 @@ static const char *tell_step(Record *record, const TracedStep *step) {
     if (step->reason == WORD_VISIT_LIMIT) return "the walk was stopped, having visited too many nodes";
     if (step->reason == WORD_UNDONE) return phrase(record, "the write to %s was undone", wrote);
     if (step->kind == WORD_CONDITION) return tell_condition(record, step);
+    if (step->reason == WORD_NOT_OWN)
+        return phrase(record, "the write to %s failed: %s", wrote, phrase_reason(record, step->reason));
     if (step->kind == WORD_PICK && !step->passed) return phrase(record, "the pick from `%s` found nothing", source);
     if (step->kind == WORD_PICK)
         return phrase(record, "%s became %s", wrote, tell_value(record, step->type, step->value));
@@ -164,7 +166,7 @@ static void tell_obstacles(Record *record, const Trace *trace, Text *text) {
     int32_t count = 0;
     text_add_string(text, " and did nothing.");
     for (const TracedStep *step = trace->steps; step < trace->steps + trace->count; step++) {
-        if (step->passed || step->reason == WORD_UNDONE) continue;
+        if (step->passed || step->wrote) continue;
         if (++count <= MOST_NODES_TOLD || step->reason == WORD_VISIT_LIMIT)
             text_format(text, " At %s, %s.", record_name(record, step->node), tell_step(record, step));
     }

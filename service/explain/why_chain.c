@@ -13,7 +13,7 @@ bool why_load_act(const Why *why, int32_t id, Act *act) {
                           "SELECT player, family_id, unit_id, parent_action_id, action, channel, push_reason,"
                           " iif(pop_command_id, pop_command_id, command_id), pop_target_id,"
                           " push_seq * (push_seq <= ?3), pop_seq * (pop_seq <= ?3), pushed_tick, popped_tick,"
-                          " pop_reason, failed, " ARGUMENT_COLUMNS " FROM action_row WHERE match_id = ?1"
+                          " pop_reason, failed, " ARGUMENT_COLUMNS ", reflex FROM action_row WHERE match_id = ?1"
                           " AND action_id = ?2",
                           "lil", why->record->match, id, why->seq);
     if (!db_next(db, row)) return false;
@@ -32,6 +32,7 @@ bool why_load_act(const Why *why, int32_t id, Act *act) {
                  .popped_tick = query_int32(row, 12),
                  .pop_reason = query_int32(row, 13),
                  .failed = query_int32(row, 14),
+                 .reflex = query_int32(row, 21),
                  .frame = find_frame(why->state, id)};
     act->arguments = act->first_arguments = query_arguments(row, 15);
     if (query_int32(row, 8)) act->arguments.target = query_int32(row, 8);
@@ -40,6 +41,7 @@ bool why_load_act(const Why *why, int32_t id, Act *act) {
     act->arguments = ARGUMENTS_OF(act->frame);
     act->command = act->frame->command;
     act->cause = act->frame->cause;
+    act->reflex = act->frame->reflex;
     return true;
 }
 

@@ -224,7 +224,7 @@ static void note_bot(const Why *why, int32_t since) {
         db_int(record->db,
                "SELECT decision_id FROM decision_row CROSS JOIN path_row USING (match_id, path_id)"
                " WHERE match_id = ?1 AND decision_id <= ?2 AND player = ?3 AND unit_id IN (0, ?4)"
-               " AND EXISTS (SELECT 1 FROM bot_node_row WHERE match_id = ?1 AND player = ?3)"
+               " AND EXISTS (SELECT 1 FROM node_row WHERE match_id = ?1 AND player = ?3)"
                " ORDER BY decision_id DESC LIMIT 1",
                "liii", record->match, state_globals(why->state, 1)->last_decision, why->player, why->unit_id);
     if (!trace_load(record, (int32_t)decision, &trace) || trace.tick <= since) return;

@@ -6,8 +6,10 @@
 
 enum { MOST_NOTE_BYTES_TOLD = 400 };
 
-/* The reflex among `names` that starts this action under this cause. NULL unless just one fits. */
+/* Format 1 did not record the name. There it is the one among `names` that starts this action under this cause, if just
+ * one does. */
 static const cJSON *find_reflex(const Record *record, const cJSON *names, const Act *root) {
+    if (root->reflex) return record_rule(record, "reflexes", record_name(record, root->reflex));
     const cJSON *found = NULL, *name, *part;
     const char *cause = record_name(record, root->cause);
     cJSON_ArrayForEach (name, names) {
@@ -24,6 +26,7 @@ static const cJSON *find_reflex(const Record *record, const cJSON *names, const 
 
 void why_chain_from_reflex(Why *why, const Act *root, int32_t fired_tick) {
     Record *record = why->record;
+    record_load_rules(record, fired_tick);
     const char *type = record_name(record, why->type), *holder = root->unit ? type : "family";
     const cJSON *holders = root->unit ? record_rule(record, "units", type) : json_get(record->rules, "families");
     const cJSON *reflex = find_reflex(record, json_get(holders, "reflexes"), root), *every = json_get(reflex, "every");
@@ -38,6 +41,7 @@ void why_chain_from_reflex(Why *why, const Act *root, int32_t fired_tick) {
     writer_string(why->writer, "about", cJSON_GetStringValue(json_get(reflex, "about")));
     writer_string(why->writer, "action", record_name(record, root->action));
     writer_end(why->writer);
+    record_load_rules(record, why->tick);
 }
 
 static void tell_company(const Why *why, const Act *root, Text *text) {

@@ -22,7 +22,7 @@ typedef struct Why {
 /* An action as it stood at the tick in hand. */
 typedef struct Act {
     int32_t id, player, family, unit, parent, command;
-    Name action, channel, cause;
+    Name action, channel, cause, reflex;
     Arguments arguments, first_arguments;
     const Frame *frame;        /* NULL once it has ended */
     int64_t push_seq, pop_seq; /* each is 0 until it has happened */

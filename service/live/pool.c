@@ -5,7 +5,7 @@
 #include "replay/matches.h"
 #include "store/bulk.h"
 
-bool pool_create(Pool *pool, cJSON *setup, int64_t *match, Error *error) {
+bool pool_create(Pool *pool, cJSON *setup, int64_t *match, Warnings *warnings, Error *error) {
     Db *db = store_read(pool->store, error);
     if (db) setup = plan_complete(db, setup, error);
     bool ok = db && store_release(pool->store, db, setup != NULL, error);
@@ -16,14 +16,16 @@ bool pool_create(Pool *pool, cJSON *setup, int64_t *match, Error *error) {
     cJSON_Delete(setup);
     if (!play) return false;
     *match = play->match;
+    warnings_append(warnings, game_warnings(play->game));
     play_free(play);
     if (runs) pool_wake(pool, *match);
     return true;
 }
 
-bool pool_fork(Pool *pool, int64_t parent, const cJSON *request, int64_t *match, Error *error) {
+bool pool_fork(Pool *pool, int64_t parent, const cJSON *request, int64_t *match, Warnings *warnings, Error *error) {
     bool runs = plan_pace(&(Reader){request, error, false}, request).clock == CLOCK_REAL;
-    if ((runs && !pool_has_room(pool, error)) || !fork_match(pool->committer, parent, request, 0, match, error))
+    if ((runs && !pool_has_room(pool, error)) ||
+        !fork_match(pool->committer, parent, request, 0, match, warnings, error))
         return false;
     if (runs) pool_wake(pool, *match);
     return true;

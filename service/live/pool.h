@@ -3,6 +3,7 @@
 #pragma once
 
 #include "debrief/json.h"
+#include "debrief/warning.h"
 #include "store/store.h"
 
 #include <stdatomic.h>
@@ -21,10 +22,10 @@ void pool_interrupt(Pool *pool);
 void pool_close(Pool *pool);
 
 /* Takes the user's setup, and commits the match's tick 0. */
-bool pool_create(Pool *pool, cJSON *setup, int64_t *match, Error *error);
+bool pool_create(Pool *pool, cJSON *setup, int64_t *match, Warnings *warnings, Error *error);
 
 /* See fork_match. */
-bool pool_fork(Pool *pool, int64_t parent, const cJSON *request, int64_t *match, Error *error);
+bool pool_fork(Pool *pool, int64_t parent, const cJSON *request, int64_t *match, Warnings *warnings, Error *error);
 
 typedef struct Caller {
     int32_t seat; /* 0 for the owner */

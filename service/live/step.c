@@ -1,5 +1,6 @@
 /* A step, under the step clock and under lockstep. */
 #include "base/clock.h"
+#include "base/warnings.h"
 #include "live/live.h"
 #include "play/intake.h"
 #include "play/until.h"
@@ -214,6 +215,7 @@ static bool write_reply(const StepRequest *step, Writer *writer, Error *error) {
     writer_int_or_null(writer, "winner", globals->winner);
     writer_string(writer, "end_reason", names_text(game_names(play->game), globals->end_reason));
     writer_raw(writer, "stopped_by", step->hit.bytes);
+    warnings_write(&step->until.warnings, writer);
     StateView view = {.match = play->match, .fog_of = play->facts.fog ? step->player : 0, .hash = hash};
     if (step->observes) state_write(&view, state, game_names(play->game), writer, "state");
     return write_results(step, writer, error);

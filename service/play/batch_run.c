@@ -25,10 +25,11 @@ bool batch_finish(Play *play, int32_t tick, const atomic_bool *stop, Error *erro
 }
 
 bool batch_run(Committer *committer, const cJSON *setup, int32_t ticks, const atomic_bool *stop, int64_t *match,
-               Error *error) {
+               Warnings *warnings, Error *error) {
     Lane lane = {0};
     Play *play = play_create(committer, &lane, setup, true, error);
     if (!play) return false;
     *match = play->match;
+    warnings_append(warnings, game_warnings(play->game));
     return batch_finish(play, ticks, stop, error);
 }

@@ -1,6 +1,7 @@
 #include "play/fork.h"
 
 #include "play/batch_run.h"
+#include "play/past.h"
 #include "store/bulk.h"
 #include "store/journal.h"
 #include "store/library.h"
@@ -17,6 +18,7 @@ typedef struct Fork {
     cJSON *setup;
     Game *game;
     int64_t match;
+    Warnings *warnings;
 } Fork;
 
 /* As in a setup, an entry with no bot is a remote player. One of null leaves the seat as it was. */
@@ -37,22 +39,74 @@ static void change_players(Reader *reader, const cJSON *changes, const cJSON *pl
     }
 }
 
-static bool change_rules(Reader *reader, const cJSON *patch, cJSON *setup) {
+/* The first member of `merged` that `whole` lacks. */
+static const cJSON *find_kept(const cJSON *merged, const cJSON *whole) {
+    const cJSON *member, *kept = NULL;
+    if (!cJSON_IsObject(merged) || !cJSON_IsObject(whole)) return NULL;
+    cJSON_ArrayForEach (member, merged) {
+        const cJSON *other = json_get(whole, member->string);
+        bool is_heading = !strcmp(member->string, "about") || !strcmp(member->string, "format");
+        if (!kept && !is_heading && !cJSON_IsNull(member)) kept = other ? find_kept(member, other) : member;
+    }
+    return kept;
+}
+
+/* A patch that could stand alone was most likely meant to. */
+static void warn_if_whole(const Fork *fork, const cJSON *patch, const cJSON *merged) {
+    Error not_whole, place = {0};
+    bool may_be_whole = json_get(patch, "extends") || (json_get(patch, "units") && json_get(patch, "actions"));
+    cJSON *whole = may_be_whole ? library_resolve(fork->source, DOCUMENT_RULES, patch, &not_whole) : NULL;
+    const cJSON *kept =
+        whole && game_check_document(DOCUMENT_RULES, whole, NULL, &not_whole) ? find_kept(merged, whole) : NULL;
+    if (kept) {
+        json_blame(&(Reader){merged, &place, false}, kept);
+        warnings_add(fork->warnings, "whole_rules", patch, patch,
+                     "this looks like whole rules, but it is merged as a patch, which keeps the recorded %s; give it as"
+                     " --replace-rules, or \"replace_rules\"",
+                     place.pointer);
+        if (fork->warnings) error_nest(&fork->warnings->items[fork->warnings->count - 1].about, "/rules");
+    }
+    cJSON_Delete(whole);
+}
+
+static bool patch_rules(Fork *fork, Reader *reader, const cJSON *patch) {
     if (!json_table(reader, patch, LIMIT_LIST)) return !reader->failed;
-    cJSON *rules = merge_patch(json_get(setup, "rules"), patch, reader->error);
-    cJSON_DeleteItemFromObjectCaseSensitive(rules, "extends");
-    if (rules)
-        json_put(setup, "rules", rules);
-    else
+    cJSON *rules = merge_patch(json_get(fork->setup, "rules"), patch, reader->error);
+    if (!rules) {
         error_nest(reader->error, "/rules");
+        return false;
+    }
+    cJSON_DeleteItemFromObjectCaseSensitive(rules, "extends");
+    warn_if_whole(fork, patch, rules);
+    json_put(fork->setup, "rules", rules);
+    return true;
+}
+
+static bool replace_rules(Fork *fork, const cJSON *reference, Error *error) {
+    cJSON *rules = library_resolve(fork->source, DOCUMENT_RULES, reference, error);
+    if (rules)
+        json_put(fork->setup, "rules", rules);
+    else
+        error_nest(error, "/replace_rules");
     return rules != NULL;
+}
+
+static bool load_game(Fork *fork, Error *error) {
+    fork->setup = plan_complete(fork->source, fork->setup, error);
+    const State *state = fork->setup ? tape_seek(&fork->tape, fork->tick, error) : NULL;
+    if (!state || !(fork->game = game_create(fork->setup, &fork->tape.names, error))) return false;
+    warnings_append(fork->warnings, game_warnings(fork->game));
+    if (game_restore(fork->game, state, error)) return true;
+    if (error->code == ERROR_INVALID) error_nest(error, "/rules");
+    return false;
 }
 
 /* A fork starts on the step clock, unpaused and with no label, whatever its parent had. */
 static bool plan_fork(Fork *fork, const cJSON *request, Error *error) {
     static const char *const own[] = {"name", "label", "clock", "speed", "paused", "turn_timeout_ms"};
     Reader reader = {request, error, false};
-    json_object(&reader, request, "tick inputs players rules name label clock speed paused turn_timeout_ms");
+    json_object(&reader, request,
+                "tick inputs players rules replace_rules seed name label clock speed paused turn_timeout_ms");
     fork->tick = json_int(&reader, json_get(request, "tick"), 0, fork->tape.last_tick, fork->tape.last_tick);
     fork->keeps_inputs = json_choice(&reader, json_get(request, "inputs"), "drop keep", 1);
     if (reader.failed || !(fork->setup = journal_setup(fork->source, fork->tape.match, error))) return false;
@@ -61,38 +115,36 @@ static bool plan_fork(Fork *fork, const cJSON *request, Error *error) {
         if (json_get(request, own[i])) json_put(fork->setup, own[i], cJSON_Duplicate(json_get(request, own[i]), true));
     }
     change_players(&reader, json_get(request, "players"), json_get(fork->setup, "players"));
-    if (!change_rules(&reader, json_get(request, "rules"), fork->setup)) return false;
-    const State *state = (fork->setup = plan_complete(fork->source, fork->setup, error))
-                             ? tape_seek(&fork->tape, fork->tick, error)
-                             : NULL;
-    if (!state || !(fork->game = game_create(fork->setup, &fork->tape.names, error))) return false;
-    if (game_restore(fork->game, state, error)) return true;
-    if (error->code == ERROR_INVALID) error_nest(error, "/rules");
+    const cJSON *seed = json_get(request, "seed"), *whole = json_get(request, "replace_rules"),
+                *patch = json_get(request, "rules");
+    if (seed) json_put(fork->setup, "seed", cJSON_Duplicate(seed, true));
+    if (reader.failed || (whole && !replace_rules(fork, whole, error))) return false;
+    if (patch_rules(fork, &reader, patch) && load_game(fork, error)) return true;
+    if (whole && !patch && error_unnest(error, "/rules")) error_nest(error, "/replace_rules");
     return false;
 }
 
-static bool copy_table(const Fork *fork, const char *table, const char *condition, const char *key, Error *error) {
-    Text sql = {0};
-    text_format(&sql, "SELECT * FROM %s WHERE match_id = ?1 AND %s AND ?4 NOT NULL ORDER BY %s", table, condition, key);
-    Query *rows = db_query(fork->source, sql.bytes, "lili", fork->tape.match, fork->tick, fork->tape.decoder.seq,
-                           state_globals(game_state(fork->game), 1)->last_action);
-    text_free(&sql);
-    return bulk_copy(fork->store, fork->match, table, fork->source, rows, error);
+/* An input that was cancelled ahead stays, to be refused in its tick: the past cannot be replayed without it. */
+static void keep_past_inputs(const State *state, Text *condition) {
+    text_add_string(condition, "tick <= ?2 OR input_id IN (0");
+    EACH_ROW (const Entry, entry, state, TABLE_VOIDS) text_format(condition, ", %d", entry->key);
+    text_add_byte(condition, ')');
 }
 
-/* A seat that has no bot now keeps the graphs of the one that played its past. */
 static bool copy_past(const Fork *fork, Error *error) {
-    char remote[96];
-    snprintf(remote, sizeof remote, "NOT %u >> player & 1", game_facts(fork->game).bots);
-    bool ok = copy_table(fork, "bot_node_row", remote, "player", error);
+    Text inputs = {0};
+    keep_past_inputs(fork->tape.decoder.state, &inputs);
+    bool ok = true;
     for (const MatchTable *table = match_tables; ok && table->name; table++) {
         bool drops = !fork->keeps_inputs && !strcmp(table->name, "input_row");
-        ok = copy_table(fork, table->name, drops ? "tick <= ?2" : table->up_to, table->key, error);
+        Query *rows = past_rows(&fork->tape, table, drops ? inputs.bytes : table->up_to);
+        ok = bulk_copy(fork->store, fork->match, table->name, fork->source, rows, error);
     }
+    text_free(&inputs);
     return ok;
 }
 
-/* Takes out what the copied rows knew of later ticks, and cuts the last chunk short. */
+/* Cuts the history and the last chunk short. */
 static bool trim(const Fork *fork, Error *error) {
     const Tape *tape = &fork->tape;
     const State *state = tape->decoder.state;
@@ -109,36 +161,23 @@ static bool trim(const Fork *fork, Error *error) {
     Db *db = store_begin(fork->store, false);
     batch_write(batch, db);
     batch_free(batch);
-    db_run(db, "UPDATE unit_row SET died_tick = NULL WHERE match_id = ? AND died_tick > ?", "li", fork->match,
-           fork->tick);
-    EACH_ROW (const Frame, frame, state, TABLE_FRAMES)
-        db_run(
-            db,
-            "UPDATE action_row SET push_seq = push_seq * ?3, pop_seq = 0, popped_tick = 0, pop_reason = 0, failed = 0,"
-            " succeeded = 0, pop_command_id = 0, pop_target_id = 0 WHERE match_id = ?1 AND action_id = ?2",
-            "lii", fork->match, frame->id, frame->started != 0);
-    db_run(db, "UPDATE path_row SET runs = 0 WHERE match_id = ?", "l", fork->match);
-    Query *runs = db_query(
-        fork->source, "SELECT path_id, count(*) FROM decision_row WHERE match_id = ? AND decision_id <= ? GROUP BY 1",
-        "li", tape->match, state_globals(state, 1)->last_decision);
-    while (db_next(fork->source, runs))
-        db_run(db, "UPDATE path_row SET runs = ?3 WHERE match_id = ?1 AND path_id = ?2", "lii", fork->match,
-               query_int32(runs, 0), query_int32(runs, 1));
+    past_trim(db, fork->match, tape);
     return store_end(fork->store, db_ok(fork->source, error), error);
 }
 
 static bool create(Fork *fork, Error *error) {
     Db *db = store_begin(fork->store, false);
-    int64_t match = journal_create(db, fork->setup, fork->game, (Origin){fork->tape.match, fork->tick});
-    bool claims = !db->error.code && store_claim(fork->store, match), ok = store_end(fork->store, true, error);
+    int64_t match = journal_create(db, fork->setup, fork->game, (Origin){fork->tape.match, fork->tick, fork->source});
+    bool claims = !db->error.code && store_claim(fork->store, match),
+         ok = store_end(fork->store, db_ok(fork->source, error), error);
     if (ok) fork->match = match;
     if (claims && !ok) store_unclaim(fork->store, match);
     return ok;
 }
 
 bool fork_match(Committer *committer, int64_t parent, const cJSON *request, int32_t play_to, int64_t *match,
-                Error *error) {
-    Fork fork = {.store = committer_store(committer)};
+                Warnings *warnings, Error *error) {
+    Fork fork = {.store = committer_store(committer), .warnings = warnings};
     if (!(fork.source = store_read(fork.store, error))) return false;
     bool ok = tape_open(&fork.tape, fork.source, parent, error) && plan_fork(&fork, request, error) &&
               create(&fork, error) && copy_past(&fork, error) && trim(&fork, error);

@@ -103,6 +103,7 @@ static bool check_offer(Intake *intake, cJSON *json, Error *error) {
     Command *command = &offer->queued.command;
     if (intake->seat && cJSON_IsObject(json) && !json_get(json, "player"))
         json_put(json, "player", cJSON_CreateNumber(intake->seat));
+    json_settle_numbers(json);
     if (!game_read_command(intake->play->game, json, command, error)) return false;
     if (intake->seat && command->player != intake->seat)
         json_fail(&reader, json_get(json, "player"), ERROR_FORBIDDEN, "this token commands player %d alone",

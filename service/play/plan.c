@@ -85,6 +85,7 @@ static bool complete(Db *db, cJSON *setup, Error *error) {
     give_default(setup, "rules", default_rules(setup));
     if (!resolve_member(db, DOCUMENT_RULES, setup, error)) return false;
     give_default(setup, "players", default_players(setup));
+    json_settle_numbers(setup);
     return true;
 }
 

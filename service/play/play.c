@@ -1,6 +1,7 @@
 #include "play/play.h"
 
 #include "store/journal.h"
+#include "store/spans.h"
 #include "store/tape.h"
 
 #include <stdlib.h>
@@ -60,8 +61,8 @@ Play *play_create(Committer *committer, Lane *lane, const cJSON *setup, bool hid
     return NULL;
 }
 
-Game *play_load_game(Db *db, int64_t match, const Names *names, Pace *pace, Error *error) {
-    cJSON *setup = journal_setup(db, match, error);
+Game *play_load_game(Db *db, int64_t match, int32_t tick, const Names *names, Pace *pace, Error *error) {
+    cJSON *setup = journal_setup_at(db, match, tick, error);
     if (!setup) return NULL;
     Reader reader = {setup, error, false};
     if (pace) *pace = plan_pace(&reader, setup);
@@ -70,17 +71,19 @@ Game *play_load_game(Db *db, int64_t match, const Names *names, Pace *pace, Erro
     return game;
 }
 
+bool play_restore_game(Game *game, const State *state, Error *error) {
+    if (!game_restore(game, state, error)) return false;
+    game_reseed(game, game_facts(game).seed);
+    return true;
+}
+
 static bool restore(Play *play, Db *db, Tape *tape, Error *error) {
     int64_t match = play->match;
     const State *state = tape_seek(tape, tape->last_tick, error);
     if (!state) return false;
-    int64_t engine = db_int(db, "SELECT engine FROM match_row WHERE match_id = ?", "l", match);
-    if (engine != ENGINE_NUMBER && !state_globals(state, 1)->end_reason)
-        return error_set(error, ERROR_OLD_ENGINE,
-                         "engine %lld recorded match %lld, and this is engine %d; fork it at tick %d to play on",
-                         (long long)engine, (long long)match, ENGINE_NUMBER, tape->last_tick);
-    if (!(play->game = play_load_game(db, match, &tape->names, &play->pace, error)) ||
-        !game_restore(play->game, state, error))
+    play->is_upgraded = spans_engine(db, match, INT32_MAX) != ENGINE_NUMBER;
+    if (!(play->game = play_load_game(db, match, INT32_MAX, &tape->names, &play->pace, error)) ||
+        !play_restore_game(play->game, state, error))
         return false;
     play->facts = game_facts(play->game);
     play->last_input = (int32_t)db_int(db, "SELECT max(input_id) FROM input_row WHERE match_id = ?", "l", match);
@@ -105,6 +108,11 @@ Play *play_resume(Committer *committer, Lane *lane, int64_t match, bool hidden, 
 }
 
 void play_advance(Play *play) {
+    if (play->is_upgraded) {
+        BATCH_ADD(play->recorder.batch, SPAN, .from_tick = play_tick(play) + 1, .engine = ENGINE_NUMBER);
+        BATCH_ADD(play->recorder.batch, ENGINE, .engine = ENGINE_NUMBER);
+        play->is_upgraded = false;
+    }
     input_queue_tick(&play->inputs, play->game);
     record(play);
 }

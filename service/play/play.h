@@ -20,6 +20,7 @@ typedef struct Play {
     int64_t input_ticket; /* and of the latest that held an input */
 
     int32_t last_input;
+    bool is_upgraded;                        /* another engine played its last tick */
     int64_t stored_bytes[LIMIT_PLAYERS + 1]; /* see allowance.h */
     VEC(uint8_t) owners;                     /* of every unit there has been, by id - 1 */
 } Play;
@@ -47,5 +48,9 @@ int64_t play_submit(Play *play, TapeCut cut, bool will_wait);
 /* Submits, and waits. */
 bool play_commit(Play *play, TapeCut cut, Error *error);
 
-/* Loads a stored match's game, with the names that its record uses. Follow with game_begin or game_restore. */
-Game *play_load_game(Db *db, int64_t match, const Names *names, Pace *pace, Error *error);
+/* Loads the game that played a tick of a stored match, or will, with the names that its record uses. `pace` may be
+ * NULL. */
+Game *play_load_game(Db *db, int64_t match, int32_t tick, const Names *names, Pace *pace, Error *error);
+
+/* Restores such a game. A fork's own seed takes over in the tick that follows. */
+bool play_restore_game(Game *game, const State *state, Error *error);

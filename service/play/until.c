@@ -1,4 +1,5 @@
 #include "play/until.h"
+#include "replay/filter_review.h"
 
 #include <stddef.h>
 #include <stdlib.h>
@@ -71,12 +72,14 @@ bool until_read(Until *until, const cJSON *json, const Play *play, Error *error)
     bool ok = db && store_release(store, db, event_filter_check(db, &until->filter, error), error);
     if (!ok && error->code == ERROR_BAD_QUERY) error->code = ERROR_INVALID;
     if (!ok) error_nest(error, "/until");
+    if (ok) filter_review(&until->filter, game_names(play->game), "/until", &until->warnings);
     return ok;
 }
 
 void until_free(Until *until) {
     free(until->filter.columns.items);
     arena_free(&until->texts);
+    free(until->warnings.items);
 }
 
 /* False only if the cell surely differs. */

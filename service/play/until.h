@@ -8,6 +8,7 @@
 typedef struct Until {
     EventFilter filter;
     Arena texts;
+    Warnings warnings;
 } Until;
 
 /* From an object with the filters of /events. Call until_free whatever the result. */

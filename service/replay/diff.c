@@ -40,6 +40,28 @@ bool states_are_identical(const State *a, const State *b) {
     return true;
 }
 
+static bool tables_agree_in(const Table *a, const Table *b, uint64_t fields) {
+    if (a->end != b->end) return false;
+    for (int32_t slot = 0; slot < a->end; slot++)
+        for (uint64_t left = fields; left; left &= left - 1)
+            if (table_cells(a, slot)[__builtin_ctzll(left)] != table_cells(b, slot)[__builtin_ctzll(left)])
+                return false;
+    return true;
+}
+
+bool states_agree_in(const State *a, const State *b, const uint64_t *fields) {
+    if (states_are_identical(a, b)) return true;
+    for (TableId id = 0; id < TABLE_COUNT; id++)
+        if (fields[id] && !tables_agree_in(&a->tables[id], &b->tables[id], fields[id])) return false;
+    return true;
+}
+
+/* What a record lacks, because it is older, differs from nothing. */
+static bool both_have(const Comparison *comparison, TableId table, int32_t field) {
+    const uint64_t *a = comparison->sides[0].fields, *b = comparison->sides[1].fields;
+    return (!a || a[table] >> field & 1) && (!b || b[table] >> field & 1);
+}
+
 static bool same_name(const Comparison *comparison, Name a, Name b) {
     if (a <= 0 || b <= 0) return a == b;
     return !strcmp(names_text(comparison->sides[0].names, a), names_text(comparison->sides[1].names, b));
@@ -102,6 +124,7 @@ static void compare_world(Comparison *comparison, TableId table, int32_t id, con
     if (!a || !b) compare_cells(comparison, place_of(table, id, 0), a ? id : 0, b ? id : 0);
     for (int32_t i = 0; a && b && i < table_specs[table].field_count; i++) {
         const FieldSpec *spec = &table_specs[table].fields[i];
+        if (!both_have(comparison, table, i)) continue;
         if (spec->role == ROLE_WORLD) compare_cells(comparison, place_of(table, id, i), a[i], b[i]);
         if (holds_world(table, i))
             compare_entries(comparison, place_of(table, id, i), (TableId)spec->kind, (Link[]){a[i], b[i]});
@@ -165,18 +188,19 @@ static bool is_in_world(TableId table) {
 static void compare_worlds(Comparison *comparison) {
     for (int i = 1; i <= TABLE_COUNT; i++) {
         TableId table = (TableId)(i % TABLE_COUNT);
-        if (is_in_world(table)) (pairs_by_id(table) ? compare_by_id : compare_by_slot)(comparison, table);
+        if (is_in_world(table) && both_have(comparison, table, 0))
+            (pairs_by_id(table) ? compare_by_id : compare_by_slot)(comparison, table);
     }
 }
 
 static void compare_bookkeeping(Comparison *comparison, TableId table, FieldRole least) {
-    for (int32_t slot = 0; slot < slots_of(comparison, table); slot++) {
+    for (int32_t slot = 0; both_have(comparison, table, 0) && slot < slots_of(comparison, table); slot++) {
         const int32_t *a = live_row(comparison->sides[0].state, table, slot),
                       *b = live_row(comparison->sides[1].state, table, slot);
         if (!a != !b && (!pairs_by_id(table) || least == ROLE_WORLD))
             compare_world(comparison, table, a ? a[0] : b[0], a, b);
         for (int32_t i = 0; a && b && i < table_specs[table].field_count; i++)
-            if (table_specs[table].fields[i].role >= least)
+            if (table_specs[table].fields[i].role >= least && both_have(comparison, table, i))
                 compare_cells(comparison, place_of(table, a[0], i), a[i], b[i]);
     }
 }
@@ -209,7 +233,8 @@ static bool find_divergence(Tape *tapes, int32_t tick, int32_t last, Writer *wri
                     *b = a ? tape_seek_unchecked(&tapes[1], tick, error) : NULL;
         if (b && same_codes && states_are_identical(a, b)) continue;
         if (!b || !tape_seek(&tapes[0], tick, error) || !tape_seek(&tapes[1], tick, error)) return false;
-        Comparison comparison = {{{a, &tapes[0].names}, {b, &tapes[1].names}}, NULL, 0};
+        Comparison comparison = {
+            {{a, &tapes[0].names, tapes[0].decoder.fields}, {b, &tapes[1].names, tapes[1].decoder.fields}}, NULL, 0};
         compare_worlds(&comparison);
         if (!(*differs = comparison.count)) continue;
         divergence_write(comparison.sides[0], comparison.sides[1], false, writer, "divergence");

@@ -8,10 +8,13 @@
 typedef struct Side {
     const State *state;
     const Names *names;
+    const uint64_t *fields; /* for each table, a bit for each field that its record has; NULL for all */
 } Side;
 
 /* Whether every cell is the same. The two must share their names. */
 bool states_are_identical(const State *a, const State *b);
+/* The same, in those fields alone. */
+bool states_agree_in(const State *a, const State *b, const uint64_t *fields);
 
 /* Writes {"tick", "fields", "more"}: the world's fields first, and then, if asked, the bookkeeping.
  * For that the two must share their names. Both must have passed state_check. */

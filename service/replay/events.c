@@ -21,6 +21,10 @@ static const EventView views[] = {
     {.name = "players", KEY_NONE, .seq = "player"},
     {.name = "bot_nodes", KEY_NONE, .seq = "player, graph, parent_node, position, node"},
     {.name = "node_coverage", KEY_NONE, .seq = "player, graph, node"},
+    {.name = "all_bot_nodes", KEY_NONE, .seq = "player, bot_tick, graph, parent_node, position, node"},
+    {.name = "all_node_coverage", KEY_NONE, .seq = "player, bot_tick, graph, node"},
+    {.name = "seat_bots", KEY_NONE, .seq = "player, bot_tick"},
+    {.name = "match_spans", KEY_NONE, .seq = "from_tick"},
 };
 
 enum { MOST_ARMS = 2 * COUNT_OF(views), FIRST_WINDOW_TICKS = 64, MOST_FILTERS = 32 };

@@ -68,6 +68,12 @@ static void prepare(void) {
     pthread_once(&once, prepare_once);
 }
 
+Batch *batch_create(int64_t match) {
+    Batch *batch = memory_alloc(1, sizeof *batch);
+    batch->match = match;
+    return batch;
+}
+
 void batch_free(Batch *batch) {
     if (!batch) return;
     for (RowKind kind = 0; kind < ROW_KIND_COUNT; kind++) free(batch->cells[kind].items);

@@ -24,6 +24,7 @@ typedef struct Batch {
     const char *end_reason;
 } Batch;
 
+Batch *batch_create(int64_t match);
 void batch_free(Batch *batch);
 
 /* BATCH_ADD(batch, DEATH, .unit_id = 7, .died_tick = 90) appends a row; cells left out are 0. */

@@ -7,26 +7,6 @@
 
 enum { TRANSACTION_US = 10000, ROWS_BETWEEN_CLOCKS = 64 };
 
-const MatchTable match_tables[] = {
-    {"player_row", "player", "0"},
-    {"bot_node_row", "player", "0"},
-    {"name_row", "code", "1"},
-    {"input_row", "input_id", "1"},
-    {"tape_row", "first_tick", "last_tick <= ?2"},
-    {"unit_row", "unit_id", "born_tick <= ?2"},
-    {"unit_event_row", "seq", "seq <= ?3"},
-    {"command_row", "command_id", "seq <= ?3"},
-    {"command_unit_row", "command_id",
-     "command_id <= (SELECT max(command_id) FROM command_row WHERE match_id = ?1 AND seq <= ?3)"},
-    {"blob_event_row", "seq", "seq <= ?3"},
-    {"action_row", "action_id", "action_id <= ?4"},
-    {"action_mark_row", "seq", "seq <= ?3"},
-    {"decision_row", "decision_id", "seq <= ?3"},
-    {"path_row", "path_id", "1"},
-    {"path_step_row", "path_id", "1"},
-    {0},
-};
-
 Query *bulk_rows(Db *db, const MatchTable *table, int64_t match) {
     Text sql = {0};
     text_format(&sql, "SELECT * FROM %s WHERE match_id = ? ORDER BY %s", table->name, table->key);
@@ -54,12 +34,10 @@ void bulk_insert(Db *db, Query *insert, int64_t to, Query *rows) {
 }
 
 int64_t bulk_copy_head(Db *db, Db *source, int64_t match) {
-    Query *documents = db_query(source,
-                                "SELECT hash, body FROM document_row WHERE hash IN (SELECT setup_hash FROM match_row"
-                                " WHERE match_id = ?1 UNION SELECT rules_hash FROM match_row WHERE match_id = ?1"
-                                " UNION SELECT map_hash FROM match_row WHERE match_id = ?1"
-                                " UNION SELECT bot_hash FROM player_row WHERE match_id = ?1) ORDER BY hash",
-                                "l", match);
+    Query *documents = db_query(
+        source,
+        "SELECT hash, body FROM match_document_row JOIN document_row USING (hash) WHERE match_id = ? ORDER BY hash",
+        "l", match);
     while (db_next(source, documents))
         db_run(db, "INSERT OR IGNORE INTO document_row (hash, body) VALUES (?, ?)", "ss", query_text(documents, 0),
                query_text(documents, 1));
@@ -124,11 +102,7 @@ static bool remove_hidden(Store *store, int64_t match) {
             table += !delete_some(db, table, match);
         if (!table->name) {
             db_run(db, "DELETE FROM match_row WHERE match_id = ?", "l", match);
-            db_run(db,
-                   "DELETE FROM document_row WHERE hash NOT IN (SELECT setup_hash FROM match_row"
-                   " UNION SELECT rules_hash FROM match_row UNION SELECT map_hash FROM match_row"
-                   " UNION SELECT bot_hash FROM player_row WHERE bot_hash NOT NULL)",
-                   "");
+            db_run(db, "DELETE FROM document_row WHERE hash NOT IN (SELECT hash FROM match_document_row)", "");
         }
         ok = store_end(store, true, &left_to_tidy);
     }

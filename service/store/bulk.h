@@ -2,16 +2,8 @@
  * running matches get their turns to write and no reader sees a part. */
 #pragma once
 
+#include "store/match_tables.h"
 #include "store/store.h"
-
-typedef struct MatchTable {
-    const char *name;
-    const char *key;   /* what orders its rows within a match */
-    const char *up_to; /* which rows a fork takes, where ?2 is its tick, ?3 its seq and ?4 its last action */
-} MatchTable;
-
-/* Every table whose first column is match_id, except match_row. Ended by a NULL name. */
-extern const MatchTable match_tables[];
 
 /* All of a match's rows in one table, in order. */
 Query *bulk_rows(Db *db, const MatchTable *table, int64_t match);

@@ -55,6 +55,7 @@ typedef struct ChunkDecoder {
     size_t offset; /* of the next tick's bytes; 0 starts afresh, at the header */
     TableDecoder tables[TABLE_COUNT];
     int32_t table_count;
+    uint64_t fields[TABLE_COUNT]; /* a bit for each of today's fields that the chunk has */
 } ChunkDecoder;
 
 /* Reads on until `ticks` have been read. The state may be unsound: see state_check. */

@@ -47,6 +47,7 @@ static bool read_columns(ByteCursor *cursor, TableDecoder *table, Error *error) 
 
 static bool read_header(ChunkDecoder *decoder, ByteCursor *cursor, Error *error) {
     state_clear(decoder->state);
+    memset(decoder->fields, 0, sizeof decoder->fields);
     decoder->seq = decoder->ticks = decoder->table_count = 0;
     for (uint64_t left = varint_take(cursor); left; left--) {
         char name[LIMIT_NAME_BYTES + 1];
@@ -58,6 +59,7 @@ static bool read_header(ChunkDecoder *decoder, ByteCursor *cursor, Error *error)
         TableDecoder *table = &decoder->tables[decoder->table_count++];
         table->id = id;
         if (!read_columns(cursor, table, error)) return false;
+        for (int32_t i = 0; i < table->field_count; i++) decoder->fields[id] |= (uint64_t)1 << table->fields[i];
     }
     return true;
 }

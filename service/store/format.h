@@ -4,7 +4,7 @@
 #include "store/db.h"
 
 /* The number of files in schema/migrations. A released one is never edited. */
-enum { FORMAT_VERSION = 1, FORMAT_APPLICATION_ID = 0x44425246 };
+enum { FORMAT_VERSION = 2, FORMAT_APPLICATION_ID = 0x44425246 };
 
 /* Reads the format without changing the file: 0 for an empty one. Refuses another program's
  * database, and a format that is newer than this release's. */

@@ -20,7 +20,8 @@ static void add_push(Batch *batch, const ActionEvent *event, int64_t seq, int32_
                             .push_reason = event->reason,
                             .depth = event->depth,
                             .command_id = event->command,
-                            ARGUMENTS(event->arguments)};
+                            ARGUMENTS(event->arguments),
+                            .reflex = event->reflex};
     if (!row) batch_add(batch, ROW_PUSH, &change, sizeof change);
     if (!row) return;
     PUSHED_CELLS(COPY_CELL)
@@ -59,7 +60,8 @@ static void add_action(Batch *batch, const ActionEvent *event, int64_t seq, int3
 
 static void add_unit_event(Batch *batch, const UnitEvent *event, int64_t seq, int32_t tick) {
     BATCH_ADD(batch, UNIT_EVENT, .seq = seq, .tick = tick, .event = event->event, .unit_id = event->unit,
-              .other_id = event->other, .resource = event->resource, .amount = event->amount, .detail = event->detail);
+              .other_id = event->other, .resource = event->resource, .amount = event->amount, .detail = event->detail,
+              .at_x = event->at.x, .at_y = event->at.y);
     if (event->event == WORD_BORN)
         BATCH_ADD(batch, UNIT, .unit_id = event->unit, .type = event->detail, .player = event->player,
                   .family_id = event->family, .born_tick = tick, .died_tick = -1);

@@ -1,6 +1,8 @@
 #include "store/journal.h"
 
 #include "base/clock.h"
+#include "base/json_edit.h"
+#include "store/spans.h"
 #include "store/tape.h"
 
 #include <math.h>
@@ -62,18 +64,6 @@ DocumentHash journal_outline_hash(const cJSON *setup) {
     return hash;
 }
 
-typedef struct Filing {
-    Db *db;
-    int64_t match;
-} Filing;
-
-static void store_edge(void *context, const BotEdge *edge) {
-    const Filing *filing = context;
-    db_run(filing->db,
-           "INSERT INTO bot_node_row (match_id, player, graph, node, parent_node, position) VALUES (?, ?, ?, ?, ?, ?)",
-           "liiiii", filing->match, edge->player, edge->graph, edge->node, edge->parent, edge->position);
-}
-
 static void store_players(Db *db, int64_t match, const cJSON *setup) {
     int32_t number = 0;
     const cJSON *player;
@@ -104,52 +94,105 @@ int64_t journal_create(Db *db, const cJSON *setup, const Game *game, Origin orig
            (int64_t)cJSON_GetNumberValue(json_get(setup, "seed")), game_facts(game).fog, text_of(rules, "name"),
            text_of(map, "name"), outline.text, of_rules.text, of_map.text, ENGINE_NUMBER, clock_utc().text,
            origin.parent, origin.tick);
-    Filing filing = {db, sqlite3_last_insert_rowid(db->handle)};
-    store_players(db, filing.match, setup);
-    game_each_bot_edge(game, store_edge, &filing);
-    return filing.match;
+    int64_t match = sqlite3_last_insert_rowid(db->handle);
+    store_players(db, match, setup);
+    if (origin.parent) spans_inherit(db, match, origin.source, origin.parent, origin.tick);
+    spans_begin(db, match, origin.parent ? origin.tick + 1 : 0, game);
+    return match;
 }
 
 /* Parses a stored document, and adds it to `object` if there is one. NULL if it is missing or damaged. */
 static cJSON *load_document(Db *db, const char *hash, cJSON *object, const char *key) {
     Error error;
     char *body = db_text(db, "SELECT body FROM document_row WHERE hash = ?", "s", hash);
-    cJSON *document = body ? json_parse(body, strlen(body), &error) : NULL;
+    cJSON *document = body && !strcmp(document_hash(body).text, hash) ? json_parse(body, strlen(body), &error) : NULL;
     free(body);
     if (cJSON_IsObject(document) && (!key || cJSON_AddItemToObject(object, key, document))) return document;
     cJSON_Delete(document);
     return NULL;
 }
 
-static bool load_bots(Db *db, int64_t match, cJSON *setup) {
-    bool ok = true;
-    Query *bots =
-        db_query(db, "SELECT player, bot_hash FROM player_row WHERE match_id = ? AND bot_hash NOT NULL", "l", match);
-    while (db_next(db, bots)) {
-        cJSON *player = cJSON_GetArrayItem(json_get(setup, "players"), query_int32(bots, 0) - 1);
-        ok &= cJSON_IsObject(player) && load_document(db, query_text(bots, 1), player, "bot");
+static bool load_bots(Db *db, const char *hashes, cJSON *setup) {
+    cJSON *list = cJSON_Parse(hashes), *player = cJSON_GetArrayItem(json_get(setup, "players"), 0);
+    bool ok = cJSON_IsArray(list);
+    for (const cJSON *hash = ok ? list->child : NULL; hash && ok; hash = hash->next) {
+        ok = cJSON_IsObject(player) && (!cJSON_IsString(hash) || load_document(db, hash->valuestring, player, "bot"));
+        if (ok) player = player->next;
     }
+    cJSON_Delete(list);
     return ok;
 }
 
-cJSON *journal_setup(Db *db, int64_t match, Error *error) {
-    Query *row =
-        db_query(db, "SELECT setup_hash, rules_hash, map_hash, name, speed, paused FROM match_row WHERE match_id = ?",
-                 "l", match);
-    if (!db_next(db, row)) {
-        if (db_ok(db, error)) match_not_found(match, error);
-        return NULL;
-    }
+static cJSON *load_setup(Db *db, Query *row) {
     cJSON *setup = load_document(db, query_text(row, 0), NULL, NULL);
     if (query_text(row, 3)) cJSON_AddStringToObject(setup, "name", query_text(row, 3));
     cJSON_AddNumberToObject(setup, "speed", sqlite3_column_double(row, 4) / ONE);
     cJSON_AddBoolToObject(setup, "paused", query_int32(row, 5) != 0);
-    bool ok = setup && load_document(db, query_text(row, 1), setup, "rules") &&
-              load_document(db, query_text(row, 2), setup, "map") && load_bots(db, match, setup);
-    sqlite3_reset(row);
-    if (ok && db_ok(db, error)) return setup;
-    if (db_ok(db, error))
-        error_format(error, ERROR_DAMAGED, "a document of match %lld is missing or unreadable", (long long)match);
+    if (setup && !query_int32(row, 8)) json_put(setup, "seed", cJSON_CreateNumber(sqlite3_column_double(row, 7)));
+    if (setup && load_document(db, query_text(row, 1), setup, "rules") &&
+        load_document(db, query_text(row, 2), setup, "map") && load_bots(db, query_text(row, 6), setup))
+        return setup;
     cJSON_Delete(setup);
     return NULL;
+}
+
+cJSON *journal_setup_at(Db *db, int64_t match, int32_t tick, Error *error) {
+    Query *row = db_query(db,
+                          "SELECT setup_hash, s.rules_hash, map_hash, name, speed, paused, bot_hashes, s.seed,"
+                          " from_tick = (SELECT max(from_tick) FROM span_row WHERE match_id = ?1)"
+                          " FROM match_row JOIN span_row s USING (match_id) WHERE match_id = ?1 AND from_tick <= ?2"
+                          " ORDER BY from_tick DESC LIMIT 1",
+                          "li", match, tick);
+    if (!db_next(db, row)) {
+        if (db_ok(db, error)) match_not_found(match, error);
+        return NULL;
+    }
+    bool is_known = query_text(row, 1);
+    cJSON *setup = is_known ? load_setup(db, row) : NULL;
+    sqlite3_reset(row);
+    if (!is_known)
+        error_format(error, ERROR_NOT_FOUND, "the rules that played tick %d of match %lld were lost with its parent",
+                     tick, (long long)match);
+    else if (!setup && db_ok(db, error))
+        error_format(error, ERROR_DAMAGED, "a document of match %lld is missing, changed or unreadable",
+                     (long long)match);
+    return setup;
+}
+
+cJSON *journal_setup(Db *db, int64_t match, Error *error) {
+    return journal_setup_at(db, match, INT32_MAX, error);
+}
+
+static bool players_agree(Db *db, int64_t match, const cJSON *setup) {
+    int number = 0;
+    bool agree = true;
+    const cJSON *player;
+    cJSON_ArrayForEach (player, json_get(setup, "players"))
+        agree &=
+            db_int(db, "SELECT (name, bot) IS (?3, ?4) FROM player_row WHERE match_id = ?1 AND player = ?2", "liss",
+                   match, ++number, text_of(player, "name"), text_of(json_get(player, "bot"), "name")) != 0;
+    return agree &&
+           db_int(
+               db,
+               "SELECT count(*) = ?2 AND (json_group_array(bot), json_group_array(bot_hash)) = (SELECT bots, bot_hashes"
+               " FROM span_row WHERE match_id = ?1 ORDER BY from_tick DESC)"
+               " FROM (SELECT * FROM player_row WHERE match_id = ?1 ORDER BY player)",
+               "li", match, number);
+}
+
+const char *journal_find_lie(Db *db, int64_t match, const cJSON *setup) {
+    static const char *const columns[] = {"label", "clock", "seed", "fog", "rules", "map", "rules_hash", "engine"};
+    Query *row =
+        db_query(db,
+                 "SELECT label IS ?2, clock IS ?3, m.seed IS ?4 AND s.seed IS ?4, fog IS ?5, rules IS ?6, map IS ?7,"
+                 " m.rules_hash IS s.rules_hash, m.engine IS s.engine FROM match_row m JOIN span_row s USING (match_id)"
+                 " WHERE match_id = ?1 ORDER BY from_tick DESC LIMIT 1",
+                 "lssliss", match, text_of(setup, "label"), text_of(setup, "clock"),
+                 json_integer(&(Reader){.error = &(Error){0}}, json_get(setup, "seed"), 0, UINT32_MAX, -1),
+                 cJSON_IsTrue(json_get(setup, "fog")), text_of(json_get(setup, "rules"), "name"),
+                 text_of(json_get(setup, "map"), "name"));
+    int column = 0;
+    for (bool has_row = db_next(db, row); has_row && column < COUNT_OF(columns) && query_int32(row, column);) column++;
+    sqlite3_reset(row);
+    return column < COUNT_OF(columns) ? columns[column] : players_agree(db, match, setup) ? NULL : "players";
 }

@@ -155,6 +155,7 @@ static cJSON *extend(Db *db, DocumentKind kind, const cJSON *document, Chain *ch
     if (name && !base && is_first) error_nest(error, "/extends");
     cJSON *whole = base ? merge_patch(base, document, error) : NULL;
     cJSON_Delete(base);
+    json_settle_numbers(whole);
     cJSON_DeleteItemFromObjectCaseSensitive(whole, "extends");
     if (!whole || json_get(document, "name")) return whole;
     char derived[LIMIT_TITLE_BYTES + 2];
@@ -171,6 +172,7 @@ cJSON *library_resolve(Db *db, DocumentKind kind, const cJSON *reference, Error 
         return NULL;
     }
     cJSON *whole = cJSON_Duplicate(reference, true);
+    json_settle_numbers(whole);
     if (!json_get(whole, "name")) json_put(whole, "name", cJSON_CreateString("custom"));
     return whole;
 }
@@ -205,10 +207,11 @@ static bool patch_holds(const cJSON *patch, const char *pointer) {
     return patch != NULL;
 }
 
-bool library_check(Db *db, DocumentKind kind, const cJSON *document, const cJSON *rules, Error *error) {
+bool library_check(Db *db, DocumentKind kind, const cJSON *document, const cJSON *rules, Warnings *warnings,
+                   Error *error) {
     cJSON *whole = library_resolve(db, kind, document, error), *named = NULL;
     bool ok = whole && (kind != DOCUMENT_BOT || rules || (rules = named = rules_of_bot(db, whole, error))) &&
-              game_check_document(kind, whole, rules, error);
+              game_review_document(kind, whole, rules, warnings, error);
     if (!ok && whole && json_get(document, "extends") && !patch_holds(document, error->pointer))
         error_prefix(error, "inherited from \"%s\": ", json_get(document, "extends")->valuestring);
     cJSON_Delete(whole);
@@ -224,15 +227,18 @@ static bool refuse_shipped(DocumentKind kind, const char *name, Error *error) {
 
 /* It is checked before the writer is taken, since that may be slow; and resolved again once it is
  * in place, since only then can it be seen to extend itself. */
-bool library_put(Store *store, DocumentKind kind, const char *name, cJSON *document, bool *is_new, Error *error) {
+bool library_put(Store *store, DocumentKind kind, const char *name, cJSON *document, bool *is_new, Warnings *warnings,
+                 Error *error) {
     if (!cJSON_IsObject(document))
         return error_set(error, ERROR_INVALID, "expected the %s as an object", document_titles[kind]);
     json_put(document, "name", cJSON_CreateString(name));
+    if (!json_get(document, "extends")) json_settle_numbers(document);
     Db *db = store_read(store, error);
     if (!db) return false;
     bool is_shipped = shipped_text(kind, name) && !db_int(db, "SELECT 1 FROM library_row WHERE kind = ? AND name = ?",
                                                           "ss", document_titles[kind], name);
-    bool is_sound = is_shipped ? refuse_shipped(kind, name, error) : library_check(db, kind, document, NULL, error);
+    bool is_sound =
+        is_shipped ? refuse_shipped(kind, name, error) : library_check(db, kind, document, NULL, warnings, error);
     if (!store_release(store, db, is_sound, error)) return false;
     char *body = cJSON_PrintUnformatted(document);
     db = store_begin(store, true);

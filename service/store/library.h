@@ -33,10 +33,12 @@ cJSON *library_resolve(Db *db, DocumentKind kind, const cJSON *reference, Error 
 cJSON *library_resolve_name(Db *db, DocumentKind kind, const char *name, Error *error);
 
 /* Resolves and checks a document. A bot is checked against `rules` or, if that is NULL, those that it names. */
-bool library_check(Db *db, DocumentKind kind, const cJSON *document, const cJSON *rules, Error *error);
+bool library_check(Db *db, DocumentKind kind, const cJSON *document, const cJSON *rules, Warnings *warnings,
+                   Error *error);
 
 /* Checks the document, and stores it under the name. */
-bool library_put(Store *store, DocumentKind kind, const char *name, cJSON *document, bool *is_new, Error *error);
+bool library_put(Store *store, DocumentKind kind, const char *name, cJSON *document, bool *is_new, Warnings *warnings,
+                 Error *error);
 bool library_delete(Store *store, DocumentKind kind, const char *name, Error *error);
 
 /* RFC 7396. The caller deletes the result. */

@@ -35,6 +35,14 @@ void paths_load(Paths *paths, Db *db, int64_t match) {
     while (db_next(db, rows)) add_path(paths, sqlite3_column_int64(rows, 0));
 }
 
+void paths_seat_bots(Paths *paths, Db *db, int64_t match, int32_t tick) {
+    Query *rows = db_query(db,
+                           "SELECT player, max(bot_tick) FROM tenure_row WHERE match_id = ? AND bot_tick <= ? AND "
+                           "player BETWEEN 1 AND ? GROUP BY 1",
+                           "lii", match, tick, LIMIT_PLAYERS);
+    while (db_next(db, rows)) paths->bot_ticks[query_int32(rows, 0)] = query_int32(rows, 1);
+}
+
 void paths_free(Paths *paths) {
     free(paths->slots);
     free(paths->runs.items);
@@ -72,7 +80,7 @@ static void write_path(const Paths *paths, Batch *batch, const Events *events, c
                        int64_t digest) {
     int32_t id = paths->runs.count;
     BATCH_ADD(batch, PATH, .path_id = id, .player = decision->player, .graph = decision->graph,
-              .action_node = decision->action_node, .digest = digest);
+              .action_node = decision->action_node, .digest = digest, .bot_tick = paths->bot_ticks[decision->player]);
     for (int32_t i = 0; i < decision->step_count; i++) {
         const TraceStep *step = &events->steps.items[decision->first_step + i];
         PathStepRow row = {.path_id = id, .step = i + 1};
@@ -115,7 +123,8 @@ void paths_add(Paths *paths, Batch *batch, const Events *events, const DecisionE
                sizeof(int64_t) * STEP_CELLS);
     }
     int64_t packed = batch_text_since(batch, start);
-    int64_t digest = (int64_t)XXH3_64bits(paths->steps.items, sizeof(int64_t) * (size_t)cell_count);
+    int64_t digest = (int64_t)XXH3_64bits_withSeed(paths->steps.items, sizeof(int64_t) * (size_t)cell_count,
+                                                   (uint64_t)paths->bot_ticks[decision->player]);
     int32_t id = paths->slots ? slot_for(paths, digest)->id : 0;
     if (!id) {
         id = add_path(paths, digest);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "debrief/event.h"
+#include "debrief/limits.h"
 #include "store/batch.h"
 
 typedef struct PathSlot {
@@ -17,9 +18,12 @@ typedef struct Paths {
     Ints runs;    /* by id - 1: since the last paths_tally */
     Ints touched; /* the ids for which that is not 0 */
     VEC(int64_t) steps;
+    int32_t bot_ticks[LIMIT_PLAYERS + 1]; /* when each seat's bot took it: two bots share no path */
 } Paths;
 
 void paths_load(Paths *paths, Db *db, int64_t match);
+/* Goes on with the bots that hold the seats in a tick. */
+void paths_seat_bots(Paths *paths, Db *db, int64_t match, int32_t tick);
 void paths_free(Paths *paths);
 
 void paths_add(Paths *paths, Batch *batch, const Events *events, const DecisionEvent *decision, int64_t seq,

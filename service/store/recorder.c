@@ -11,14 +11,8 @@ enum {
     BUSY_CHUNK_KEYS = 3,
 };
 
-static Batch *new_batch(int64_t match) {
-    Batch *batch = memory_alloc(1, sizeof *batch);
-    batch->match = match;
-    return batch;
-}
-
 void recorder_init(Recorder *recorder, int64_t match) {
-    *recorder = (Recorder){.batch = new_batch(match)};
+    *recorder = (Recorder){.batch = batch_create(match)};
 }
 
 void recorder_resume(Recorder *recorder, Db *db) {
@@ -27,6 +21,7 @@ void recorder_resume(Recorder *recorder, Db *db) {
         db_int(db, "SELECT last_seq FROM tape_row WHERE match_id = ? ORDER BY first_tick DESC LIMIT 1", "l", match);
     recorder->names_stored = (int32_t)db_int(db, "SELECT count(*) FROM name_row WHERE match_id = ?", "l", match);
     paths_load(&recorder->paths, db, match);
+    paths_seat_bots(&recorder->paths, db, match, INT32_MAX);
 }
 
 void recorder_free(Recorder *recorder) {
@@ -101,6 +96,6 @@ Batch *recorder_take(Recorder *recorder, const State *state, const Names *names,
     batch->hash = recorder_hash(recorder, state);
     batch->winner = globals->winner;
     batch->end_reason = globals->end_reason < 0 ? names_text(names, globals->end_reason) : NULL;
-    recorder->batch = new_batch(batch->match);
+    recorder->batch = batch_create(batch->match);
     return batch;
 }

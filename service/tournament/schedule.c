@@ -165,6 +165,16 @@ static bool share_setup(Schedule *schedule, Db *db, Error *error) {
     return true;
 }
 
+static void review_bots(Schedule *schedule) {
+    for (const Contender *bot = schedule->bots.items; bot < schedule->bots.items + schedule->bots.count; bot++) {
+        int32_t first = schedule->warnings.count;
+        game_review_document(DOCUMENT_BOT, bot->document, json_get(schedule->setup, "rules"), &schedule->warnings,
+                             &(Error){0});
+        for (int32_t i = first; i < schedule->warnings.count; i++)
+            error_prefix(&schedule->warnings.items[i].about, "in %s, ", bot->name);
+    }
+}
+
 bool schedule_plan(Schedule *schedule, Db *db, cJSON *setup, const cJSON *bots, const cJSON *maps, Seeds seeds,
                    Error *error) {
     *schedule = (Schedule){.setup = setup, .documents = cJSON_CreateArray(), .seeds = seeds};
@@ -184,6 +194,7 @@ bool schedule_plan(Schedule *schedule, Db *db, cJSON *setup, const cJSON *bots, 
         !make_set(&schedule->maps, DOCUMENT_MAP, error) || !pair_up(schedule, error))
         return false;
     give_label(schedule);
+    review_bots(schedule);
     return true;
 }
 
@@ -194,4 +205,5 @@ void schedule_free(Schedule *schedule) {
     free(schedule->maps.items);
     free(schedule->pairings.items);
     free(schedule->seeds.items);
+    free(schedule->warnings.items);
 }

@@ -31,6 +31,7 @@ typedef struct Schedule {
     Contenders bots, maps;
     VEC(Pairing) pairings;
     Seeds seeds;
+    Warnings warnings; /* about its bots, each under its name */
 } Schedule;
 
 /* `bots` and `maps` are lists of names or documents; `maps` may be NULL for the setup's. It takes the

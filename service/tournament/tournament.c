@@ -71,7 +71,8 @@ static void report(const Tournament *tournament) {
 static bool play_one(const Tournament *tournament, int32_t index, Error *error) {
     int64_t match;
     cJSON *setup = schedule_setup(tournament->schedule, index);
-    bool ok = batch_run(tournament->committer, setup, LIMIT_MATCH_TICKS, tournament->options->stop, &match, error);
+    bool ok =
+        batch_run(tournament->committer, setup, LIMIT_MATCH_TICKS, tournament->options->stop, &match, NULL, error);
     cJSON_Delete(setup);
     return ok;
 }

@@ -66,31 +66,6 @@ static bool check_ending(const Tape *tape, Error *error) {
            error_set(error, ERROR_DAMAGED, "its result, players or units are not those of its last tick");
 }
 
-static const char *text_of(const cJSON *object, const char *key) {
-    return cJSON_GetStringValue(json_get(object, key));
-}
-
-/* Standings and tournaments go by the rows, and replays by the setup. */
-static bool rows_agree(Db *db, int64_t match, const cJSON *setup, GameFacts facts) {
-    bool agree = db_int(db,
-                        "SELECT (label, clock, seed, fog, rules, map, setup_hash) IS (?2, ?3, ?4, ?5, ?6, ?7, ?8)"
-                        " AND ?9 = (SELECT count(*) FROM player_row WHERE match_id = ?1)"
-                        " FROM match_row WHERE match_id = ?1",
-                        "lsslisssi", match, text_of(setup, "label"), text_of(setup, "clock"),
-                        json_integer(&(Reader){0}, json_get(setup, "seed"), 0, UINT32_MAX, -1), facts.fog,
-                        text_of(json_get(setup, "rules"), "name"), text_of(json_get(setup, "map"), "name"),
-                        journal_outline_hash(setup).text, facts.players);
-    int number = 0;
-    const cJSON *player;
-    cJSON_ArrayForEach (player, json_get(setup, "players"))
-        agree &=
-            db_int(db,
-                   "SELECT (name, bot) IS (?3, ?4) AND (bot IS NULL) = (bot_hash IS NULL) FROM player_row"
-                   " WHERE match_id = ?1 AND player = ?2",
-                   "liss", match, ++number, text_of(player, "name"), text_of(json_get(player, "bot"), "name")) != 0;
-    return agree;
-}
-
 static bool check_setup(const Tape *tape, Error *error) {
     cJSON *setup = journal_setup(tape->db, tape->match, error);
     if (!setup) return false;
@@ -100,8 +75,9 @@ static bool check_setup(const Tape *tape, Error *error) {
     json_text(&reader, json_get(setup, "label"), LIMIT_TITLE_BYTES, NULL);
     Game *game = reader.failed ? NULL : game_create(setup, &tape->names, error);
     if (!game) error_prefix(error, "its setup does not load, at %s: ", error->pointer);
-    bool ok = game && (rows_agree(tape->db, tape->match, setup, game_facts(game)) ||
-                       error_set(error, ERROR_DAMAGED, "its rows do not agree with its setup"));
+    const char *lie;
+    bool ok = game && (!(lie = journal_find_lie(tape->db, tape->match, setup)) ||
+                       error_set(error, ERROR_DAMAGED, "its rows do not agree with its setup: see %s", lie));
     game_destroy(game);
     cJSON_Delete(setup);
     return ok;

@@ -40,7 +40,7 @@ static bool open_guarded(ImportFile *file, Db *db, const char *name, int flags, 
     if (!db_open(db, name, flags, error)) return false;
     allow_programs(db, false);
     sqlite3_db_config(db->handle, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
-    sqlite3_drop_modules(db->handle, NULL);
+    sqlite3_drop_modules(db->handle, (const char *[]){"json_each", NULL});
     sqlite3_progress_handler(db->handle, OPERATIONS_BETWEEN_CLOCKS, must_stop, file);
     db_script(db, "PRAGMA cell_size_check = ON; PRAGMA mmap_size = 0");
     return true;

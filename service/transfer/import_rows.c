@@ -67,9 +67,13 @@ static const ColumnRule column_rules[] = {
     {"action_row", " command_id ", RANGE_COUNT},
     {"action_mark_row", " depth ", RANGE_COUNT, MAY_BE_NULL},
     {"path_step_row", " type ", RANGE_TYPE},
+    {"span_row", " seed ", RANGE_SEED, MAY_BE_NULL},
+    {"span_row", " engine ", RANGE_COUNT, MAY_BE_NULL},
+    {NULL, " from_tick bot_tick ", RANGE_COUNT},
+    {NULL, " reflex ", RANGE_NAME, MAY_BE_NULL},
     {NULL, " match_id digest ", RANGE_WIDE},
     {NULL, " paused fog enters passed failed ", RANGE_FLAG},
-    {NULL, " x y ", RANGE_COUNT, MAY_BE_NULL},
+    {NULL, " x y at_x at_y ", RANGE_COUNT, MAY_BE_NULL},
     {NULL, " depth step position runs value_at value_width bound_width family_id blob_id engine ", RANGE_COUNT},
     {NULL, " died_tick fork_tick ", RANGE_TICK, MAY_BE_NULL},
     {NULL, " tick born_tick popped_tick first_tick last_tick chunk_tick ", RANGE_TICK},
@@ -107,6 +111,17 @@ static const struct {
      "name_row.code has gaps"},
     {"SELECT 1 FROM path_step_row WHERE match_id = ? GROUP BY path_id HAVING min(step) != 1 OR max(step) != count(*)",
      "path_step_row.step has gaps"},
+    {"SELECT min(from_tick) IS NOT 0 OR max(from_tick) > (SELECT tick + 1 FROM match_row WHERE match_id = ?1)"
+     " OR NOT min(json_valid(coalesce(bots, 0)) AND json_valid(coalesce(bot_hashes, 0))) FROM span_row WHERE match_id "
+     "= ?1",
+     "its spans are malformed"},
+    {"SELECT 1 FROM (SELECT setup_hash AS hash FROM match_row WHERE match_id = ?1 UNION SELECT map_hash FROM match_row "
+     "WHERE match_id = ?1"
+     " UNION SELECT rules_hash FROM span_row WHERE match_id = ?1 UNION SELECT value FROM span_row, "
+     "json_each(bot_hashes) WHERE match_id = ?1)"
+     " WHERE hash NOT NULL AND hash NOT IN (SELECT hash FROM match_document_row JOIN document_row USING (hash) WHERE "
+     "match_id = ?1)",
+     "a document that it needs is missing"},
     {"SELECT 1 FROM action_row WHERE match_id = ? AND parent_action_id >= action_id",
      "an action is older than its parent"},
     {"SELECT 1 FROM input_row WHERE match_id = ? AND (NOT json_valid(body) OR NOT json_valid(coalesce(note, 0)))",

@@ -62,6 +62,7 @@ void manager_renew(World *world, Unit *unit, Frame *root, const Task *task) {
     root->input = task->input;
     root->order = task->order;
     root->cause = task->cause;
+    root->reflex = task->reflex;
     root->expires = expiry(world, root);
     frame_report(&actor, root, WORD_MERGED, task->cause);
 }
@@ -91,14 +92,17 @@ static void drop_surplus(World *world, Unit *unit) {
 }
 
 void manager_schedule(World *world, Unit *unit, const Task *task) {
+    if (!task->order) holders_note(&world->holders, task->command, task->input, HOLDER_UNIT, unit->id);
     Frame *root = find_twin(world, unit, task);
     if (root) {
         manager_renew(world, unit, root, task);
         return;
     }
-    if (task->action->pays && task->action->channel == WORD_WORK)
-        bank_pay(world, unit->player, rules_recipe(world->rules, task->arguments.type)->cost, &world->globals->spent);
     root = task_create(world, task);
+    if (root->channel == WORD_WORK) {
+        bank_pay(world, unit->player, task_cost(world, root), &world->globals->spent);
+        payment_note(world, root, task_cost(world, root));
+    }
     root->expires = expiry(world, root);
     Link *link = &unit->pending;
     for (Frame *ahead; (ahead = state_frames(world->state, *link)) && ahead->priority >= root->priority;)
@@ -144,7 +148,8 @@ static void promote(World *world, Unit *unit) {
 bool reflex_fires(const Actor *actor, const Reflex *reflex, Task *task) {
     if (!world_beat(actor->world, actor->unit ? actor->unit->id : actor->family->id, reflex->every)) return false;
     Scope scope = actor_scope(actor, NULL);
-    *task = (Task){.action = reflex->action, .priority = reflex->priority, .cause = reflex->text};
+    *task =
+        (Task){.action = reflex->action, .priority = reflex->priority, .cause = reflex->text, .reflex = reflex->name};
     return scope_holds(&scope, reflex->when) && scope_aim(&scope, &reflex->aim, &task->arguments) &&
            !task_refusal(actor, task) && !task_is_moot(actor, task);
 }

@@ -29,7 +29,7 @@ typedef struct Task {
     const Action *action;
     Arguments arguments;
     int32_t priority, command, input;
-    Name cause;
+    Name cause, reflex;
     Link order;
     const Frame *dealer;
     bool interrupts;
@@ -40,6 +40,9 @@ Name task_refusal(const Actor *actor, const Task *task);
 
 /* The reason of an exit condition that would end the task as soon as it began, or 0. */
 Name task_is_moot(const Actor *actor, const Task *task);
+
+/* What the rules charge for a root of the work channel. */
+Amounts task_cost(const World *world, const Frame *root);
 
 /* The task's root, on no list yet. */
 Frame *task_create(World *world, const Task *task);

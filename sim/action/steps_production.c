@@ -1,5 +1,6 @@
 /* Building, training and research. */
 #include "action/steps.h"
+#include "mechanics/economy.h"
 #include "mechanics/production.h"
 
 static Outcome labour(const Actor *actor, Frame *frame) {
@@ -16,7 +17,10 @@ static Outcome labour(const Actor *actor, Frame *frame) {
 /* What is paid for is never lost for want of room: the work waits until there is some. */
 static Outcome produce(const Actor *actor, Frame *frame) {
     const Recipe *recipe = rules_recipe(actor->world->rules, frame->type);
-    if (!recipe || !actor->player) return fails(WORD_CANNOT);
+    if (!recipe || !actor->player || !rules_can_produce(actor->world->rules, actor->unit->kind, frame->type)) {
+        payment_refund(actor->world, actor->player, frame);
+        return fails(WORD_CANNOT);
+    }
     if (!step_timer(actor, frame, recipe->time)) return goes_on();
     return production_deliver(actor->world, actor->unit, frame->type) ? goes_on() : succeeds(WORD_DONE);
 }

@@ -8,6 +8,7 @@ static Frame root_for(const World *world, const Task *task) {
     const Unit *target = world_unit(world, task->arguments.target);
     Frame root = {.action = task->action->name,
                   .cause = task->cause,
+                  .reflex = task->reflex,
                   .channel = task->action->channel,
                   .priority = task->priority,
                   .command = task->command,
@@ -40,12 +41,18 @@ Name task_refusal(const Actor *actor, const Task *task) {
     if (pending >= LIMIT_PENDING) return WORD_QUEUE_FULL;
     if (!task->action->pays) return 0;
     const Recipe *recipe = rules_recipe(actor->world->rules, task->arguments.type);
-    if (!recipe || !actor->player) return WORD_CANNOT;
+    if (!recipe || !actor->player || !rules_can_produce(actor->world->rules, actor->unit->kind, task->arguments.type))
+        return WORD_CANNOT;
     return bank_covers(actor->world, actor->player, recipe->cost) ? 0 : WORD_TOO_POOR;
 }
 
 Name task_is_moot(const Actor *actor, const Task *task) {
     return judge(actor, task, task->action->exits);
+}
+
+Amounts task_cost(const World *world, const Frame *root) {
+    const Recipe *recipe = rules_recipe(world->rules, root->type);
+    return recipe && world_action(world, root->action)->pays ? recipe->cost : (Amounts){0};
 }
 
 Frame *task_create(World *world, const Task *task) {
@@ -77,6 +84,7 @@ void task_retire(const Actor *actor, Frame *root, Outcome outcome) {
     if (actor->unit && root->order)
         VEC_PUSH(&world->order_ends, (OrderEnd){actor->unit->id, root->order, outcome.reason});
     if (actor->unit && root->started && root->channel != WORD_AUX) actor->unit->last_task = root->id;
+    world_clear_entries(world, TABLE_PAYMENTS, &root->paid);
     world_remove_row(world, TABLE_FRAMES, root->link);
 }
 
@@ -95,6 +103,7 @@ ActionEvent *frame_report(const Actor *actor, const Frame *frame, Name event, Na
                          .succeeded = frame->succeeded,
                          .action = frame->action,
                          .channel = frame->channel,
-                         .arguments = ARGUMENTS_OF(frame)};
+                         .arguments = ARGUMENTS_OF(frame),
+                         .reflex = frame->reflex};
     return row;
 }

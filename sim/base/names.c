@@ -44,7 +44,7 @@ Name names_append(Names *names, const char *text) {
 
 Name names_intern(Names *names, const char *text) {
     Name name = names_find(names, text);
-    return name ? name : names_append(names, text);
+    return name && name >= WORD_OUT_OF_IDS ? name : names_append(names, text);
 }
 
 void names_free(Names *names) {

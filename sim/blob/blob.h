@@ -24,5 +24,5 @@ void blob_settle(World *world);
 /* Takes a dying unit out of its blob. Its tasks stay, but serve no order. */
 void blob_release(World *world, Unit *unit);
 
-/* Removes a player's order with that command id or input id from every list. False if there is none. */
-bool blob_cancel(World *world, int32_t player, int32_t command, int32_t input, int32_t by_command);
+/* Takes an order out of a blob that lists it. Call blob_settle after. */
+void blob_cancel(World *world, Blob *blob, Link order, int32_t by_command);

@@ -36,12 +36,11 @@ static void cancel_for(Change change, Unit *unit, Link order) {
     }
 }
 
-static bool cancel_in(Change change, Blob *blob, Link *list, int32_t command, int32_t input) {
+static bool cancel_in(Change change, Blob *blob, Link *list, Link order) {
     const State *state = change.world->state;
     EACH_LINKED (Listing, listing, state, TABLE_LISTINGS, *list, next) {
-        const Order *order = state_orders(state, listing->order);
-        if (command ? order->id != command : order->input != input) continue;
-        EACH_LINKED (Unit, unit, state, TABLE_UNITS, blob->first, blob_after) cancel_for(change, unit, listing->order);
+        if (listing->order != order) continue;
+        EACH_LINKED (Unit, unit, state, TABLE_UNITS, blob->first, blob_after) cancel_for(change, unit, order);
         list_remove(change, blob, list, listing);
         list_tidy((Change){change.world, WORD_PASSED, 0}, blob);
         return true;
@@ -49,13 +48,7 @@ static bool cancel_in(Change change, Blob *blob, Link *list, int32_t command, in
     return false;
 }
 
-bool blob_cancel(World *world, int32_t player, int32_t command, int32_t input, int32_t by_command) {
+void blob_cancel(World *world, Blob *blob, Link order, int32_t by_command) {
     Change change = {world, WORD_CANCELLED, by_command};
-    bool found = false;
-    EACH_ROW (Blob, blob, world->state, TABLE_BLOBS)
-        if (blob->player == player)
-            found |= cancel_in(change, blob, &blob->line, command, input) ||
-                     cancel_in(change, blob, &blob->interrupts, command, input);
-    blob_settle(world);
-    return found;
+    if (!cancel_in(change, blob, &blob->line, order)) cancel_in(change, blob, &blob->interrupts, order);
 }

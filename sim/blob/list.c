@@ -50,7 +50,9 @@ Listing *list_append(Change change, Blob *blob, Link *list, Link order) {
     Listing *listing = world_add_row(change.world, TABLE_LISTINGS);
     *link_to(change.world->state, list, 0) = listing->link;
     listing->order = order;
-    state_orders(change.world->state, order)->listings++;
+    Order *listed = state_orders(change.world->state, order);
+    listed->listings++;
+    holders_note(&change.world->holders, listed->id, listed->input, HOLDER_BLOB, blob->link);
     blob->listed++;
     assert(blob->listed <= LIMIT_BLOB_ORDERS);
     list_report(change, blob, WORD_ORDER_ADDED, NULL, order);

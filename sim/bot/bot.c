@@ -76,15 +76,31 @@ static bool focus(Visit *visit, const SlotWrite *write) {
     return true;
 }
 
+static int32_t holder_count(const Write *write) {
+    const Expression *holders = write->memory->holders;
+    return !holders ? 0 : holders->type == VALUE_GROUP ? value_list_count(write->holders) : 1;
+}
+
+/* NULL unless it is a living unit of the bot's own. */
+static Unit *holder(const Scope *scope, const Write *write, int32_t index) {
+    bool is_group = write->memory->holders->type == VALUE_GROUP;
+    Unit *unit = scope_unit(scope, is_group ? scope_list_item(scope, write->holders, index) : write->holders);
+    return unit && unit->player == scope->player ? unit : NULL;
+}
+
+/* A write that cannot be kept fails its step, but not its node. */
 static void stage(Visit *visit, const MemoryWrite *memory) {
     Run *run = visit->run;
     Write write = {.memory = memory, .value = scope_evaluate(&run->scope, memory->value)};
     write.holders = memory->holders ? scope_evaluate(&run->scope, memory->holders) : 0;
     VEC_PUSH(&run->writes, write);
+    bool is_kept = true;
+    for (int32_t i = 0; i < holder_count(&write); i++) is_kept &= holder(&run->scope, &write, i) != NULL;
     trace(visit, (TraceStep){.kind = WORD_PICK,
                              .condition = memory->text,
                              .wrote = memory->name,
-                             .passed = true,
+                             .passed = is_kept,
+                             .reason = is_kept ? 0 : WORD_NOT_OWN,
                              .has_value = true,
                              .type = memory->value->type,
                              .value = write.value});
@@ -182,12 +198,10 @@ static void store(World *world, Link *memories, const Write *write) {
 }
 
 static void remember(const Scope *scope, const Write *write) {
-    const Expression *holders = write->memory->holders;
-    if (!holders) store(scope->world, &world_player(scope->world, scope->player)->memory, write);
-    bool is_group = holders && holders->type == VALUE_GROUP;
-    for (int32_t i = 0; i < (is_group ? value_list_count(write->holders) : holders != NULL); i++) {
-        Unit *unit = scope_unit(scope, is_group ? scope_list_item(scope, write->holders, i) : write->holders);
-        if (unit && unit->player == scope->player) store(scope->world, &unit->memory, write);
+    if (!write->memory->holders) store(scope->world, &world_player(scope->world, scope->player)->memory, write);
+    for (int32_t i = 0; i < holder_count(write); i++) {
+        Unit *unit = holder(scope, write, i);
+        if (unit) store(scope->world, &unit->memory, write);
     }
 }
 

@@ -2,6 +2,10 @@
 
 #include "mechanics/life.h"
 
+#include <string.h>
+
+enum { ORDERS_COPIED_PER_WORK = 4 };
+
 void unit_retire(World *world, Unit *unit, Name reason, int32_t killer) {
     blob_release(world, unit);
     manager_clear(world, unit);
@@ -26,16 +30,35 @@ void command_answer(Applying *applying, int32_t unit, Name refusal) {
     if (!applying->first_refusal) applying->first_refusal = refusal;
 }
 
+/* About how many units' worth of work a command is. Taking part of a blob aside copies the orders that it owes. */
+static int32_t work_of(const World *world, const Command *command) {
+    const Family *family = command->family ? family_find(world, command->player, command->family) : NULL;
+    int32_t work = command->units.count + (command->faction ? world->rosters[command->player].all.count : 0) +
+                   (family ? family->size : 0);
+    for (int32_t i = 0; command->mode != WORD_REPLACE && i < command->units.count; i++) {
+        const Unit *unit = world_unit(world, command->units.items[i]);
+        const Blob *blob = unit ? state_blobs(world->state, unit->blob) : NULL;
+        if (blob && blob->size != command->units.count) work += blob->listed / ORDERS_COPIED_PER_WORK;
+    }
+    return MAX_OF(work, 1);
+}
+
+/* A player can always resign. */
+static bool is_within_budget(World *world, const Command *command) {
+    int32_t *spent = &world->command_work[command->player], work = work_of(world, command);
+    if (work > LIMIT_COMMAND_WORK - *spent) return command->action == WORD_RESIGN;
+    *spent += work;
+    return true;
+}
+
 static Name route(Applying *applying) {
     World *world = applying->world;
     const Command *command = applying->command;
     Player *player = world_player(world, command->player);
-    if (player && command->input && state_entry(world->state, TABLE_VOIDS, player->voided, command->input)) {
-        world_remove_entry(world, TABLE_VOIDS, &player->voided, command->input);
-        return WORD_CANCELLED;
-    }
+    if (cancel_spend_void(world, command)) return WORD_CANCELLED;
     if (command->does_not_fit) return WORD_DOES_NOT_FIT;
     if (player && player->resigned) return WORD_PLAYER_OUT;
+    if (!is_within_budget(world, command)) return WORD_OVER_BUDGET;
     const Action *action = rules_meaning(world->rules, command->action)->action;
     return action ? command_order(applying, action) : command_built_in(applying);
 }
@@ -60,4 +83,10 @@ Name command_apply(World *world, const Command *command) {
     applying.event.reason = refusal ? refusal : applying.first_refusal;
     world->events.list.items[place].command = applying.event;
     return refusal;
+}
+
+void command_apply_inputs(World *world, const Command *commands, int32_t count) {
+    memset(world->command_work, 0, sizeof world->command_work);
+    for (int32_t i = 0; i < count; i++) command_apply(world, &commands[i]);
+    cancel_tidy(world);
 }

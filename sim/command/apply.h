@@ -6,6 +6,9 @@
 /* The command must have a sound shape. Returns why it was refused, or 0 if anyone took it. */
 Name command_apply(World *world, const Command *command);
 
+/* Begins a tick: gives each player its budget of work afresh, and applies the inputs. */
+void command_apply_inputs(World *world, const Command *commands, int32_t count);
+
 /* Takes a unit out of its blob, its tasks and the world. */
 void unit_retire(World *world, Unit *unit, Name reason, int32_t killer);
 
@@ -24,3 +27,9 @@ void command_answer(Applying *applying, int32_t unit, Name refusal);
 /* Each returns why nobody took the command, or 0. */
 Name command_order(Applying *applying, const Action *action);
 Name command_built_in(Applying *applying);
+Name command_cancel(Applying *applying);
+
+/* Whether an input was cancelled before its tick. */
+bool cancel_spend_void(World *world, const Command *command);
+/* Follows a tick's inputs. */
+void cancel_tidy(World *world);

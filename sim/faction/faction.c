@@ -31,6 +31,8 @@ void faction_start(const Actor *group, const Task *task) {
     while (*link) link = &state_jobs(group->world->state, *link)->next;
     Job *job = world_add_row(group->world, TABLE_JOBS);
     *link = job->link;
+    if (group->family)
+        holders_note(&group->world->holders, task->command, task->input, HOLDER_FAMILY, group->family->link);
     Actor actor = actor_of_job(group, job);
     stack_start(&actor, task_create(group->world, task), true);
 }

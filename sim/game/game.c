@@ -38,6 +38,8 @@ void game_destroy(Game *game) {
 }
 
 static void derive(Game *game) {
+    game->is_stale = false;
+    game->next_seed = -1;
     world_index(&game->world);
     nav_build(&game->world, game->cached_flows);
     game->world.events.list.count = game->world.events.steps.count = game->world.events.values.count = 0;
@@ -48,6 +50,8 @@ Game *game_clone(const Game *game) {
     if (!game->world.globals) return clone;
     state_copy(clone->world.state, game->world.state);
     derive(clone);
+    clone->is_stale = game->is_stale;
+    clone->next_seed = game->next_seed;
     return clone;
 }
 
@@ -65,22 +69,20 @@ bool game_reset(Game *game, uint32_t seed, Error *error) {
     return opening_place(&game->world, error);
 }
 
-/* A fork's rules may change which actions claim their targets. */
-static void count_claims(const World *world) {
-    EACH_ROW (Unit, unit, world->state, TABLE_UNITS) unit->claims = 0;
-    EACH_ROW (const Frame, frame, world->state, TABLE_FRAMES) {
-        Unit *target = world_unit(world, frame->target);
-        if (target && frame->started && world_action(world, frame->action)->claims) target->claims++;
-    }
-}
-
 bool game_restore(Game *game, const State *state, Error *error) {
     if (!restore_check(game->world.setup, state, error)) return false;
     state_copy(game->world.state, state);
-    EACH_ROW (Unit, unit, game->world.state, TABLE_UNITS) unit->sight = world_type(&game->world, unit)->sight;
     derive(game);
-    count_claims(&game->world);
+    game->is_stale = true;
     return true;
+}
+
+void game_reseed(Game *game, uint32_t seed) {
+    game->next_seed = seed;
+}
+
+const Warnings *game_warnings(const Game *game) {
+    return &game->world.setup->warnings;
 }
 
 bool game_read_command(const Game *game, const cJSON *json, Command *command, Error *error) {
@@ -117,7 +119,8 @@ GameFacts game_facts(const Game *game) {
                        .ticks_per_second = setup->rules.ticks_per_second,
                        .width = setup->map.width,
                        .height = setup->map.height,
-                       .fog = setup->fog};
+                       .fog = setup->fog,
+                       .seed = setup->seed};
     for (int32_t i = 0; i < setup->player_count; i++) facts.bots |= (uint32_t)(setup->seats[i].bot != NULL) << (i + 1);
     return facts;
 }
@@ -143,13 +146,20 @@ void game_each_bot_edge(const Game *game, void (*visit)(void *context, const Bot
 }
 
 bool game_check_document(DocumentKind kind, const cJSON *document, const cJSON *rules, Error *error) {
+    return game_review_document(kind, document, rules, NULL, error);
+}
+
+bool game_review_document(DocumentKind kind, const cJSON *document, const cJSON *rules, Warnings *warnings,
+                          Error *error) {
     Setup setup = {0};
     Reader reader = {kind == DOCUMENT_RULES ? document : rules, error, false};
     Loader loader = {&reader, &setup, &vocabulary};
     if (reader.root) load_rules(&loader, reader.root);
     reader.root = document;
+    if (kind != DOCUMENT_RULES) setup.warnings.count = 0;
     if (!reader.failed && kind == DOCUMENT_MAP) load_map(&loader, document);
     if (!reader.failed && kind == DOCUMENT_BOT) load_bot(&loader, document);
+    if (!reader.failed) warnings_append(warnings, &setup.warnings);
     setup_free(&setup);
     return !reader.failed;
 }

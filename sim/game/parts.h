@@ -19,6 +19,9 @@ struct Game {
     SharedSetup *shared;
     World world;
     int32_t cached_flows;
+    /* What the next tick begins with. */
+    bool is_stale;     /* the state was restored, perhaps from other rules or an older engine */
+    int64_t next_seed; /* -1 to keep the seed */
 };
 
 extern const Vocabulary vocabulary;
@@ -34,3 +37,7 @@ bool restore_check(const Setup *setup, const State *state, Error *error);
 
 /* Whether its stacks, dealers and blobs hang together as the engine leaves them. */
 bool restore_check_tasks(const State *state, Error *error);
+
+/* Sets what a state takes from the rules, and what an old one lacks. It changes no state that these rules and this
+ * engine made, so a match plays the same however often it is restored. */
+void refresh_from_rules(World *world);

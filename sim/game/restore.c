@@ -133,6 +133,8 @@ bool restore_check(const Setup *setup, const State *state, Error *error) {
     EACH_ROW (const Entry, entry, state, TABLE_STOCKS)
         if (stock_amount(entry) && !meaning(&check, entry->key)->is_resource)
             return in_use(&check, "resource", entry->key);
+    EACH_ROW (const Entry, entry, state, TABLE_PAYMENTS)
+        if (entry->value && !meaning(&check, entry->key)->is_resource) return in_use(&check, "resource", entry->key);
     return check_counts(&check) && check_owners(&check) && check_units(&check) && check_actions(&check) &&
            restore_check_tasks(state, error);
 }

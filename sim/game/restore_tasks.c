@@ -12,6 +12,7 @@ static bool damaged(Error *error, const char *what, int32_t id) {
 /* Only a root that is still going has an order or a dealer, and none has both. */
 static bool frame_is_sound(const State *state, const Frame *frame) {
     const Order *order = state_orders(state, frame->order);
+    if (frame->paid && !frame->is_root) return false;
     if (frame->interrupts > 1 || ((order || frame->dealer) && (!frame->is_root || frame->ended))) return false;
     return !order || (!frame->dealer && frame->channel == WORD_BODY && frame->command == order->id &&
                       frame->input == order->input);

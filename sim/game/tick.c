@@ -69,12 +69,22 @@ static void judge_victory(World *world) {
     }
 }
 
+static void begin_tick(Game *game) {
+    World *world = &game->world;
+    world->events.list.count = world->events.steps.count = world->events.values.count = 0;
+    world->globals->tick++;
+    if (game->is_stale) refresh_from_rules(world);
+    if (game->next_seed >= 0) world->globals->seed = (int32_t)(uint32_t)game->next_seed;
+    game->is_stale = false;
+    game->next_seed = -1;
+}
+
 void game_tick(Game *game, const Command *commands, int32_t count) {
     World *world = &game->world;
     int32_t players[LIMIT_PLAYERS], player_count = game->world.setup->player_count;
-    world->events.list.count = world->events.steps.count = world->events.values.count = 0;
-    world->globals->tick++;
-    for (int32_t i = 0; i < count; i++) command_apply(world, &commands[i]);
+
+    begin_tick(game);
+    command_apply_inputs(world, commands, count);
     shuffle_players(world, players, player_count);
     for (int32_t i = 0; i < player_count; i++)
         if (game->world.setup->seats[players[i] - 1].bot)

@@ -57,10 +57,21 @@ void bank_pay(World *world, int32_t player, Amounts cost, Link *to) {
     }
 }
 
-void bank_refund(World *world, int32_t player, Amounts cost) {
-    for (int32_t i = 0; i < cost.count; i++) {
-        stock_add(world, &world->globals->spent, cost.items[i].resource, -cost.items[i].amount);
-        stock_add(world, &world_player(world, player)->stock, cost.items[i].resource, cost.items[i].amount);
+void payment_note(World *world, Frame *root, Amounts cost) {
+    for (int32_t i = MAX_OF(cost.count, 1) - 1; i >= 0; i--) {
+        Entry *payment = table_add(&world->state->tables[TABLE_PAYMENTS], root->id);
+        payment->key = cost.count ? cost.items[i].resource : 0;
+        payment->value = cost.count ? cost.items[i].amount : 0;
+        payment->next = root->paid;
+        root->paid = payment->link;
+    }
+}
+
+void payment_refund(World *world, int32_t player, Frame *root) {
+    EACH_LINKED (Entry, payment, world->state, TABLE_PAYMENTS, player ? root->paid : 0, next) {
+        stock_add(world, &world->globals->spent, payment->key, -payment->value);
+        stock_add(world, &world_player(world, player)->stock, payment->key, payment->value);
+        payment->value = 0;
     }
 }
 

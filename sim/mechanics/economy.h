@@ -21,7 +21,9 @@ bool bank_covers(const World *world, int32_t player, Amounts cost);
 
 /* Moves a cost, which the bank must cover, to another stock. */
 void bank_pay(World *world, int32_t player, Amounts cost, Link *to);
-void bank_refund(World *world, int32_t player, Amounts cost);
+/* Notes on a task what it cost, so that a refund gives back just that, whatever the rules say by then. */
+void payment_note(World *world, Frame *root, Amounts cost);
+void payment_refund(World *world, int32_t player, Frame *root);
 
 /* How much more of a resource a building takes, and how much it can hand out. 0 unless it is a
  * finished depot for that resource. */

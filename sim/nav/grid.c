@@ -60,7 +60,8 @@ void grid_add(Grid *grid, const Unit *unit) {
                    .mobile = unit_is_mobile(unit),
                    .owner = (uint8_t)(unit->kind == WORD_RESOURCE ? OWNER_NODES : unit->player)};
     grid->widest = MAX_OF(grid->widest, unit->radius);
-    if (body->mobile) grid->widest_unit = MAX_OF(grid->widest_unit, unit->radius);
+    if (body->mobile && !grid->units_by_radius[unit->radius]++)
+        grid->widest_unit = MAX_OF(grid->widest_unit, unit->radius);
     for (Layer layer = !body->mobile; layer < LAYER_COUNT; layer++)
         enter(grid, layer, unit->link, cell_of(grid, layer, body->at));
 }
@@ -69,6 +70,8 @@ void grid_remove(Grid *grid, Link link) {
     const Body *body = &grid->bodies.items[link];
     for (Layer layer = !body->mobile; layer < LAYER_COUNT; layer++)
         leave(grid, layer, link, cell_of(grid, layer, body->at));
+    if (body->mobile) grid->units_by_radius[body->radius]--;
+    while (grid->widest_unit && !grid->units_by_radius[grid->widest_unit]) grid->widest_unit--;
 }
 
 void grid_move(Grid *grid, Link link, Point to) {

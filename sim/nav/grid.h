@@ -33,8 +33,11 @@ typedef struct Grid {
     uint32_t *owners;                    /* for each coarse cell, who is in it */
     uint16_t (*counts)[OWNER_NODES + 1]; /* and how many of each */
     VEC(Body) bodies;
-    VEC(Link) before;            /* the lists' backward links, LAYER_COUNT for each body */
-    int32_t widest_unit, widest; /* radii, of mobile units and of all */
+    VEC(Link) before; /* the lists' backward links, LAYER_COUNT for each body */
+    /* Radii. That of the widest mobile unit sizes a throng, and so is exact. That of all only bounds searches, and
+     * never falls. */
+    int32_t widest_unit, widest;
+    uint16_t units_by_radius[ONE + 1];
 } Grid;
 
 void grid_init(Grid *grid, const Map *map);

@@ -121,6 +121,11 @@ void nav_set_stance(World *world, Unit *unit, Stance stance) {
     world->nav->grid.bodies.items[unit->link].stance = (uint8_t)stance;
 }
 
+void nav_set_sight(World *world, Unit *unit, int32_t sight) {
+    unit->sight = sight;
+    world->nav->farthest_sight = MAX_OF(world->nav->farthest_sight, sight);
+}
+
 int32_t nav_region_near(const World *world, Point point) {
     Point room;
     return nav_standing_room(world, point, &room) ? terrain_region(&world->nav->terrain, tile_at(room)) : 0;

@@ -48,6 +48,7 @@ void nav_enter(World *world, Unit *unit);
 void nav_leave(World *world, Unit *unit);
 
 void nav_set_stance(World *world, Unit *unit, Stance stance);
+void nav_set_sight(World *world, Unit *unit, int32_t sight);
 
 /* The place nearest to a point of the map where a unit fits. False if all ground is taken. */
 bool nav_standing_room(const World *world, Point near, Point *room);

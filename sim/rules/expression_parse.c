@@ -220,8 +220,9 @@ static const Expression *parse_word(Parser *parser, char sort) {
     take_word(parser, word);
     Suggestion suggestion = {.typed = word};
     const Symbol *symbol = find_symbol(constants, COUNT_OF(constants), word);
-    if (!symbol && context->parameters)
-        symbol = find_symbol(context->parameters->items, context->parameters->count, word);
+    Symbols *parameters = context->parameters;
+    if (!symbol && parameters && (symbol = find_symbol(parameters->items, parameters->count, word)))
+        parameters->items[symbol - parameters->items].is_read = true;
     if (symbol) return make(parser, symbol->meaning);
 
     const Sensor *sensor = find_sensor(parser, word);

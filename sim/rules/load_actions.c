@@ -208,7 +208,7 @@ void load_actions(const Loader *loader, const cJSON *table) {
     JSON_EACH (member, loader->reader, table) check_channel(loader, member, action_of(loader, member));
 }
 
-const Reflex *load_reflex(const Loader *loader, const cJSON *node) {
+Reflex *load_reflex(const Loader *loader, const cJSON *node) {
     Reader *reader = loader->reader;
     Reflex *reflex = LOADER_NEW(loader, Reflex, 1);
     load_heading(loader, node, "about if do with priority every");

@@ -217,11 +217,13 @@ void load_rules(const Loader *loader, const cJSON *document) {
     const cJSON *reflexes = section(loader, document, "reflexes"), *units = json_need(reader, document, "units");
     const cJSON *upgrades = json_get(document, "upgrades"), *abilities = json_get(document, "abilities");
     JSON_EACH (member, reader, reflexes) {
-        const Reflex *reflex = load_reflex(loader, member);
-        meaning_of(loader, member)->reflex = reflex;
+        Reflex *reflex = load_reflex(loader, member);
+        reflex->name = load_new_name(loader, member, member->string);
+        meaning_to_fill(loader, reflex->name)->reflex = reflex;
     }
     JSON_EACH (member, reader, units) load_type(loader, member, meaning_of(loader, member)->type);
     JSON_EACH (member, reader, upgrades) load_upgrade(loader, member, meaning_of(loader, member)->upgrade);
     JSON_EACH (member, reader, abilities) load_ability(loader, member, meaning_of(loader, member)->ability);
     load_society(loader, json_get(document, "families"), json_get(document, "start"));
+    if (!reader->failed) review_rules(loader, document);
 }

@@ -53,6 +53,7 @@ void load_setup(const Loader *loader, const cJSON *document) {
 
 void setup_free(Setup *setup) {
     free(setup->rules.meanings.items);
+    free(setup->warnings.items);
     names_free(&setup->names);
     arena_free(&setup->arena);
 }

@@ -12,6 +12,9 @@ typedef struct Loader {
 
 #define LOADER_NEW(loader, Type, count) ARENA_NEW(&(loader)->setup->arena, Type, count)
 
+#define LOADER_WARN(loader, code, node, ...) \
+    warnings_add(&(loader)->setup->warnings, code, (loader)->reader->root, node, __VA_ARGS__)
+
 /* Keys that any document may have. */
 #define DOCUMENT_KEYS "$schema format name about extends "
 
@@ -48,6 +51,7 @@ Placements load_placements(const Loader *loader, const cJSON *node, int32_t play
 typedef struct Symbol {
     const char *text;
     Expression meaning;
+    bool is_read;
 } Symbol;
 
 typedef struct Symbols {
@@ -60,7 +64,8 @@ typedef struct Context {
     const Loader *loader;
     int has;      /* NEEDS_ bits */
     ValueType it; /* what a pick is choosing among */
-    const Symbols *parameters, *memories, *slots;
+    Symbols *parameters;
+    const Symbols *memories, *slots;
     uint64_t filled_slots;
 } Context;
 
@@ -80,8 +85,10 @@ extern const ValueType argument_types[ARGUMENT_COUNT];
 extern const char *const argument_keys[ARGUMENT_COUNT];
 
 void load_actions(const Loader *loader, const cJSON *table);
-const Reflex *load_reflex(const Loader *loader, const cJSON *node);
+Reflex *load_reflex(const Loader *loader, const cJSON *node);
 void load_rules(const Loader *loader, const cJSON *document);
+/* Warns of the parts of loaded rules that nothing can lead to. */
+void review_rules(const Loader *loader, const cJSON *document);
 
 /* With no rules loaded, the types that a map places are not checked. */
 void load_map(const Loader *loader, const cJSON *document);

@@ -121,7 +121,7 @@ typedef struct Reflex {
     Aim aim;
     const Action *action;
     int32_t priority, every;
-    Name text;
+    Name name, text;
 } Reflex;
 
 typedef struct Reflexes {
@@ -203,6 +203,12 @@ static inline bool rules_type_is(const Rules *rules, const UnitType *type, Name 
 static inline const Recipe *rules_recipe(const Rules *rules, Name name) {
     const Meaning *meaning = rules_meaning(rules, name);
     return meaning->type ? &meaning->type->recipe : meaning->upgrade ? &meaning->upgrade->recipe : NULL;
+}
+
+/* What is produced appears where its maker stands, so a structure has no ground for another. */
+static inline bool rules_can_produce(const Rules *rules, Name maker_kind, Name made) {
+    const UnitType *type = rules_meaning(rules, made)->type;
+    return !type || type->kind == WORD_UNIT || maker_kind == WORD_UNIT;
 }
 
 static inline bool name_listed(NameList list, Name name) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "debrief/command.h"
+#include "debrief/warning.h"
 #include "rules/rules.h"
 
 typedef struct Placement {
@@ -85,6 +86,7 @@ typedef struct Setup {
     uint32_t seed;
     bool fog, conquest, has_units;
     Placements units;
+    Warnings warnings;
 } Setup;
 
 /* What a command's action asks of its other fields. */

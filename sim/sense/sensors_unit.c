@@ -32,10 +32,35 @@ static bool has_orders(const World *world, const Unit *unit) {
     return false;
 }
 
+/* Counts of other players' units would tell a bot what the fog hides. A unit's own rules may use them. */
+static bool sees_part(const Scope *scope) {
+    return scope->is_bot && scope->world->setup->fog;
+}
+
+static int32_t own_claims(const Scope *scope, const Unit *target) {
+    const Roster *roster = &scope->world->rosters[scope->player];
+    int32_t count = 0;
+    for (int32_t i = 0; i < roster->all.count && count < target->claims; i++)
+        for (int channel = 0; channel < CHANNEL_COUNT; channel++)
+            EACH_LINKED (const Frame, frame, scope->world->state, TABLE_FRAMES,
+                         *unit_stack(roster->all.items[i], channel_name(channel)), next)
+                count += frame->target == target->id && world_action(scope->world, frame->action)->claims;
+    return count;
+}
+
 static int32_t claims_of_others(const Scope *scope, const Unit *unit) {
     const Frame *frame = scope->frame;
-    return unit->claims -
+    return (sees_part(scope) ? own_claims(scope, unit) : unit->claims) -
            (frame && frame->started && frame->target == unit->id && world_action(scope->world, frame->action)->claims);
+}
+
+static int32_t miners_seen(const Scope *scope, const Unit *node) {
+    if (!sees_part(scope) || !node->miners) return node->miners;
+    int32_t count = 0;
+    EACH_ROW (const Unit, unit, scope->world->state, TABLE_UNITS)
+        count += unit->body && state_frames(scope->world->state, unit->body)->seat == node->id &&
+                 scope_unit(scope, unit->id);
+    return count;
 }
 
 static Name given_or_cargo(const Scope *scope, Value resource) {
@@ -89,7 +114,7 @@ OF_UNIT(attacker, 0, value_of_unit(scope_unit(scope, unit->attacker)))
 OF_UNIT(left, 0, whole(unit->amount))
 OF_UNIT(yields, 0, world_type(world, unit)->yields)
 OF_UNIT(seats, 0, whole(world_type(world, unit)->seats))
-OF_UNIT(has_room, 0, unit->amount && unit->miners < world_type(world, unit)->seats)
+OF_UNIT(has_room, 0, unit->amount && miners_seen(scope, unit) < world_type(world, unit)->seats)
 OF_UNIT(claims, 0, whole(claims_of_others(scope, unit)))
 OF_UNIT(accepts, 0, unit->player == scope->player && depot_room(world, unit, given_or_cargo(scope, given[1])))
 OF_UNIT(can_make, 1, name_listed(world_type(world, unit)->makes, (Name)given[0]))
@@ -139,7 +164,7 @@ const Sensor unit_sensors[] = {
     SENSOR_ROW(yields,      "u",  NAME,   0, "a node's resource"),
     SENSOR_ROW(seats,       "u",  NUMBER, 0, "how many may mine a node at once"),
     SENSOR_ROW(has_room,    "u",  TRUTH,  0, "whether one more could mine a node now"),
-    SENSOR_ROW(claims,      "u",  NUMBER, 0, "other actions with `claims` that are aimed at it"),
+    SENSOR_ROW(claims,      "u",  NUMBER, 0, "other actions with `claims` that are aimed at it; for a bot under fog, its own"),
     SENSOR_ROW(accepts,     "uR", TRUTH,  0, "whether it is an own depot with room for the resource, or for the cargo"),
     SENSOR_ROW(stock,       "ur", NUMBER, 0, "how much a depot can hand out"),
     SENSOR_ROW(need,        "u",  NAME,   0, "the first material that a site lacks"),

@@ -16,6 +16,8 @@ void world_free(World *world) {
         free(world->rosters[player].families.items);
     }
     void *blocks[] = {world->ids,
+                      world->holders.heads,
+                      world->holders.chains.items,
                       world->hits.items,
                       world->deaths.items,
                       world->order_ends.items,
@@ -136,6 +138,7 @@ void world_clear_entries(World *world, TableId table, Link *list) {
 void world_report(World *world, const Unit *unit, UnitEvent event) {
     event.unit = unit->id;
     event.player = unit->player;
+    event.at = unit_position(unit);
     event.family = unit->family ? state_families(world->state, unit->family)->number : 0;
     world_event(world, EVENT_UNIT)->unit = event;
 }

@@ -8,6 +8,7 @@
 #include "base/geometry.h"
 #include "debrief/event.h"
 #include "rules/setup.h"
+#include "world/holders.h"
 
 /* A blow that lands when the tick's damage is applied. */
 typedef struct Hit {
@@ -51,6 +52,10 @@ typedef struct World {
     Roster rosters[LIMIT_PLAYERS + 1]; /* nodes are in none */
     Ints members_before;               /* see members.c */
     struct Nav *nav;
+
+    /* Of this tick alone. */
+    Holders holders;
+    int32_t command_work[LIMIT_PLAYERS + 1];
 
     VEC(Hit) hits;
     VEC(Death) deaths;
@@ -125,7 +130,7 @@ static inline Event *world_event(World *world, EventKind kind) {
     return event;
 }
 
-/* Records something that happened to a unit. Its id, player and family are filled in. */
+/* Records something that happened to a unit. Its id, player, family and place are filled in. */
 void world_report(World *world, const Unit *unit, UnitEvent event);
 
 static inline bool unit_is_mobile(const Unit *unit) {

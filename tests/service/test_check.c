@@ -56,8 +56,9 @@ static const struct {
      "at /units/base/makes/0: inherited from 'skirmish': unknown"},
     {"{'extends': 'rush', 'rules': 'vilage'}", "at /rules: unknown rules 'vilage'; the nearest known is 'village'"},
     {"{'extends': 'rush', 'grahps': {}}", "at /grahps: unknown field 'grahps'; the nearest known is 'graphs'"},
-    {"{'graphs': {'g': {'nodes': {'a': {'do': {'action': 'resign'}}, 'b': {'if': 'false', 'then': ['a']}}}}}",
-     "at /graphs/g: the first node, 'a', is a child of 'b'; say where the walk starts with 'root'"},
+    {"{'graphs': {'g': {'nodes': {'a': {'do': {'action': 'resign'}}, 'b': {'if': 'false', 'then': ['a']}, 'c': "
+     "{'then': ['a']}}}}}",
+     "at /graphs/g: nothing leads to 'b', nor to 'c'; say where the walk starts with 'root'"},
     {"{'rows': ['..', '.']}", "at /rows/1: this row has 1 tiles"},
     {"type octile\nheight 2\nwidth 2\nmap\n..\n", "the file ends after 1 rows"},
     {"{'players': [{}, {'bot': 'rsuh'}]}", "at /players/1/bot: unknown bot 'rsuh'; the nearest known is 'rush'"},

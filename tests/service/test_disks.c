@@ -38,20 +38,20 @@ static const Ailment bad_write = {false, false, SQLITE_IOERR_WRITE, EIO}, full =
 static const Ailment *const ailments[] = {&bad_write, &full, &bad_sync, &full_at_sync};
 
 static Store *store;
-static Pool *hall;
+static Pool *pool;
 static int64_t spare; /* the latest fork */
 static Error error;
 
 static bool open_service(const char *name, bool sync_full) {
     store = store_open(scratch_path(name), STORE_SERVE, sync_full, &error);
-    hall = store ? pool_open(store, DEFAULT_MOST_LIVE, DEFAULT_IDLE_MS) : NULL;
+    pool = store ? pool_open(store, DEFAULT_MOST_LIVE, DEFAULT_IDLE_MS) : NULL;
     return store;
 }
 
 static void close_service(void) {
-    if (hall) pool_close(hall);
+    if (pool) pool_close(pool);
     store_close(store);
-    hall = NULL;
+    pool = NULL;
     store = NULL;
 }
 
@@ -61,12 +61,12 @@ static cJSON *json(const char *text) {
 
 static bool create_from(const char *setup) {
     int64_t match;
-    return pool_create(hall, cJSON_Duplicate(json(setup), true), &match, &error);
+    return pool_create(pool, cJSON_Duplicate(json(setup), true), &match, NULL, &error);
 }
 
 static bool request(bool (*serve)(Pool *, int64_t, cJSON *, Caller, Writer *, Error *), const char *body) {
     Text reply = {0};
-    bool ok = serve(hall, 1, json(body), (Caller){0}, &(Writer){.text = &reply}, &error);
+    bool ok = serve(pool, 1, json(body), (Caller){0}, &(Writer){.text = &reply}, &error);
     text_free(&reply);
     return ok;
 }
@@ -89,29 +89,29 @@ static bool step(void) {
 
 static bool change_pace(void) {
     static int speed = 1;
-    return pool_patch(hall, 1, json(test_format("{'speed': %d}", ++speed)), &error);
+    return pool_patch(pool, 1, json(test_format("{'speed': %d}", ++speed)), &error);
 }
 
 static bool fork_first(void) {
-    return pool_fork(hall, 1, json("{'tick': 20}"), &spare, &error);
+    return pool_fork(pool, 1, json("{'tick': 20}"), &spare, NULL, &error);
 }
 
 static bool delete_spare(void) {
-    return pool_delete(hall, spare, &error);
+    return pool_delete(pool, spare, &error);
 }
 
 static bool put_document(void) {
     static int width = 16;
     bool is_new;
     return library_put(store, DOCUMENT_MAP, "mine", json(test_format("{'width': %d, 'height': 16}", ++width)), &is_new,
-                       &error);
+                       NULL, &error);
 }
 
 static bool run_batch(void) {
     int64_t match;
     Committer *committer = committer_start(store);
     cJSON *setup = plan_complete(NULL, cJSON_Duplicate(json(SETUP_WITH("")), true), &error);
-    bool ok = batch_run(committer, setup, 40, NULL, &match, &error);
+    bool ok = batch_run(committer, setup, 40, NULL, &match, NULL, &error);
     cJSON_Delete(setup);
     committer_stop(committer);
     return ok;
@@ -270,7 +270,7 @@ TEST(a_commit_that_failed_at_its_sync_stays_undone_beside_a_reader) {
     Db *reader = store_read(store, &error);
     ck_assert_int_eq(db_int(reader, "SELECT count(*) FROM matches", ""), 1);
     disk_fail(&bad_sync, 0);
-    ck_assert(!pool_delete(hall, 1, &error) && disk_heal() == 1);
+    ck_assert(!pool_delete(pool, 1, &error) && disk_heal() == 1);
     ck_assert_str_eq(visible_after_a_crash(), before);
     ck_assert(store_release(store, reader, true, &error));
     close_service();
@@ -280,15 +280,15 @@ TEST(a_delete_that_fails_leaves_its_match_in_play) {
     disk_install();
     ck_assert(open_service("a.db", true) && create() && step());
     disk_fail(&full, 0);
-    ck_assert(!pool_delete(hall, 1, &error) && disk_heal());
-    ck_assert_int_eq(pool_peek(hall, 1), 30);
+    ck_assert(!pool_delete(pool, 1, &error) && disk_heal());
+    ck_assert_int_eq(pool_peek(pool, 1), 30);
     ck_assert(step());
     assert_all_is_sound();
     close_service();
 }
 
 static int64_t recorded_tick(void) {
-    pool_settle(hall, 1);
+    pool_settle(pool, 1);
     return query_int("a.db", "SELECT tick FROM matches WHERE match_id = 1");
 }
 
@@ -304,7 +304,7 @@ TEST(a_realtime_match_waits_out_a_full_disk) {
     AWAIT(disk_failures() > failures);
     disk_heal();
     AWAIT(query_int("a.db", "SELECT tick FROM matches") > tick);
-    ck_assert(command() && pool_patch(hall, 1, json("{'paused': true}"), &error));
+    ck_assert(command() && pool_patch(pool, 1, json("{'paused': true}"), &error));
     ck_assert_int_eq(query_int("a.db", "SELECT count(*) FROM inputs"), 2);
     assert_all_is_sound();
     close_service();

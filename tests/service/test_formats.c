@@ -1,6 +1,12 @@
 /* Files of each released format open whole. */
 #include "debrief/game.h"
+#include "store/store.h"
+#include "support/disk.h"
+#include "support/query.h"
 #include "support/server.h"
+
+#include <sys/wait.h>
+#include <unistd.h>
 
 #define FOLDER "tests/fixtures/format1/"
 
@@ -37,6 +43,24 @@ TEST(a_database_of_format_1_opens_whole) {
     ck_assert_str_eq(text_at(api_get(server, "/bots/keen"), "about"), "A stored bot.");
     ck_assert_int_eq(int_at(api_get(server, "/matches/2/inputs?pending=true"), "inputs/0/tick"), 400);
     for (int match = 1; match <= 3; match++) assert_usable(server, match);
+
+    ck_assert_str_eq(
+        query_rows("database.db", "SELECT match_id, from_tick, engine, bots FROM match_spans WHERE match_id <= 3"),
+        "1|0|1|[null,\"keen\"]\n2|0|1|[\"elder\"]\n3|0|1|[null,\"keen\"]\n3|51|1|[null,\"keen\"]");
+    const cJSON *step = expect(api(server, "POST /matches/2/step", "{'to': 450}"), 200);
+    assert_json(step, "results/0/tick", "400");
+    assert_contains(cli_ok("verify", "2", "--db", "database.db"), "ok, 450 ticks; replayed 306 to 450");
+}
+
+TEST(a_fork_of_format_1_takes_its_past_from_the_parent_if_that_is_there) {
+    copy_in("database.db");
+    expect_exit(
+        shell("sqlite3 database.db 'UPDATE match_row SET engine = 0 WHERE match_id = 1' && cp database.db orphan.db &&"
+              " sqlite3 orphan.db 'UPDATE match_row SET hidden = 1 WHERE match_id = 1'"),
+        0);
+    const char *sql = "SELECT from_tick, engine, bots NOT NULL FROM match_spans WHERE match_id = 3";
+    assert_contains(cli_ok("sql", "--db", "database.db", "--format", "csv", sql), "\n0,0,1\r\n51,1,1");
+    assert_contains(cli_ok("sql", "--db", "orphan.db", "--format", "csv", sql), "\n0,,0\r\n51,1,1");
 }
 
 TEST(an_export_of_format_1_opens_and_imports_whole) {
@@ -45,4 +69,40 @@ TEST(an_export_of_format_1_opens_and_imports_whole) {
     assert_rows("a.db", "export.sums");
     assert_rows("export.db", "export.sums");
     assert_usable(server_start("a.db"), 1);
+}
+
+static bool migrate_unless_killed(int sound_writes) {
+    pid_t child = fork();
+    if (!child) {
+        disk_install();
+        disk_fail(&(Ailment){.kills = true}, sound_writes);
+        Store *store = store_open(scratch_path("database.db"), STORE_CHANGE, true, &(Error){0});
+        store_close(store);
+        _exit(!store);
+    }
+    int status;
+    waitpid(child, &status, 0);
+    ck_assert(WIFSIGNALED(status) || !WEXITSTATUS(status));
+    return !WIFSIGNALED(status);
+}
+
+static const char *dump(void) {
+    return expect_exit(shell("sqlite3 database.db 'PRAGMA integrity_check' 'PRAGMA user_version' .dump | cksum"), 0)
+        .out;
+}
+
+TEST(a_migration_killed_at_any_write_leaves_the_old_file_or_the_new) {
+    copy_in("database.db");
+    const char *old = dump();
+    ck_assert(migrate_unless_killed(INT32_MAX));
+    const char *new = dump();
+    int olds = 0, news = 0;
+    for (bool is_done = false; !is_done;) {
+        copy_in("database.db");
+        is_done = migrate_unless_killed(olds + news);
+        const char *found = dump();
+        ck_assert_msg(!strcmp(found, old) || !strcmp(found, new), "after %d writes", olds + news);
+        ++*(strcmp(found, old) ? &news : &olds);
+    }
+    ck_assert(olds > 10 && news > 10);
 }

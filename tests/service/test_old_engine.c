@@ -1,6 +1,9 @@
 /* A match that another engine recorded. tools/make/trust.mk builds that engine beside the binary under test. */
 #include "debrief/game.h"
+#include "support/query.h"
 #include "support/server.h"
+
+#include <unistd.h>
 
 #define SETUP                                                                                            \
     "{'seed': 1, 'map': {'width': 16, 'height': 16}, 'victory': 'none', 'players': [{}], 'clock': '%s'," \
@@ -16,7 +19,7 @@ static Server *serve_with_old_engine(void) {
     return server;
 }
 
-TEST(it_is_read_as_it_was_played_and_goes_on_as_a_fork) {
+TEST(it_is_read_as_it_was_played_and_goes_on_in_place_or_as_a_fork) {
     Server *server = serve_with_old_engine();
     expect(api(server, "POST /matches", SETUP, "step"), 201);
     const cJSON *seen =
@@ -32,10 +35,6 @@ TEST(it_is_read_as_it_was_played_and_goes_on_as_a_fork) {
     assert_json(why, "chain/0/kind", "'action'");
     assert_json(why, "chain/-1/kind", "'input'");
 
-    assert_contains(text_at(expect_problem(api(server, "POST /matches/1/step", "{}"), 409, "other_engine"), "detail"),
-                    test_format("engine 0 recorded match 1, and this is engine %d; fork it at tick 50", ENGINE_NUMBER));
-    expect_problem(api(server, "POST /matches/1/commands", "{'player': 1, 'action': 'wait'}"), 409, "other_engine");
-
     const cJSON *verdict = expect(api(server, "POST /matches/1/verify", NULL), 200);
     ck_assert(!bool_at(verdict, "ok"));
     assert_json(verdict, "recorded_engine", "0");
@@ -48,13 +47,18 @@ TEST(it_is_read_as_it_was_played_and_goes_on_as_a_fork) {
                 "4.3");
     assert_json(expect(api(server, "POST /matches/2/verify", NULL), 200), "ok", "true");
     assert_json(api_get(server, "/matches/1/diff/2"), "divergence/tick", "31");
+
+    assert_json(expect(api(server, "POST /matches/1/step", "{'ticks': 10, 'observe': true}"), 200), "state/units/0/x",
+                "6.1");
+    ck_assert_str_eq(query_rows("a.db", "SELECT from_tick, engine FROM match_spans WHERE match_id = 1"),
+                     test_format("0|0\n51|%d", ENGINE_NUMBER));
+    assert_contains(cli_ok("verify", "1", "--db", "a.db"), "ok, 60 ticks; replayed 51 to 60");
 }
 
-TEST(its_clock_stands_still_and_the_log_says_why) {
+TEST(its_clock_runs_on_after_the_upgrade) {
     Server *server = serve_with_old_engine();
     expect(api(server, "POST /matches", SETUP, "realtime"), 201);
     server_restart(server);
-    expect(api(server, "POST /matches/1/fork", "{'clock': 'realtime'}"), 201);
-    expect(api(server, "DELETE /matches/1", NULL), 200);
-    assert_contains(server_stop(server).err, "match 1 cannot run: engine 0 recorded");
+    while (int_at(api_get(server, "/matches/1"), "engine") != ENGINE_NUMBER) usleep(10000);
+    assert_json(expect(api(server, "POST /matches/1/verify", NULL), 200), "ok", "true");
 }

@@ -188,3 +188,29 @@ TEST(a_dead_member_leaves_its_blob_and_later_commands_are_partial) {
     ck_assert_str_eq(scene_list(scene, "status", "command action=hold"), "partial");
     ck_assert_str_eq(scene_activity(scene, 2), "holding");
 }
+
+TEST(a_players_commands_may_ask_only_so_much_of_one_tick) {
+    Scene *scene =
+        scene_create("{'map': {'width': 64, 'height': 64}, 'units': '1000 worker 1 1.5 1.5; worker 2 60 60'}");
+    for (int i = 0; i < LIMIT_COMMAND_WORK / 1000 + 2; i++)
+        scene_send(scene, "{'action': 'train', 'faction': true, 'type': 'worker'}");
+    scene_send(scene, "{'player': 2, 'action': 'stop', 'faction': true}");
+    scene_run(scene, 1);
+    ck_assert_int_eq(scene_count(scene, "answer"), LIMIT_COMMAND_WORK + 1);
+    ck_assert_str_eq(scene_list(scene, "input", "command reason=over_budget"), "61 62");
+    scene_order(scene, "{'action': 'stop', 'faction': true}");
+}
+
+TEST(a_cancel_finds_what_was_ordered_after_an_earlier_cancel_of_the_same_tick) {
+    Scene *scene =
+        scene_create("{'players': [{'bank': {'minerals': 50}}], 'units': 'base 1 9.5 9.5; 2 worker 1 1.5 1.5'}");
+    scene_send(scene, "{'action': 'cancel', 'command': 99}");
+    scene_send(scene, "{'action': 'move', 'units': [2, 3], 'x': 20, 'y': 2}");
+    scene_send(scene, "{'action': 'move', 'units': [3], 'x': 20, 'y': 20, 'mode': 'queue'}");
+    scene_send(scene, "{'action': 'train', 'units': [1], 'type': 'worker'}");
+    scene_send(scene, "{'action': 'cancel', 'command': 2}");
+    scene_order(scene, "{'action': 'cancel', 'input': 4}");
+    ck_assert_str_eq(scene_stack(scene, 2), "");
+    ck_assert_str_eq(scene_list(scene, "command", "push"), "3");
+    ck_assert_int_eq(scene_bank(scene, 1, "minerals"), 50);
+}

@@ -238,3 +238,26 @@ TEST(jobs_counts_for_the_faction_or_for_one_family) {
     scene_order(scene, "{'action': 'stockpile', 'family': 2, 'type': 'wood', 'amount': 50}");
     ck_assert_str_eq(next_trace(scene), "n+ $all=0; n+ $one=0; n+ $two=1; n+ $none=0; n+");
 }
+
+TEST(under_fog_a_bot_counts_no_hidden_claims_or_miners) {
+    Scene *scene = scene_create(
+        "{'fog': true, 'map': {'width': 64, 'height': 16}, 'units': 'base 1 3.5 3.5; minerals 0 55.5 8.5; worker 2 "
+        "54.6 8.5; worker 2 56.4 8.5',"
+        " 'players': [{'bot': {'graphs': {'g': {'every': 1, 'nodes': {'n': {'pick': {'patch': 'nearest_node(minerals, "
+        "centre)'}, 'then': ['leak']},"
+        " 'leak': {'if': 'claims($patch) > 0 or not has_room($patch)', 'do': {'action': 'wait'}}}}}}}, {}]}");
+    scene_order(scene, "{'player': 2, 'action': 'gather', 'units': [3, 4], 'target': 2}");
+    scene_run(scene, 20);
+    ck_assert(scene_unit(scene, 2)->claims == 2 && scene_unit(scene, 2)->miners == 2);
+    ck_assert_int_eq(scene_count(scene, "decision action_node=leak"), 0);
+}
+
+TEST(a_write_to_an_enemys_memory_shows_as_failed) {
+    Scene *scene = scene_create("{'units': 'worker 1 3 5; worker 2 6 5', 'players': [{'bot': {'unit_memory': {'last': "
+                                "'nowhere'}, 'graphs': {'g':"
+                                " {'nodes': {'n': {'set': {'@last(enemies)': 'centre', '@last(units)': 'centre'}, "
+                                "'do': {'action': 'wait'}}}}}}}, {}]}");
+    scene_run(scene, 1);
+    const TraceStep *steps = scene_log(scene)->steps.items;
+    ck_assert(!steps[0].passed && steps[0].reason == WORD_NOT_OWN && steps[1].passed && steps[2].passed);
+}

@@ -181,3 +181,11 @@ TEST(an_ability_with_range_acts_on_its_target) {
     scene_order(scene, "{'action': 'cast', 'units': [1], 'type': 'potion', 'target': 2}");
     ck_assert_str_eq(scene_list(scene, "reason", "pop action=cast"), "done out_of_reach cannot");
 }
+
+TEST(a_task_names_the_reflex_that_set_it_off) {
+    Scene *scene = scene_create("{'units': 'soldier 1 3 3; worker 2 6 3'}");
+    scene_run_until(scene, 10, "push action=attack");
+    const Frame *root = state_frames(scene_state(scene), scene_unit(scene, 1)->body);
+    while (!root->is_root) root = state_frames(scene_state(scene), root->next);
+    ck_assert_str_eq(scene_text(scene, root->reflex), "engage");
+}

@@ -54,7 +54,7 @@ static void rename_in(const Renaming *renaming, cJSON *node) {
     for (cJSON *child = node->child; child; child = child->next) {
         rename_in(renaming, child);
         if (!child->string || !is_one_of(node->string, " units actions upgrades abilities reflexes cost bank larder "
-                                                       "nodes parameters memory unit_memory pick set "))
+                                                       "graphs nodes parameters memory unit_memory pick set "))
             continue;
         char *key = memory_copy_text(renamed(renaming, child->string));
         cJSON_free(child->string);

@@ -255,3 +255,10 @@ TEST_EACH(cancel_refunds_a_site_until_labour_goes_into_it, has_begun, 2) {
     ck_assert_int_eq(scene_bank(scene, 1, "minerals"),
                      1000 - has_begun * (int)scene_figure(scene, "units/base/cost/minerals"));
 }
+
+TEST(a_building_cannot_train_a_building) {
+    Scene *scene = scene_create("{'rules': {'extends': 'skirmish', 'units': {'base': {'makes': ['barracks']}}},"
+                                " 'players': [{'bank': {'minerals': 150}}], 'units': 'base 1 5.5 5.5'}");
+    ck_assert_str_eq(scene_refusal(scene, "{'action': 'train', 'units': [1], 'type': 'barracks'}"), "cannot");
+    ck_assert_int_eq(scene_bank(scene, 1, "minerals"), 150);
+}

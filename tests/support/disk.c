@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <signal.h>
 #include <sqlite3.h>
 #include <stdatomic.h>
 
@@ -26,6 +27,7 @@ static int next_result(bool in_sync) {
     bool fails = ailment && ailment->in_sync == in_sync && countdown-- <= 0 && (ailment->lasts || !failures);
     failures += fails;
     pthread_mutex_unlock(&mutex);
+    if (fails && ailment->kills) raise(SIGKILL);
     if (fails) errno = ailment->cause;
     return fails ? ailment->result : SQLITE_OK;
 }

@@ -8,6 +8,7 @@ typedef struct Ailment {
     bool lasts;   /* every later call of that kind fails too */
     int result;   /* SQLite's code, */
     int cause;    /* and the errno behind it */
+    bool kills;   /* the process dies there instead */
 } Ailment;
 
 /* Makes it the default VFS. Call it before a database is opened. */

@@ -29,11 +29,13 @@ typedef struct ActionEvent {
     int32_t id, player, family, unit, depth, parent, command, succeeded;
     Name action, channel;
     Arguments arguments;
+    Name reflex; /* of a root that one set off */
 } ActionEvent;
 
 typedef struct UnitEvent {
     Name event, resource, detail;
     int32_t unit, player, family, other, amount;
+    Point at; /* where the unit stood */
 } UnitEvent;
 
 /* A condition, a write or an action, as a bot's walk met it. */

@@ -142,7 +142,9 @@
     X(interrupts, BOOK, NUMBER, "1 if it may suspend an equal priority") \
     X(suspended,  BOOK, NUMBER, "1 on a root while another task is above it") \
     X(ended,      BOOK, NAME,   "why it will pop when it is on top again") \
-    X(setback,    BOOK, NAME,   "why a task that it dealt last failed")
+    X(setback,    BOOK, NAME,   "why a task that it dealt last failed") \
+    X(reflex,     BOOK, NAME,   "on a root, the reflex that set it off") \
+    X(paid,       BOOK, PAYMENTS, "on a root of the work channel, what it cost; never empty")
 
 #define ORDER_FIELDS(X) \
     X(id,       BOOK, NUMBER, "the command that gave it") \
@@ -202,6 +204,7 @@
 #define EFFECT_FIELDS(X)  ENTRY_FIELDS(X, EFFECTS, WORLD, NAME)
 #define MEMORY_FIELDS(X)  ENTRY_FIELDS(X, MEMORIES, BOOK, NAME)
 #define VOID_FIELDS(X)    ENTRY_FIELDS(X, VOIDS, BOOK, NUMBER)
+#define PAYMENT_FIELDS(X) ENTRY_FIELDS(X, PAYMENTS, BOOK, NAME)
 
 /* X(constant, name, row struct, fields). Only ever append. */
 #define STATE_TABLES(X) \
@@ -220,7 +223,8 @@
     X(UPGRADES, upgrades, Entry,   UPGRADE_FIELDS) \
     X(EFFECTS,  effects,  Entry,   EFFECT_FIELDS) \
     X(MEMORIES, memories, Entry,   MEMORY_FIELDS) \
-    X(VOIDS,    voids,    Entry,   VOID_FIELDS)
+    X(VOIDS,    voids,    Entry,   VOID_FIELDS) \
+    X(PAYMENTS, payments, Entry,   PAYMENT_FIELDS)
 
 /* X(table, traits). The rows of a table that is not listed stand free, as units do.
  *
@@ -238,7 +242,8 @@
     X(UPGRADES, TRAIT_OWNED | TRAIT_KEYED) \
     X(EFFECTS,  TRAIT_OWNED | TRAIT_KEYED) \
     X(MEMORIES, TRAIT_OWNED | TRAIT_KEYED | TRAIT_MANY) \
-    X(VOIDS,    TRAIT_OWNED | TRAIT_KEYED)
+    X(VOIDS,    TRAIT_OWNED | TRAIT_KEYED) \
+    X(PAYMENTS, TRAIT_OWNED | TRAIT_KEYED | TRAIT_MANY)
 
 /* X(table, row struct, field, traits)
  *

@@ -8,9 +8,10 @@
 #include "debrief/event.h"
 #include "debrief/json.h"
 #include "debrief/limits.h"
+#include "debrief/warning.h"
 
 /* Rises whenever the same inputs would give another result. */
-enum { ENGINE_NUMBER = 1 };
+enum { ENGINE_NUMBER = 2 };
 
 typedef struct Game Game;
 
@@ -28,8 +29,14 @@ bool game_begin(Game *game, Error *error);
 /* The same, at any time and with another seed than the setup's. */
 bool game_reset(Game *game, uint32_t seed, Error *error);
 
-/* Goes on from a copy of a state that state_check accepts. Refuses one that uses what the rules lack. */
+/* Goes on from a copy of a state that state_check accepts. Refuses one that uses what the rules lack.
+ * The copy is exact. What a state takes from the rules, or lacks because it is old, is set as the next tick begins. */
 bool game_restore(Game *game, const State *state, Error *error);
+/* Changes the seed as the next tick begins. */
+void game_reseed(Game *game, uint32_t seed);
+
+/* What is legal in the setup, but almost surely a mistake. */
+const Warnings *game_warnings(const Game *game);
 
 /* Checks a command's shape. The caller frees command->units.items, whatever the result. */
 bool game_read_command(const Game *game, const cJSON *json, Command *command, Error *error);
@@ -54,6 +61,7 @@ typedef struct GameFacts {
     int32_t players, max_ticks, ticks_per_second, width, height;
     uint32_t bots; /* bit n is set if a bot plays player n */
     bool fog;
+    uint32_t seed; /* the setup's */
 } GameFacts;
 
 GameFacts game_facts(const Game *game);
@@ -73,6 +81,9 @@ typedef enum DocumentKind { DOCUMENT_RULES, DOCUMENT_MAP, DOCUMENT_BOT, DOCUMENT
 
 /* Checks one document. A bot needs sound `rules`; a map's unit types are checked if there are any. */
 bool game_check_document(DocumentKind kind, const cJSON *document, const cJSON *rules, Error *error);
+/* The same, and adds the warnings about the document itself. */
+bool game_review_document(DocumentKind kind, const cJSON *document, const cJSON *rules, Warnings *warnings,
+                          Error *error);
 
 /* One entry of what rules and bots can use: a sensor, a core step, or one of the engine's words. */
 typedef struct Term {

@@ -9,7 +9,8 @@ enum {
     LIMIT_STACK_DEPTH = 16,
     LIMIT_PENDING = 16,
     LIMIT_PUSHES_PER_TICK = 8,
-    LIMIT_JOBS = 64, /* actions that one family or faction runs side by side */
+    LIMIT_JOBS = 64,            /* actions that one family or faction runs side by side */
+    LIMIT_COMMAND_WORK = 60000, /* units that one player's commands may address in a tick */
     LIMIT_BOT_NODES = 4096,
     LIMIT_BOT_VISITS = 10000,
     LIMIT_BOT_SLOTS = 64,

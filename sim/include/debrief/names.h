@@ -108,7 +108,9 @@ typedef int32_t Name;
     X(CONQUEST, "conquest", "end", "one player alone owns anything")                          \
     X(ANNIHILATION, "annihilation", "end", "the last players fell in the same tick")          \
     X(MAX_TICKS, "max_ticks", "end", "time ran out")                                          \
-    X(OUT_OF_IDS, "out_of_ids", "end", "the match was about to run out of ids")
+    X(OUT_OF_IDS, "out_of_ids", "end", "the match was about to run out of ids")               \
+    X(NOT_OWN, "not_own", "reason", "a bot keeps memories on its own living units alone")     \
+    X(OVER_BUDGET, "over_budget", "reason", "the player's commands have asked too much of this tick")
 
 enum {
 #define X(constant, text, group, meaning) WORD_INDEX_##constant,
@@ -137,7 +139,8 @@ typedef struct Names {
     Arena arena;
 } Names;
 
-/* The code for `text`, which is added if it is new. */
+/* The code for `text`, which is added if it is new. A document that spells a word after OUT_OF_IDS gets a code of its
+ * own for it, so that a new word of the engine changes no code of a document's names. */
 Name names_intern(Names *names, const char *text);
 
 /* Gives `text` the next code, whatever it is. For reading stored names back. */
