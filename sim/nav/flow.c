@@ -1,20 +1,38 @@
-/* Dijkstra's search, with a ring of buckets for a queue. */
+/* An A* search from the goal towards the tile that is asked about, with a ring of buckets for a queue.
+ *
+ * A tile's rank is its cost plus that of open ground from there to the aim. Ranks never fall along a shortest way, and
+ * a whole rank is settled at a time. So once a tile is settled all its shortest ways are, whatever the aims were. */
 #include "nav/flow.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { BUCKETS = 8, CACHE_BYTES = 64 << 20 };
+enum { CACHE_BYTES = 64 << 20, WAITING = 1 };
+
+/* A tile in the queue, or a spare place. Slot 0 ends every list. */
+typedef struct Slot {
+    int16_t x, y;
+    int32_t bucket; /* -1 if it is spare */
+    int32_t next;
+} Slot;
 
 struct Flow {
     const Terrain *terrain;
     Patch goal;
     int32_t version;
     int64_t last_use;
-    int32_t *costs;  /* the cost plus one; 0 where the search has not been */
-    int32_t settled; /* entries of `costs` up to this one are final */
-    int32_t waiting, lowest_index, highest_index;
-    Ints buckets[BUCKETS];
+
+    /* A tile's mark is `base`, plus twice its cost, plus WAITING until it is settled. Lower ones are left from
+     * earlier searches. */
+    int32_t *marks;
+    int32_t base, highest_mark;
+
+    Tile aim;
+    int32_t rank;      /* the next to settle */
+    int32_t since_aim; /* tiles taken from the queue */
+    int32_t *buckets, bucket_mask;
+    VEC(Slot) slots;
+    int32_t spare, waiting;
 };
 
 void flow_cache_init(FlowCache *cache, const Terrain *terrain, int32_t most) {
@@ -23,43 +41,81 @@ void flow_cache_init(FlowCache *cache, const Terrain *terrain, int32_t most) {
 }
 
 void flow_cache_free(FlowCache *cache) {
-    for (int32_t i = 0; i < cache->count; i++) {
-        free(cache->flows[i].costs);
-        for (int bucket = 0; bucket < BUCKETS; bucket++) free(cache->flows[i].buckets[bucket].items);
+    for (Flow *flow = cache->flows; flow < cache->flows + cache->count; flow++) {
+        free(flow->marks);
+        free(flow->buckets);
+        free(flow->slots.items);
     }
     free(cache->flows);
 }
 
-static inline void offer(Flow *flow, int32_t index, int32_t cost) {
-    if ((uint32_t)flow->costs[index] - 1 < (uint32_t)cost) return;
-    flow->costs[index] = cost;
-    VEC_PUSH(&flow->buckets[cost % BUCKETS], index);
+static inline int32_t cost_of(const Flow *flow, int32_t mark) {
+    return (mark - flow->base) >> 1;
+}
+
+static inline int32_t rank_of(const Flow *flow, Tile tile, int32_t mark) {
+    int32_t x = abs32(flow->aim.x - tile.x), y = abs32(flow->aim.y - tile.y);
+    return cost_of(flow, mark) + FLOW_SIDE * MAX_OF(x, y) + (FLOW_DIAGONAL - FLOW_SIDE) * MIN_OF(x, y);
+}
+
+static inline void enqueue(Flow *flow, int32_t index, Tile tile, int32_t rank) {
+    int32_t bucket = rank & flow->bucket_mask;
+    flow->slots.items[index] = (Slot){(int16_t)tile.x, (int16_t)tile.y, bucket, flow->buckets[bucket]};
+    flow->buckets[bucket] = index;
+}
+
+static inline void offer(Flow *flow, int32_t at, Tile tile, int32_t mark) {
+    if ((uint32_t)(flow->marks[at] - flow->base) <= (uint32_t)(mark - flow->base)) return;
+    flow->marks[at] = mark;
+    int32_t index = flow->spare ? flow->spare : flow->slots.count;
+    if (flow->spare)
+        flow->spare = flow->slots.items[index].next;
+    else
+        VEC_PUSH(&flow->slots, (Slot){0});
+    enqueue(flow, index, tile, rank_of(flow, tile, mark));
     flow->waiting++;
 }
 
+static void empty_buckets(Flow *flow) {
+    for (int32_t i = 1; i < flow->slots.count; i++)
+        if (flow->slots.items[i].bucket >= 0) flow->buckets[flow->slots.items[i].bucket] = 0;
+}
+
+/* The costs in the queue differ by no more than a crossing of the open map, and so the ranks by no more than two. */
+static void allocate(Flow *flow, const Terrain *terrain) {
+    int32_t buckets = 1;
+    while (buckets <= 2 * FLOW_DIAGONAL * (MAX_OF(terrain->width, terrain->height) + 1)) buckets *= 2;
+    flow->buckets = memory_alloc((size_t)buckets, sizeof *flow->buckets);
+    flow->bucket_mask = buckets - 1;
+    flow->marks = memory_alloc((size_t)terrain->cell_count, sizeof *flow->marks);
+}
+
+/* The marks are wiped only when the searches have paid for it, so that a short one is cheap on any map. */
 static void restart(Flow *flow, const Terrain *terrain, Patch goal) {
-    int32_t margin = terrain->stride + 1;
-    if (!flow->costs)
-        flow->costs = memory_alloc((size_t)terrain->cell_count, sizeof(int32_t));
-    else
-        memset(flow->costs + flow->lowest_index - margin, 0,
-               sizeof(int32_t) * (size_t)(flow->highest_index - flow->lowest_index + 2 * margin + 1));
-    for (int bucket = 0; bucket < BUCKETS; bucket++) flow->buckets[bucket].count = 0;
+    if (!flow->marks) allocate(flow, terrain);
+    if (flow->highest_mark > terrain->cell_count) {
+        memset(flow->marks, 0, (size_t)terrain->cell_count * sizeof *flow->marks);
+        flow->highest_mark = 0;
+    }
+    flow->base = flow->highest_mark += 2;
     flow->terrain = terrain;
     flow->goal = goal;
     flow->version = terrain->version;
-    flow->settled = flow->waiting = 0;
-    flow->lowest_index = terrain_index(terrain, goal.low);
-    flow->highest_index = terrain_index(terrain, goal.high);
-    for (int32_t y = goal.low.y; y <= goal.high.y; y++)
-        for (int32_t x = goal.low.x; x <= goal.high.x; x++) offer(flow, terrain_index(terrain, (Tile){x, y}), 1);
+    empty_buckets(flow);
+    flow->slots.count = flow->spare = flow->waiting = flow->rank = 0;
+    VEC_PUSH(&flow->slots, (Slot){0});
+    flow->aim = goal.low;
+    for (Tile tile = goal.low; tile.y <= goal.high.y; tile.y++)
+        for (tile.x = goal.low.x; tile.x <= goal.high.x; tile.x++)
+            offer(flow, terrain_index(terrain, tile), tile, flow->base + WAITING);
+    flow->since_aim = flow->slots.count;
 }
 
 Flow *flow_to(FlowCache *cache, const Terrain *terrain, Patch goal) {
     Flow *flow = NULL, *oldest = cache->flows;
     for (Flow *each = cache->flows; each < cache->flows + cache->count && !flow; each++) {
         if (each->version != terrain->version)
-            each->last_use = each->costs ? -1 : 0; /* reuse memory first */
+            each->last_use = each->marks ? -1 : 0; /* reuse memory first */
         else if (!memcmp(&each->goal, &goal, sizeof goal))
             flow = each;
         if (each->last_use < oldest->last_use) oldest = each;
@@ -69,33 +125,63 @@ Flow *flow_to(FlowCache *cache, const Terrain *terrain, Patch goal) {
     return flow;
 }
 
-static void settle_next(Flow *flow) {
-    const uint8_t *cells = flow->terrain->cells;
-    int32_t cost = ++flow->settled, stride = flow->terrain->stride;
-    Ints *bucket = &flow->buckets[cost % BUCKETS];
-    for (int32_t i = 0; i < bucket->count; i++) {
-        int32_t at = bucket->items[i];
-        if (flow->costs[at] != cost) continue;
-        flow->lowest_index = MIN_OF(flow->lowest_index, at);
-        flow->highest_index = MAX_OF(flow->highest_index, at);
-        bool west = !cells[at - 1], east = !cells[at + 1];
-        if (west) offer(flow, at - 1, cost + FLOW_SIDE);
-        if (east) offer(flow, at + 1, cost + FLOW_SIDE);
-        for (int32_t next = at - stride; next <= at + stride; next += 2 * stride) {
-            if (cells[next]) continue;
-            offer(flow, next, cost + FLOW_SIDE);
-            if (west && !cells[next - 1]) offer(flow, next - 1, cost + FLOW_DIAGONAL);
-            if (east && !cells[next + 1]) offer(flow, next + 1, cost + FLOW_DIAGONAL);
-        }
+static void take_aim(Flow *flow, Tile aim) {
+    empty_buckets(flow);
+    flow->aim = aim;
+    flow->since_aim = 0;
+    flow->rank = INT32_MAX;
+    for (int32_t i = 1; i < flow->slots.count; i++) {
+        if (flow->slots.items[i].bucket < 0) continue;
+        Tile tile = {flow->slots.items[i].x, flow->slots.items[i].y};
+        int32_t mark = flow->marks[terrain_index(flow->terrain, tile)], rank = rank_of(flow, tile, mark);
+        enqueue(flow, i, tile, rank);
+        flow->rank = MIN_OF(flow->rank, rank);
     }
-    flow->waiting -= bucket->count;
-    bucket->count = 0;
 }
 
+static void settle(Flow *flow, Tile tile) {
+    const uint8_t *cells = flow->terrain->cells;
+    int32_t at = terrain_index(flow->terrain, tile), mark = flow->marks[at];
+    if (!(mark & WAITING)) return;
+    flow->marks[at] = mark - WAITING;
+    int32_t side = mark + 2 * FLOW_SIDE, diagonal = mark + 2 * FLOW_DIAGONAL;
+    flow->highest_mark = MAX_OF(flow->highest_mark, diagonal - WAITING);
+    bool west = !cells[at - 1], east = !cells[at + 1];
+    if (west) offer(flow, at - 1, (Tile){tile.x - 1, tile.y}, side);
+    if (east) offer(flow, at + 1, (Tile){tile.x + 1, tile.y}, side);
+    for (int32_t down = -1; down <= 1; down += 2) {
+        int32_t next = at + down * flow->terrain->stride, y = tile.y + down;
+        if (cells[next]) continue;
+        offer(flow, next, (Tile){tile.x, y}, side);
+        if (west && !cells[next - 1]) offer(flow, next - 1, (Tile){tile.x - 1, y}, diagonal);
+        if (east && !cells[next + 1]) offer(flow, next + 1, (Tile){tile.x + 1, y}, diagonal);
+    }
+}
+
+/* The bucket is refilled meanwhile, by the steps that lead straight to the aim. */
+static void settle_rank(Flow *flow) {
+    int32_t *bucket = &flow->buckets[flow->rank++ & flow->bucket_mask];
+    while (*bucket) {
+        int32_t index = *bucket;
+        Slot slot = flow->slots.items[index];
+        *bucket = slot.next;
+        flow->slots.items[index] = (Slot){.bucket = -1, .next = flow->spare};
+        flow->spare = index;
+        flow->waiting--;
+        flow->since_aim++;
+        settle(flow, (Tile){slot.x, slot.y});
+    }
+}
+
+/* A new aim sorts the queue afresh, so it waits until the search has done as much work as that. */
 int32_t flow_cost(Flow *flow, Tile from) {
-    const int32_t *cost = &flow->costs[terrain_index(flow->terrain, from)];
-    while (flow->waiting && (!*cost || *cost > flow->settled)) settle_next(flow);
-    return *cost ? *cost - 1 : FLOW_UNREACHABLE;
+    const int32_t *mark = &flow->marks[terrain_index(flow->terrain, from)];
+    while (flow->waiting && (*mark < flow->base || *mark & WAITING)) {
+        if (flow->since_aim >= flow->slots.count && (flow->aim.x != from.x || flow->aim.y != from.y))
+            take_aim(flow, from);
+        settle_rank(flow);
+    }
+    return *mark < flow->base ? FLOW_UNREACHABLE : cost_of(flow, *mark);
 }
 
 bool flow_descend(Flow *flow, Tile *tile) {
@@ -106,8 +192,8 @@ bool flow_descend(Flow *flow, Tile *tile) {
           best = {0, 0};
     for (int32_t y = -1; y <= 1; y++)
         for (int32_t x = -1; x <= 1; x++) {
-            int32_t row = at + y * terrain->stride, cost = flow->costs[row + x];
-            if (!cost || cost + (x && y ? FLOW_DIAGONAL : FLOW_SIDE) != flow->costs[at]) continue;
+            int32_t row = at + y * terrain->stride, mark = flow->marks[row + x];
+            if (mark < flow->base || mark + 2 * (x && y ? FLOW_DIAGONAL : FLOW_SIDE) != flow->marks[at]) continue;
             if (terrain->cells[row + x] || terrain->cells[row] || terrain->cells[at + x]) continue;
             if ((!best.x && !best.y) || direction_preferred((Point){x, y}, best, way)) best = (Point){x, y};
         }

@@ -1,6 +1,6 @@
 /* Walking cost from any tile to a goal, with no corner cut.
  *
- * A search spreads from the goal only as far as it has been asked, and is resumed by the next
+ * A search goes from the goal towards the tile that is asked about, and is resumed by the next
  * question. Derived data: an answer depends on the terrain and the arguments alone, so emptying
  * the cache can slow a tick but cannot change it. */
 #pragma once

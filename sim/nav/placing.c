@@ -14,19 +14,9 @@ static Point centre_for(const Trial *trial, Tile tile) {
     return point_add(centre, (Point){trial->way.x < 0 ? -ONE / 2 : ONE / 2, trial->way.y < 0 ? -ONE / 2 : ONE / 2});
 }
 
-/* If the open tiles round a patch make one unbroken run, every route can go round it. */
 static bool can_be_passed(const Terrain *terrain, Patch patch) {
-    Tile at = {patch.low.x - 1, patch.low.y - 1};
-    Point step = {1, 0};
-    int32_t runs = 0, open = 0, side = patch.high.x - patch.low.x + 2;
-    for (int32_t i = 1; i <= 4 * side; i++) {
-        bool was_open = !terrain_ground(terrain, at);
-        at = (Tile){at.x + step.x, at.y + step.y};
-        open += was_open;
-        runs += !was_open && !terrain_ground(terrain, at);
-        if (i % side == 0) step = point_turn(step);
-    }
-    return runs <= 1 && open >= 3;
+    Ring ring = terrain_ring(terrain, patch);
+    return ring.runs <= 1 && ring.open >= 3;
 }
 
 static bool has_room(const void *context, Tile tile) {

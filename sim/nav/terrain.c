@@ -76,10 +76,47 @@ bool terrain_vacant(const Terrain *terrain, Point centre, int32_t half) {
     return true;
 }
 
+Ring terrain_ring(const Terrain *terrain, Patch patch) {
+    Ring ring = {0};
+    Tile at = {patch.low.x - 1, patch.low.y - 1};
+    Point step = {1, 0};
+    for (int side = 0; side < 4; side++, step = point_turn(step))
+        for (int32_t left = 2 + (step.x ? patch.high.x - patch.low.x : patch.high.y - patch.low.y); left; left--) {
+            bool was_open = !terrain_ground(terrain, at);
+            at = (Tile){at.x + step.x, at.y + step.y};
+            ring.open += was_open;
+            ring.runs += !was_open && !terrain_ground(terrain, at);
+        }
+    return ring;
+}
+
+/* The region of all the open tiles that share a side with the patch; 0 if they have none or several. */
+static int32_t region_beside(const Terrain *terrain, Patch patch) {
+    int32_t only = 0;
+    for (int32_t y = patch.low.y - 1; y <= patch.high.y + 1; y++) {
+        int32_t reach = y >= patch.low.y && y <= patch.high.y;
+        for (int32_t x = patch.low.x - reach; x <= patch.high.x + reach; x++) {
+            int32_t region = terrain->regions[terrain_index(terrain, (Tile){x, y})];
+            if (region && only && region != only) return 0;
+            if (region) only = region;
+        }
+    }
+    return only;
+}
+
+/* Most changes neither cut a region in two nor join two, and then the regions are kept. */
 void terrain_fill(Terrain *terrain, Patch patch, Ground ground) {
+    int32_t region = terrain->regions && !ground ? region_beside(terrain, patch) : 0;
+    if (terrain->regions && (ground ? terrain_ring(terrain, patch).runs > 1 : !region)) {
+        free(terrain->regions);
+        terrain->regions = NULL;
+    }
     for (int32_t y = patch.low.y; y <= patch.high.y; y++)
-        for (int32_t x = patch.low.x; x <= patch.high.x; x++)
-            terrain->cells[terrain_index(terrain, (Tile){x, y})] = (uint8_t)ground;
+        for (int32_t x = patch.low.x; x <= patch.high.x; x++) {
+            int32_t at = terrain_index(terrain, (Tile){x, y});
+            terrain->cells[at] = (uint8_t)ground;
+            if (terrain->regions) terrain->regions[at] = region;
+        }
     terrain->version++;
 }
 
@@ -101,10 +138,8 @@ static void flood(Terrain *terrain, int32_t seed, Ints *waiting) {
 }
 
 int32_t terrain_region(Terrain *terrain, Tile tile) {
-    if (terrain->regions_version != terrain->version) {
-        free(terrain->regions);
+    if (!terrain->regions) {
         terrain->regions = memory_alloc((size_t)terrain->cell_count, sizeof(int32_t));
-        terrain->regions_version = terrain->version;
         Ints waiting = {0};
         for (int32_t at = 0; at < terrain->cell_count; at++)
             if (!terrain->cells[at] && !terrain->regions[at]) flood(terrain, at, &waiting);

@@ -16,8 +16,7 @@ typedef struct Terrain {
     int32_t stride, cell_count; /* cells include a border of wall, which saves bounds checks */
     uint8_t *cells;             /* a Ground each */
     int32_t version;            /* rises with each change */
-    int32_t *regions;           /* made when first asked for */
-    int32_t regions_version;
+    int32_t *regions;           /* NULL until they are asked for, and after a change that may part or join some */
 } Terrain;
 
 /* A rectangle of tiles, with both corners included. */
@@ -74,7 +73,16 @@ Point terrain_snap(Point point, int32_t half);
 bool terrain_vacant(const Terrain *terrain, Point centre, int32_t half);
 void terrain_fill(Terrain *terrain, Patch patch, Ground ground);
 
-/* Two open tiles have the same region if a unit can walk between them. Others have 0. */
+/* The tiles round a patch: how many are open, and in how many runs between closed ones. With one run
+ * or none, every route can go round the patch. */
+typedef struct Ring {
+    int32_t open, runs;
+} Ring;
+
+Ring terrain_ring(const Terrain *terrain, Patch patch);
+
+/* Two open tiles have the same region if a unit can walk between them. Others have 0. The number
+ * itself depends on the past, and so may only be compared. */
 int32_t terrain_region(Terrain *terrain, Tile tile);
 
 /* Whether a tile of the patch, or one that shares a side with it, is in the region. */

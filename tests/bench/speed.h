@@ -67,6 +67,7 @@ void served_stop(Served *served);
 const char *served_call(Served *served, const char *route, const char *body);
 
 void bench_duels(void);
+void bench_maps(void);
 void bench_battles(void);
 void bench_goals(void);
 void bench_seek(void);

@@ -65,6 +65,34 @@ void bench_duels(void) {
     figure("whole database, with tactician for macro", file_bytes("bench.db") / unit_ticks, "bytes/unit-tick", -10);
 }
 
+static Timing median_timing(const Trial *trial, const char *database, int runs) {
+    Timing timings[RUNS];
+    for (int run = 0; run < runs; run++) {
+        if (database) remove_database(database);
+        timings[run] = trial_run(trial, database);
+    }
+    return median_of(timings, runs);
+}
+
+static Timing duel_on_open_map(int side) {
+    Trial trial = {.ticks = 10000};
+    text_format(&trial.setup,
+                "{\"seed\": 1, \"map\": {\"width\": %d, \"height\": %d},"
+                " \"players\": [{\"bot\": \"macro\"}, {\"bot\": \"rush\"}]}",
+                side, side);
+    Timing timing = median_timing(&trial, "bench.db", RUNS);
+    trial_free(&trial);
+    return timing;
+}
+
+void bench_maps(void) {
+    puts("macro against rush for 10,000 ticks, on open maps");
+    Timing small = duel_on_open_map(256), large = duel_on_open_map(LIMIT_MAP_SIDE);
+    figure_pace("256x256", small, 0);
+    figure_pace("2,048x2,048", large, 0);
+    figure("the cost of the larger", large.seconds / small.seconds, "times", -4);
+}
+
 static void add_unit(Text *setup, const char *type, int player, double x, double y) {
     text_format(setup, "%s{\"type\": \"%s\", \"player\": %d, \"x\": %.1f, \"y\": %.1f}",
                 setup->bytes[setup->length - 1] == '[' ? "" : ",", type, player, x, y);
@@ -91,15 +119,6 @@ static Trial battle(int side, int units) {
         }
     text_add_string(&trial.setup, "]}");
     return trial;
-}
-
-static Timing median_timing(const Trial *trial, const char *database, int runs) {
-    Timing timings[RUNS];
-    for (int run = 0; run < runs; run++) {
-        if (database) remove_database(database);
-        timings[run] = trial_run(trial, database);
-    }
-    return median_of(timings, runs);
 }
 
 /* Opens the file afresh for each, so that nothing but the system's own cache is warm. */
