@@ -5,38 +5,51 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const char *number_fault(const char *value, ColumnType type) {
+static const char *number_fault(const ColumnFilter *wanted, ColumnType type) {
+    const char *value = wanted->value, *suffix = strrchr(wanted->column, '_');
     char *end;
     double number = strtod(value, &end);
     if (!strcmp(value, "true") || !strcmp(value, "false")) return NULL;
     if (!*value || *end || !strchr("-.0123456789", *value))
         return "holds numbers, and a filter tests only for equality";
+    if (number < 1 && ((suffix && !strcmp(suffix, "_id")) || !strcmp(wanted->column, "amount")))
+        return "counts from 1, and is null for none";
     return type == COLUMN_INTEGER && number != floor(number) ? "holds whole numbers" : NULL;
 }
 
-/* The engine's words for events are grouped by their views. */
-static bool has_event(const EventView *view, Name event) {
-    const char *group = event < 0 ? word_specs[-1 - event].group : "";
-    const char *kind = strstr(group, " event");
-    return event > 0 || (kind && (!view || !strncmp(view->name, group, (size_t)(kind - group))));
+/* Some columns hold only the engine's words of one group. Those for events are grouped by their views. */
+static bool may_hold(const EventView *view, const char *column, Name name) {
+    const char *group = name < 0 ? word_specs[-1 - name].group : "", *kind = strstr(group, " event");
+    if (!strcmp(column, "event")) return kind && (!view || !strncmp(view->name, group, (size_t)(kind - group)));
+    if (!strcmp(column, "kind")) return !strcmp(group, "trace step");
+    bool is_a_group = !strcmp(column, "status") || !strcmp(column, "mode") || !strcmp(column, "channel");
+    return !is_a_group || !strcmp(group, column);
+}
+
+/* Offers each value that the column may hold. False if it is free text. */
+static bool offer_values(const EventView *view, const char *column, const Names *names, Suggestion *known) {
+    static const char *const levels[] = {"unit", "family", "faction"};
+    bool is_level = !strcmp(column, "level"), is_name = column_type(column) == COLUMN_NAME;
+    for (int i = 0; is_level && i < COUNT_OF(levels); i++) suggestion_offer(known, levels[i]);
+    for (Name each = -WORD_COUNT; is_name && each <= names->texts.count; each++)
+        if (each && may_hold(view, column, each)) suggestion_offer(known, names_text(names, each));
+    return is_level || is_name;
 }
 
 static void review_column(const EventFilter *filter, const ColumnFilter *wanted, const Names *names,
                           Warnings *warnings) {
     ColumnType type = column_type(wanted->column);
-    const char *fault = type <= COLUMN_REAL ? number_fault(wanted->value, type) : NULL;
+    const char *fault = type <= COLUMN_REAL ? number_fault(wanted, type) : NULL;
     if (fault)
         warnings_add(warnings, "never_matches", NULL, NULL, "no row has %s = \"%.64s\": the column %s", wanted->column,
                      wanted->value, fault);
-    if (type != COLUMN_NAME) return;
-    bool is_event = !strcmp(wanted->column, "event");
     Name name = names_find(names, wanted->value);
-    if (name && (!is_event || has_event(filter->view, name))) return;
+    if (type == COLUMN_NAME && name && may_hold(filter->view, wanted->column, name)) return;
     Suggestion known = {.typed = wanted->value};
-    for (Name each = -WORD_COUNT; each <= (is_event ? 0 : names->texts.count); each++)
-        if (each && (!is_event || has_event(filter->view, each))) suggestion_offer(&known, names_text(names, each));
-    warnings_add(warnings, "never_matches", NULL, NULL, "no row has %s = \"%.64s\"; the nearest known is \"%s\"",
-                 wanted->column, wanted->value, known.nearest ? known.nearest : "");
+    if (!offer_values(filter->view, wanted->column, names, &known)) return;
+    if (!known.nearest || strcmp(known.nearest, wanted->value) != 0)
+        warnings_add(warnings, "never_matches", NULL, NULL, "no row has %s = \"%.64s\"; the nearest known is \"%s\"",
+                     wanted->column, wanted->value, known.nearest ? known.nearest : "");
 }
 
 void filter_review(const EventFilter *filter, const Names *names, const char *pointer, Warnings *warnings) {

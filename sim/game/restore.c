@@ -88,8 +88,10 @@ static bool unit_is_sound(const Check *check, const Unit *unit) {
 static bool check_units(const Check *check) {
     EACH_ROW (const Unit, unit, check->state, TABLE_UNITS) {
         const UnitType *type = meaning(check, unit->type)->type;
-        if (!type || type->kind != unit->kind || type->radius != unit->radius)
-            return in_use(check, "unit type", unit->type);
+        if (!type) return in_use(check, "unit type", unit->type);
+        if (type->kind != unit->kind) return in_use(check, "kind of", unit->type);
+        if (type->radius != unit->radius)
+            return in_use(check, unit_is_mobile(unit) ? "radius of" : "size of", unit->type);
         if (unit->cargo && !meaning(check, unit->cargo)->is_resource) return in_use(check, "resource", unit->cargo);
         if (!unit_is_sound(check, unit)) return damaged(check, "unit", unit->id);
     }

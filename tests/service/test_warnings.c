@@ -55,12 +55,16 @@ TEST(a_filter_that_no_row_can_match_is_warned_of) {
     assert_json(expect(api(server, "POST /matches/1/step", "{'until': {'event': 'damaged', 'amount': '>1'}}"), 200),
                 "warnings/0/pointer", "'/until/amount'");
     const char *const never[] = {"amount=%3E1", "unit_id=1.5", "action=gathr", "view=unit_events&event=pop",
-                                 "event=idle",  "from=9&to=3"};
+                                 "event=idle",  "from=9&to=3", "unit_id=0",    "amount=0",
+                                 "status=died", "mode=push",   "level=player", "view=decision_steps&kind=unit"};
     for (int i = 0; i < COUNT_OF(never); i++)
         assert_json(api_get(server, "/matches/1/events?%s", never[i]), "warnings/0/code", "'never_matches'");
-    const char *const sound[] = {"amount=5",      "x=1.5",
-                                 "action=gather", "view=action_events&event=pop",
-                                 "reason=null",   "view=decision_steps&passed=true"};
+    const char *const sound[] = {"amount=5",       "x=1.5",
+                                 "action=gather",  "view=action_events&event=pop",
+                                 "reason=null",    "view=decision_steps&passed=true",
+                                 "status=partial", "level=faction",
+                                 "channel=work",   "view=decision_steps&kind=pick",
+                                 "player=0"};
     for (int i = 0; i < COUNT_OF(sound); i++)
         ck_assert(!json_find(api_get(server, "/matches/1/events?%s", sound[i]), "warnings"));
 }

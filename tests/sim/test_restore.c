@@ -117,6 +117,15 @@ TEST(a_fork_keeps_an_action_that_has_dealt_work_a_dealer) {
     assert_contains(error.detail, "must keep the action \"stockpile\"");
 }
 
+TEST(a_fork_that_changes_a_living_unit_s_radius_is_told_so) {
+    Error error;
+    Scene *scene = scene_create("{'units': 'worker 1 3 3'}");
+    Game *game = fork_of(scene, scene_setup("{'rules': {'extends': 'skirmish', 'units': {'worker': {'radius': 0.45}}},"
+                                            " 'units': 'worker 1 3 3'}"));
+    ck_assert(!game_restore(game, scene_state(scene), &error));
+    assert_contains(error.detail, "must keep the radius of \"worker\"");
+}
+
 #define REMEMBERING(first, node)                                                                                   \
     "{'units': 'worker 1 2.5 2.5', 'players': [{'bot': {'memory': {'m': " first "}, 'graphs': {'g': {'every': 1, " \
     "'nodes': {'n': {" node ", 'do': {'action': 'wait'}}}}}}}]}"
