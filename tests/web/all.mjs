@@ -2,4 +2,5 @@
 import "./watching.mjs";
 import "./playing.mjs";
 import "./asking.mjs";
+import "./forking.mjs";
 import "./listing.mjs";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { ERRAND, FIELD, move, scenario, WITH_BOT } from "./suite.mjs";
+import { FIELD, move, scenario, WITH_BOT } from "./suite.mjs";
 import { button, drawn, eventually, panelOf, placeOf, shows, write } from "./support.mjs";
 
 const nodes = (page, state) => page.locator(`.node.${state} b`).allInnerTexts();
@@ -67,40 +67,3 @@ scenario(
   },
   /422|400/,
 );
-
-scenario(
-  "a fork with an edited bot or rules stands beside its parent",
-  async (service, open) => {
-    await service.record(WITH_BOT, 60);
-    const page = await open("#/matches/1?tick=12&panel=fork");
-    await button(page, "Bot 1: errand").click();
-    await write(page, "Bot 1: errand", JSON.stringify(ERRAND).replace("tick > 15", "tock > 25"));
-    await button(page, "Fork at tick 12").click();
-    await shows(page.getByRole("alert"), /tock/);
-    await write(page, "Bot 1: errand", JSON.stringify(ERRAND).replace("tick > 15", "tick > 25"));
-    await button(page, "Fork at tick 12").click();
-
-    await shows(page.getByLabel("First difference"), /tick 21.*unit 2/s);
-    await shows(page.locator(".timeline"), /first difference 21/);
-    await page.keyboard.press("End");
-    await eventually(async () => assert.equal(await page.locator('canvas[data-tick="60"]').count(), 2));
-    await eventually(() => assert.deepEqual(placeOf(page), { tick: "60", panel: "fork", vs: "1" }));
-
-    await page.goto(`${service.url}/#/matches/1?tick=40&panel=fork`);
-    const { rules } = await service.api("matches/1/setup");
-    rules.units.worker.speed = 0.01;
-    await write(page, "Rules", JSON.stringify(rules, null, 1));
-    await button(page, "Fork at tick 40").click();
-    await shows(page.getByLabel("First difference"), /tick 41/);
-    assert.deepEqual((await service.api("matches/3/setup")).rules, rules);
-  },
-  /422/,
-);
-
-scenario("a fork traces a decision of the bot that it replaced", async (service, open) => {
-  await service.record(WITH_BOT, 30);
-  const heir = { graphs: { rest: { nodes: { sit: { do: { action: "wait" } } } } } };
-  await service.api("matches/1/fork", { players: [{ bot: heir }, null] });
-  const page = await open("#/matches/2?tick=21&panel=bot&decision=3");
-  await shows(panelOf(page), /before the fork decided this, by its graph chores.*tick > 15/s);
-});

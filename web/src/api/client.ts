@@ -1,6 +1,6 @@
 // Every request goes through here, so that the token and a lost connection are handled once.
 import { signal } from "@preact/signals";
-import type { Refusal, Table } from "./types";
+import type { Entry, Refusal, Table } from "./types";
 
 type Query = Record<string, string | number | boolean | null | undefined>;
 
@@ -16,9 +16,11 @@ export const epoch = signal(0);
 export class Problem extends Error {
   constructor(
     readonly status: number,
-    detail: string,
+    readonly detail: string,
+    /** To the value at fault in the request's body. */
+    readonly pointer?: string,
   ) {
-    super(detail);
+    super(pointer ? `${pointer}: ${detail}` : detail);
   }
 }
 
@@ -53,8 +55,7 @@ export async function request(method: string, path: string, body?: BodyInit): Pr
   if (reply.ok) return reply;
   if (reply.status === 401) connection.value = "locked";
   const problem: Partial<Refusal> = await reply.json().catch(() => ({}));
-  const detail = problem.detail ?? `The service answered ${reply.status}.`;
-  throw new Problem(reply.status, problem.pointer ? `${problem.pointer}: ${detail}` : detail);
+  throw new Problem(reply.status, problem.detail ?? `The service answered ${reply.status}.`, problem.pointer);
 }
 
 export function queryString(query: Query): string {
@@ -62,13 +63,14 @@ export function queryString(query: Query): string {
   return given.length ? `?${new URLSearchParams(given.map(([name, value]) => [name, String(value)]))}` : "";
 }
 
-export async function get<T>(path: string, query: Query = {}): Promise<T> {
-  return (await request("GET", path + queryString(query))).json().catch(lost);
+export async function exchange<T>(method: string, path: string, body?: BodyInit): Promise<T> {
+  return (await request(method, path, body)).json().catch(lost);
 }
 
-export async function send<T>(method: "POST" | "PATCH", path: string, body: unknown): Promise<T> {
-  return (await request(method, path, JSON.stringify(body))).json().catch(lost);
-}
+export const get = <T>(path: string, query: Query = {}): Promise<T> => exchange("GET", path + queryString(query));
+
+export const send = <T>(method: "POST" | "PATCH", path: string, body: unknown): Promise<T> =>
+  exchange(method, path, JSON.stringify(body));
 
 /** Every page of a list that the reply holds under `key`. */
 export async function getAll<T>(path: string, key: string, query: Query = {}): Promise<T[]> {
@@ -84,6 +86,11 @@ export async function getAll<T>(path: string, key: string, query: Query = {}): P
 
 export const getEvents = <T>(match: number, view: string, query: Query = {}): Promise<T[]> =>
   getAll<T>(`matches/${match}/events`, "events", { view, ...query });
+
+/** `kind` is "rules", "maps" or "bots". */
+export async function getDocuments(kind: string): Promise<Entry[]> {
+  return (await get<Record<string, Entry[]>>(kind))[kind] ?? [];
+}
 
 /** Runs a query with named parameters, and gives each row as an object. */
 export async function select<T>(sql: string, params: Query): Promise<T[]> {

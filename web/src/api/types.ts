@@ -44,4 +44,4 @@ export type Rules = Documents["Rules"];
 export type UnitType = Documents["type"];
 
 /** What the debugger reads of a recorded setup, in which the API leaves the documents free-form. */
-export type Setup = { rules: Rules; map: Ground; players: { bot?: Bot }[] };
+export type Setup = { rules: Rules; map: Ground; seed?: number; players: { bot?: Bot }[] };

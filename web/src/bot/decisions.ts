@@ -1,13 +1,26 @@
 // What the bot view asks of the record.
 import { get, getEvents, select } from "../api/client";
 import type { Decision, Step, Visit } from "../api/types";
+import { groupBy } from "../ui/format";
 
 export interface Edge {
-  player: number;
-  graph: string;
   node: string;
   parent_node: string | null;
   position: number;
+}
+
+/** A bot's time in a seat, which lasts from `bot_tick` until the next one's. */
+interface Tenure {
+  player: number;
+  bot_tick: number;
+  bot_hash: string | null;
+}
+
+export interface BotGraph extends Tenure {
+  graph: string;
+  edges: Edge[];
+  /** When the next bot took the seat. */
+  until: number;
 }
 
 export interface Coverage {
@@ -31,8 +44,22 @@ export interface Scope {
 
 export const getDecision = (match: number, id: number): Promise<Decision> => get(`matches/${match}/decisions/${id}`);
 
-export const getCoverage = ({ match, player, graph }: Scope): Promise<Coverage[]> =>
-  getEvents(match, "node_coverage", { player, graph });
+/** Every graph of every bot that has held a seat. */
+export async function getGraphs(match: number): Promise<BotGraph[]> {
+  const [tenures, edges] = await Promise.all([
+    getEvents<Tenure>(match, "seat_bots"),
+    getEvents<Edge & Pick<BotGraph, "player" | "bot_tick" | "graph">>(match, "all_bot_nodes"),
+  ]);
+  return tenures.flatMap((tenure, i) => {
+    const own = edges.filter(({ player, bot_tick }) => player === tenure.player && bot_tick === tenure.bot_tick);
+    const next = tenures[i + 1];
+    const until = next?.player === tenure.player ? next.bot_tick : Infinity;
+    return [...groupBy(own, ({ graph }) => graph)].map(([graph, edges]) => ({ ...tenure, graph, edges, until }));
+  });
+}
+
+export const getCoverage = (match: number, { player, bot_tick, graph }: BotGraph): Promise<Coverage[]> =>
+  getEvents(match, "all_node_coverage", { player, bot_tick, graph });
 
 /** The nearest decision of the scope, before or after a decision or, failing that, a tick. Before includes the tick. */
 export async function findDecision(scope: Scope, direction: number, from: { id?: number; tick: number }) {

@@ -1,19 +1,21 @@
 // The bot view. It shows the decision that a link named, and otherwise the latest by the playhead.
 import type { JSX } from "preact";
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import { getEvents } from "../api/client";
+import { useEffect, useRef } from "preact/hooks";
 import type { Decision } from "../api/types";
 import { Jump, UnitLink } from "../match/links";
 import { useSession } from "../match/session";
 import { PANEL_REST_MS } from "../panels/state";
-import { count, groupBy, seatName } from "../ui/format";
+import { count, seatName } from "../ui/format";
 import { useKeys } from "../ui/hooks";
 import { IconButton } from "../ui/icon";
+import { amend, kept } from "../ui/kept";
 import { useLoad } from "../ui/load";
 import { Fault, notify, notifyError } from "../ui/notices";
-import { type Edge, findDecision, getCoverage, getDecision, type Scope } from "./decisions";
+import { type BotGraph, findDecision, getCoverage, getDecision, getGraphs, type Scope } from "./decisions";
 import { GraphView } from "./graph";
 import { CoverageList, Trace } from "./trace";
+
+const FIRST_SETTINGS = { graph: "", acted: true, showsHeat: false };
 
 const keyOf = ({ player, graph }: { player: number; graph: string }): string => `${player} ${graph}`;
 
@@ -29,43 +31,9 @@ function Heading({ decision }: { decision?: Decision | null }): JSX.Element {
   );
 }
 
-function Bots({ edges }: { edges: Edge[] }): JSX.Element {
+/** `decision` is the one shown. */
+function Stepper({ scope, decision }: { scope: Scope; decision?: Decision | null }): JSX.Element {
   const session = useSession();
-  const side = session.side.value;
-  const [tick, pinned, inspected] = [session.playback.tick.value, session.decision.value, session.unit.value];
-  const graphs = useMemo(() => groupBy(edges, keyOf), [edges]);
-  const owner = session.scene.peek()?.units.get(inspected ?? 0)?.player;
-  const [key, setKey] = useState(keyOf(edges.find(({ player }) => player === owner) ?? (edges[0] as Edge)));
-  const [acted, setActed] = useState(true);
-  const [showsHeat, setShowsHeat] = useState(false);
-
-  const { player, graph } = graphs.get(key)?.[0] ?? (edges[0] as Edge);
-  const definition = side.setup.players[player - 1]?.bot?.graphs?.[graph];
-  const scope: Scope = {
-    match: side.id,
-    player,
-    graph,
-    acted,
-    unit: definition?.for && owner === player ? inspected : null,
-  };
-  const load = async (): Promise<Decision | null> => {
-    const id = pinned ?? (await findDecision(scope, -1, { tick }))?.id;
-    return id ? getDecision(side.id, id) : null;
-  };
-  const loaded = useLoad(load, [], [pinned, ...(pinned ? [] : [tick, key, acted, scope.unit])], PANEL_REST_MS);
-  const isOfFormerBot = !!loaded.value && !graphs.has(keyOf(loaded.value));
-  const decision = loaded.value && keyOf(loaded.value) !== key && !isOfFormerBot ? undefined : loaded.value;
-  const coverage = useLoad(
-    async () => (showsHeat ? getCoverage(scope) : undefined),
-    [key, showsHeat],
-    [side.lastTick.value],
-    1000,
-  );
-
-  useEffect(() => {
-    if (loaded.value?.id === pinned && graphs.has(keyOf(loaded.value))) setKey(keyOf(loaded.value));
-  }, [loaded.value, pinned]);
-
   // Steps run one after another, so that quick presses each count.
   const steps = useRef<Promise<unknown>>(Promise.resolve());
   const step = (direction: number): void => {
@@ -78,60 +46,91 @@ function Bots({ edges }: { edges: Edge[] }): JSX.Element {
     };
     steps.current = steps.current.then(take).catch(notifyError);
   };
-  useKeys(({ key: pressed }) => {
-    if (pressed === "[" || pressed === "]") step(pressed === "]" ? 1 : -1);
-    return pressed === "[" || pressed === "]";
+  useKeys(({ key }) => {
+    if (key === "[" || key === "]") step(key === "]" ? 1 : -1);
+    return key === "[" || key === "]";
   });
+  return (
+    <>
+      <IconButton icon="back" label="Previous decision" keys="[" onClick={() => step(-1)} />
+      <IconButton icon="forward" label="Next decision" keys="]" onClick={() => step(1)} />
+    </>
+  );
+}
+
+interface Props {
+  /** Those of the bots that played the tick. */
+  graphs: [BotGraph, ...BotGraph[]];
+  tick: number;
+  pinned?: Decision;
+}
+
+function Bots({ graphs, tick, pinned }: Props): JSX.Element {
+  const session = useSession();
+  const [side, inspected] = [session.side.value, session.unit.value];
+  const settings = kept(`bot ${side.match.peek().uid}`, FIRST_SETTINGS);
+  const { acted, showsHeat } = settings.value;
+  const owner = session.scene.peek()?.units.get(inspected ?? 0)?.player;
+  const wanted = pinned ? keyOf(pinned) : settings.value.graph;
+  const shown =
+    graphs.find((graph) => keyOf(graph) === wanted) ??
+    graphs.find(({ player }) => player === (Number.parseInt(wanted, 10) || owner)) ??
+    graphs[0];
+  useEffect(() => pinned && amend(settings, { graph: wanted }), [pinned]);
+
+  const { player, graph } = shown;
+  const { setup, seats } = side.spanAt(tick);
+  const definition = setup.players[player - 1]?.bot?.graphs?.[graph];
+  const unit = definition?.for && owner === player ? inspected : null;
+  const scope: Scope = { match: side.id, player, graph, acted, unit };
+  const load = async (): Promise<Decision | null> => {
+    const found = pinned ? undefined : await findDecision(scope, -1, { tick });
+    return pinned ?? (found && found.tick >= shown.bot_tick ? getDecision(side.id, found.id) : null);
+  };
+  const latest = useLoad(load, [shown, acted, unit], [pinned ?? tick], PANEL_REST_MS);
+  const decision = pinned ?? latest.value;
+  const loadHeat = async () => (showsHeat ? getCoverage(side.id, shown) : undefined);
+  const coverage = useLoad(loadHeat, [shown, showsHeat], [side.lastTick.value], 1000);
   const choose = ({ currentTarget }: JSX.TargetedEvent<HTMLSelectElement>): void => {
     session.pin.value = null;
-    setKey(currentTarget.value);
+    amend(settings, { graph: currentTarget.value });
     currentTarget.blur();
   };
 
   return (
     <div class="console">
       <div class="bar">
-        <select aria-label="Graph" title={definition?.about} value={key} onChange={choose}>
-          {[...graphs].map(([value, [first]]) => {
-            const seat = side.match.peek().players[(first?.player ?? 0) - 1];
-            return (
-              <option
-                key={value}
-                value={value}
-              >{`${first?.player}: ${seat && seatName(seat)} · ${first?.graph}`}</option>
-            );
-          })}
+        <select aria-label="Graph" title={definition?.about} value={keyOf(shown)} onChange={choose}>
+          {seats.flatMap((seat) =>
+            graphs
+              .filter((other) => other.player === seat.id)
+              .map((own) => (
+                <option key={keyOf(own)} value={keyOf(own)}>{`${seat.id}: ${seatName(seat)} · ${own.graph}`}</option>
+              )),
+          )}
         </select>
-        <IconButton icon="back" label="Previous decision" keys="[" onClick={() => step(-1)} />
-        <IconButton icon="forward" label="Next decision" keys="]" onClick={() => step(1)} />
+        <Stepper scope={scope} decision={decision} />
         <Heading decision={decision} />
         <label class="inline" title="Skip the runs that did nothing">
-          <input type="checkbox" checked={acted} onChange={() => setActed(!acted)} /> Acted
+          <input type="checkbox" checked={acted} onChange={() => amend(settings, { acted: !acted })} /> Acted
         </label>
         <button
           type="button"
-          title="How often each node was reached in the whole match"
+          title="How often each node was reached, in all the ticks that this bot played"
           aria-pressed={showsHeat}
-          onClick={() => setShowsHeat(!showsHeat)}
+          onClick={() => amend(settings, { showsHeat: !showsHeat })}
         >
           Coverage
         </button>
       </div>
-      <Fault error={loaded.error ?? coverage.error} />
+      <Fault error={latest.error ?? coverage.error} />
       <div class="bot">
-        {isOfFormerBot && !coverage.value ? (
-          <p class="graph dim intro">
-            The bot that played this seat before the fork decided this, by its graph {decision?.graph}. The parent match
-            can draw it.
-          </p>
-        ) : (
-          <GraphView
-            edges={graphs.get(key) ?? edges}
-            definitions={definition?.nodes ?? {}}
-            decision={decision}
-            coverage={coverage.value}
-          />
-        )}
+        <GraphView
+          edges={shown.edges}
+          definitions={definition?.nodes ?? {}}
+          decision={decision}
+          coverage={coverage.value}
+        />
         {coverage.value ? (
           <CoverageList coverage={coverage.value} />
         ) : decision ? (
@@ -145,8 +144,40 @@ function Bots({ edges }: { edges: Edge[] }): JSX.Element {
 }
 
 export function BotPanel(): JSX.Element {
-  const side = useSession().side.value;
-  const { value: edges, error } = useLoad(() => getEvents<Edge>(side.id, "bot_nodes"), [side]);
-  if (!edges) return <Fault error={error} />;
-  return edges.length ? <Bots edges={edges} /> : <p class="dim intro">No bot with a graph plays in this match.</p>;
+  const session = useSession();
+  const [side, id] = [session.side.value, session.decision.value];
+  const all = useLoad(() => getGraphs(side.id), [side]);
+  const named = useLoad(async () => (id ? getDecision(side.id, id) : undefined), [side], [id]);
+  const pinned = id && !named.error ? named.value : undefined;
+  if (!all.value) return <Fault error={all.error} />;
+  const tick = pinned?.tick ?? session.playback.tick.value;
+  const { seats } = side.spanAt(tick);
+  const graphs = all.value.filter(
+    ({ player, bot_tick, until, bot_hash }) =>
+      bot_tick <= tick && tick < until && bot_hash === seats[player - 1]?.bot_hash,
+  );
+  const [first, ...rest] = graphs;
+  // A fork of format 1 has the graphs of each seat's last bot alone.
+  if (pinned && !graphs.some((graph) => keyOf(graph) === keyOf(pinned)))
+    return (
+      <div class="console">
+        <div class="bar">
+          <Heading decision={pinned} />
+        </div>
+        <div class="bot">
+          <p class="graph dim intro">This record lacks the graph {pinned.graph}. The parent match can draw it.</p>
+          <Trace decision={pinned} />
+        </div>
+      </div>
+    );
+  return (
+    <>
+      <Fault error={named.error} />
+      {first ? (
+        <Bots graphs={[first, ...rest]} tick={tick} pinned={pinned} />
+      ) : (
+        <p class="dim intro">No bot with a graph plays this tick.</p>
+      )}
+    </>
+  );
 }

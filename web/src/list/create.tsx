@@ -1,16 +1,15 @@
 // A new match, from a form or from a setup written out.
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 import { navigate } from "../address";
-import { get, queryString, send } from "../api/client";
+import { getDocuments, queryString, send } from "../api/client";
 import type { Entry, Match } from "../api/types";
 import { Badge } from "../map/badge";
 import { Dialog } from "../ui/dialog";
-import { Editor, JSON_LANGUAGE } from "../ui/editor";
+import { Draft, DraftEditor, postDrafts, RevertButton } from "../ui/draft";
 import { useAction } from "../ui/hooks";
-import { parse, pretty } from "../ui/json";
+import { amend, kept } from "../ui/kept";
 import { useLoad } from "../ui/load";
-import { Fault, notifyError } from "../ui/notices";
+import { Fault, notify, notifyError } from "../ui/notices";
 
 const MOST_PLAYERS = 16;
 const CLOCKS = { realtime: "in real time", step: "step by step", record: "to the end, at once" };
@@ -33,11 +32,7 @@ function setupOf({ name, seed, bots, clock, ...rest }: typeof FIRST): unknown {
   };
 }
 
-async function getLibrary(): Promise<Entry[][]> {
-  return Promise.all(
-    ["rules", "maps", "bots"].map(async (kind) => (await get<Record<string, Entry[]>>(kind))[kind] ?? []),
-  );
-}
+const getLibrary = (): Promise<Entry[][]> => Promise.all(["rules", "maps", "bots"].map(getDocuments));
 
 const options = (entries: Entry[]): JSX.Element[] =>
   entries.map(({ name, about }) => (
@@ -48,13 +43,17 @@ const options = (entries: Entry[]): JSX.Element[] =>
 
 export function CreateDialog({ onClose }: { onClose: () => void }): JSX.Element {
   const { value: [rules = [], maps = [], bots = []] = [], error: libraryError } = useLoad(getLibrary, []);
-  const [form, setForm] = useState(FIRST);
-  const [text, setText] = useState<string | null>(null);
+  const [filled, isJson] = [kept("new match", FIRST), kept("new match as JSON", false)];
+  const form = filled.value;
+  const draft = new Draft("setup", "Setup", setupOf(form));
   const { busy, error, run } = useAction();
-  const change = (part: Partial<typeof FIRST>): void => setForm({ ...form, ...part });
+  const change = (part: Partial<typeof FIRST>): void => amend(filled, part);
   const create = (): void =>
     run(async () => {
-      const match = await send<Match>("POST", "matches", text === null ? setupOf(form) : parse(text, "The setup"));
+      const match: Match = await (isJson.value
+        ? postDrafts<Match>("matches", draft.text, [draft])
+        : send<Match>("POST", "matches", setupOf(form)));
+      for (const { detail } of match.warnings ?? []) notify(detail);
       const records = form.clock === "record" && match.clock === "step";
       if (records) await send("POST", `matches/${match.id}/step`, { ticks: 1_000_000 }).catch(notifyError);
       const human = match.fog ? match.players.find((seat) => !seat.bot)?.id : null;
@@ -141,16 +140,19 @@ export function CreateDialog({ onClose }: { onClose: () => void }): JSX.Element 
   );
   return (
     <Dialog title="New match" onClose={onClose} onSubmit={create}>
-      {text === null ? (
-        fields
-      ) : (
-        <Editor label="Setup" text={text} language={JSON_LANGUAGE} onChange={setText} onRun={create} />
-      )}
+      {isJson.value ? <DraftEditor draft={draft} error={error} onRun={create} /> : fields}
       <Fault error={error ?? libraryError} />
       <footer>
-        <button type="button" class="quiet" onClick={() => setText(text === null ? pretty(setupOf(form)) : null)}>
-          {text === null ? "Edit as JSON" : "Back to the form"}
+        <button
+          type="button"
+          class="quiet"
+          onClick={() => {
+            isJson.value = !isJson.value;
+          }}
+        >
+          {isJson.value ? "Back to the form" : `Edit as JSON${draft.isEdited ? " •" : ""}`}
         </button>
+        {isJson.value && <RevertButton draft={draft} />}
         <span class="grow" />
         <button type="submit" class="primary" disabled={busy}>
           {busy ? "Starting…" : "Start"}

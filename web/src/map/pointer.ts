@@ -76,7 +76,7 @@ export class Pointer {
   }
 
   private isMobile(unit: Unit): boolean {
-    return (this.side.looks.of(unit.type).rule.kind ?? "unit") === "unit";
+    return (this.side.span.peek().looks.of(unit.type).rule.kind ?? "unit") === "unit";
   }
 
   /** As in a game: one's own units before others', and those that move before buildings. */

@@ -28,7 +28,8 @@ function plan(session: Session, side: Side, pointer: Pointer, canvas: HTMLCanvas
     const blend = clamp(position - scene.tick + 1, 0, 1);
     const centre = tracked ? blended(tracked, blend) : view;
     if (centre.x !== view.x || centre.y !== view.y) camera.centre(centre);
-    const brush = new Brush(prepareCanvas(canvas, size, false), size, camera.view.peek(), scene, side.looks, blend);
+    const { looks } = side.spanAt(scene.tick);
+    const brush = new Brush(prepareCanvas(canvas, size, false), size, camera.view.peek(), scene, looks, blend);
     drawGround(brush, side.terrain);
     if (fog) drawFog(brush, fog);
     drawBlobs(brush, selection);
@@ -47,7 +48,7 @@ function Scoreboard({ side }: { side: Side }): JSX.Element {
   const totals = side.reel.scene.value?.players ?? [];
   return (
     <ul class="scores" aria-label="Players">
-      {side.match.value.players.map((seat) => {
+      {side.span.value.seats.map((seat) => {
         const own = totals.find(({ id }) => id === seat.id);
         const units = Object.values(own?.units ?? {}).reduce((sum, some) => sum + some, 0);
         return (

@@ -34,6 +34,7 @@ const VIEWS: Record<Panel, { title: string; View: () => JSX.Element; share: numb
 function Header(): JSX.Element {
   const { side, fog } = useSession();
   const match = side.value.match.value;
+  const { setup, seats } = side.value.span.value;
   useEffect(() => {
     document.title = `${matchName(match)} · Debrief`;
   }, [match.id, match.name]);
@@ -43,7 +44,7 @@ function Header(): JSX.Element {
       <h1>{matchName(match)}</h1>
       <span class={`status ${match.status}`}>{outcome(match)}</span>
       <span class="dim clip grow">
-        {match.rules} · {match.map} · seed {match.seed} · {match.clock} clock{match.fog && " · fog"}
+        {setup.rules.name ?? match.rules} · {match.map} · seed {setup.seed} · {match.clock} clock{match.fog && " · fog"}
       </span>
       <label class="inline" title={match.fog ? undefined : "This match has no fog: the shade only shows sight"}>
         See as
@@ -55,7 +56,7 @@ function Header(): JSX.Element {
           }}
         >
           <option value={0}>everyone</option>
-          {match.players.map((seat) => (
+          {seats.map((seat) => (
             <option key={seat.id} value={seat.id}>{`${seat.id}: ${seatName(seat)}`}</option>
           ))}
         </select>

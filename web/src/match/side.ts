@@ -2,9 +2,9 @@
 import { computed, effect, type Signal, signal } from "@preact/signals";
 import { get } from "../api/client";
 import type { Match, Setup } from "../api/types";
-import { Looks } from "../map/looks";
 import { Terrain } from "../map/terrain";
 import { Reel } from "./reel";
+import { getSpans, type Span } from "./spans";
 
 export class Side {
   readonly id: number;
@@ -12,25 +12,32 @@ export class Side {
   readonly lastTick = computed(() => this.match.value.tick);
   readonly isOver = computed(() => this.match.value.status === "finished");
   readonly reel: Reel;
-  readonly looks: Looks;
+  /** The rules and bots that played the tick on the map. */
+  readonly span = computed(() => this.spanAt(this.reel.scene.value?.tick ?? 0));
+  /** Those that the match goes on with, and that a fork starts from. */
+  readonly setup: Setup;
   readonly terrain: Terrain;
   readonly ticksPerSecond: number;
 
   constructor(
     match: Match,
-    readonly setup: Setup,
+    readonly spans: [Span, ...Span[]],
   ) {
     this.id = match.id;
     this.match = signal(match);
     this.reel = new Reel(match.id);
-    this.looks = new Looks(setup.rules);
-    this.terrain = new Terrain(setup.map);
-    this.ticksPerSecond = setup.rules.ticks_per_second ?? 20;
+    this.setup = this.spanAt(Infinity).setup;
+    this.terrain = new Terrain(this.setup.map);
+    this.ticksPerSecond = this.setup.rules.ticks_per_second ?? 20;
   }
 
   static async open(id: number): Promise<Side> {
     const match = await get<Match>(`matches/${id}`);
-    return new Side(match, await get<Setup>(`matches/${id}/setup`));
+    return new Side(match, await getSpans(match));
+  }
+
+  spanAt(tick: number): Span {
+    return this.spans.findLast(({ from }) => from <= tick) ?? this.spans[0];
   }
 
   get path(): string {

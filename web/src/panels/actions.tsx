@@ -6,7 +6,7 @@ import { actionColour } from "../timeline/flame";
 
 /** An action on a stack or in a queue. */
 export function ActionRow({ action, depth = 0 }: { action: Action; depth?: number }): JSX.Element {
-  const about = useSession().side.value.setup.rules.actions?.[action.action]?.about;
+  const about = useSession().side.value.span.value.setup.rules.actions?.[action.action]?.about;
   const state = action.ended ? `ended: ${action.ended}` : action.suspended && "suspended";
   return (
     <div

@@ -109,7 +109,7 @@ export function GroupsPanel(): JSX.Element {
         <article class="card" key={id} aria-label={`Faction ${id}`}>
           <header>
             <Badge player={id} />
-            <b class="clip">{seatName(side.value.match.value.players[id - 1] ?? { id, name: null, bot: null })}</b>
+            <b class="clip">{seatName(side.value.spanAt(world.tick).seats[id - 1] ?? { id, name: null, bot: null })}</b>
             {[...upgrades, ...(resigned ? ["resigned"] : [])].map((name) => (
               <span class="tag" key={name}>
                 {name}

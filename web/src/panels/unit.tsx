@@ -17,9 +17,9 @@ import { WhyChain } from "./why";
 /** With nothing selected: all that is on the map, by owner and type. It is the map's legend too. */
 function Roster(): JSX.Element {
   const { side, scene } = useSession();
-  const { looks, match } = side.value;
+  const { looks, seats: players } = side.value.span.value;
   const owners = groupBy(scene.value?.units.values() ?? [], (unit) => unit.player);
-  const seats = [...match.value.players, { id: 0, name: "Neutral", bot: null }].filter(({ id }) => owners.has(id));
+  const seats = [...players, { id: 0, name: "Neutral", bot: null }].filter(({ id }) => owners.has(id));
   return (
     <>
       <p class="dim intro">Choose a unit to see what it is doing, and why.</p>
@@ -41,7 +41,7 @@ function Roster(): JSX.Element {
 }
 
 function Facts({ unit, state, life }: { unit?: Unit; state?: UnitState; life?: Life }): JSX.Element {
-  const most = useSession().side.value.looks.of(unit?.type ?? "").rule.hp;
+  const most = useSession().side.value.span.value.looks.of(unit?.type ?? "").rule.hp;
   const tickLink = (tick: number, to = tick): JSX.Element => <Jump to={{ tick: to }}>{count(tick)}</Jump>;
   const facts = {
     health: unit && most && <span style={{ color: healthColour(unit.hp / most) }}>{`${unit.hp} / ${most}`}</span>,
@@ -97,7 +97,7 @@ function Inspector({ id }: { id: number }): JSX.Element {
   const [unit, state] = [scene.value?.units.get(id), world?.units.find((other) => other.id === id)];
   const life = lives?.find(({ unit_id }) => unit_id === id);
   const { type = "unit", player = 0 } = unit ?? state ?? life ?? {};
-  const seat = side.value.match.value.players[player - 1];
+  const seat = side.value.span.value.seats[player - 1];
   const isUnborn = !unit && (!life || tick.value < life.born_tick);
   const absence = !life ? "not in this match" : isUnborn ? "not yet born" : state ? "out of sight" : "dead";
   const track = (): void => {
@@ -106,8 +106,8 @@ function Inspector({ id }: { id: number }): JSX.Element {
   return (
     <>
       <header class="subject">
-        <Badge looks={side.value.looks} type={type} player={player} size={26} />
-        <h2 title={side.value.looks.of(type).rule.about}>{`${type} ${id}`}</h2>
+        <Badge looks={side.value.span.value.looks} type={type} player={player} size={26} />
+        <h2 title={side.value.span.value.looks.of(type).rule.about}>{`${type} ${id}`}</h2>
         <span class="dim clip">{seat ? seatName(seat) : "neutral"}</span>
         <span class="grow">
           {(unit ? unit.activity : lives) && <span class="tag">{unit?.activity ?? absence}</span>}
@@ -129,7 +129,7 @@ function Inspector({ id }: { id: number }): JSX.Element {
         </Section>
       )}
       {state?.stack && <Tasks state={state} />}
-      {!isUnborn && side.value.looks.of(type).rule.kind !== "resource" && <WhyChain unit={id} />}
+      {!isUnborn && side.value.span.value.looks.of(type).rule.kind !== "resource" && <WhyChain unit={id} />}
     </>
   );
 }

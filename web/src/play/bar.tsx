@@ -54,8 +54,9 @@ function Orders(): JSX.Element {
   const types = useComputed(() => JSON.stringify(typesOf(session))).value;
   const toGroup = commander.group.value !== null;
   const offers = useMemo(() => {
-    const rules = (JSON.parse(types) as string[]).map((type) => side.value.looks.of(type).rule);
-    return withKeys(offersFor(side.value.setup.rules, rules, toGroup));
+    const { rules } = side.value.setup;
+    const addressed = (JSON.parse(types) as string[]).map((type) => rules.units?.[type] ?? {});
+    return withKeys(offersFor(rules, addressed, toGroup));
   }, [types, toGroup, side.value]);
   useEffect(() => void commander.disarm(), [offers]);
   useKeys((event) => {

@@ -74,7 +74,10 @@ function Plot({ axis, measure, samples }: { axis: Axis; measure: Measure; sample
     const ticks = samples.reduce<number[]>((most, { ticks }) => (ticks.length > most.length ? ticks : most), []);
     const line = (other: Side, id: number): (number | null)[] => {
       const totals = samples.find((some) => some.side === other)?.totals ?? [];
-      return ticks.map((_, i) => totals[i]?.find((own) => own.id === id)).map((own) => (own ? measure.of(own) : null));
+      return ticks.map((tick, i) => {
+        const own = totals[i]?.find((player) => player.id === id);
+        return own ? measure.of(own, other.spanAt(tick).setup.rules) : null;
+      });
     };
     return [ticks, ...sides.flatMap((other) => seats.map(({ id }) => line(other, id)))] as uPlot.AlignedData;
   }, [samples, measure]);
@@ -84,12 +87,13 @@ function Plot({ axis, measure, samples }: { axis: Axis; measure: Measure; sample
 }
 
 function Readings({ measure }: { measure: Measure }): JSX.Element {
-  const players = useSession().scene.value?.players ?? [];
+  const { scene, side } = useSession();
+  const [players, { rules }] = [scene.value?.players ?? [], side.value.span.value.setup];
   return (
     <span class="readings">
       {players.slice(0, 4).map((totals) => (
         <span key={totals.id}>
-          <Badge player={totals.id} size={10} /> {count(measure.of(totals))}
+          <Badge player={totals.id} size={10} /> {count(measure.of(totals, rules))}
         </span>
       ))}
     </span>

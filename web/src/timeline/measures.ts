@@ -4,17 +4,21 @@ import type { Amounts, Rules, Totals, UnitType } from "../api/types";
 export interface Measure {
   name: string;
   about: string;
-  of: (totals: Totals) => number;
+  /** `rules` are those that played the tick. */
+  of: (totals: Totals, rules: Rules) => number;
 }
 
 const sum = (amounts: Amounts = {}): number => Object.values(amounts).reduce((total, amount) => total + amount, 0);
 
 const isFighter = (type: UnitType): boolean => Boolean(type.damage && !type.carry);
 
+const weigh =
+  (weight: (type: UnitType) => number): Measure["of"] =>
+  (totals, { units = {} }) =>
+    Object.entries(totals.units).reduce((total, [type, count]) => total + count * weight(units[type] ?? {}), 0);
+
 /** The first two are shown at first. */
 export function measuresOf({ units = {}, resources = [] }: Rules): Measure[] {
-  const weigh = (weight: (type: UnitType) => number) => (totals: Totals) =>
-    Object.entries(totals.units).reduce((total, [type, count]) => total + count * weight(units[type] ?? {}), 0);
   const civil = weigh((type) => (isFighter(type) ? 0 : sum(type.cost)));
   const army = {
     name: "Army",
@@ -25,7 +29,7 @@ export function measuresOf({ units = {}, resources = [] }: Rules): Measure[] {
     {
       name: "Economy",
       about: "The bank, and what the workers and buildings cost",
-      of: (totals) => sum(totals.bank) + civil(totals),
+      of: (totals, rules) => sum(totals.bank) + civil(totals, rules),
     },
     ...(Object.values(units).some((type) => isFighter(type) && type.cost) ? [army] : []),
     { name: "Workers", about: "Units that can carry", of: weigh((type) => (type.carry ? 1 : 0)) },

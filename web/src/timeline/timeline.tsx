@@ -30,18 +30,19 @@ function Ruler({ axis, width }: { axis: Axis; width: number }): JSX.Element {
   );
 }
 
-/** Where a fork left its parent, and where the two first differ. */
+/** Where a fork left its parent, where other rules or bots took over before that, and where two matches first differ. */
 function Flags({ axis }: { axis: Axis }): JSX.Element {
-  const { sides } = useSession();
+  const { side, sides } = useSession();
   const forkTick = sides.at(-1)?.match.value.fork_tick ?? null;
+  const forks = new Set([...side.value.spans.slice(1).map(({ from }) => from - 1), forkTick ?? []].flat());
   const difference = useNotes().divergence.value;
   return (
     <>
-      {forkTick !== null && (
-        <div class="flag fork" style={{ left: axis.percent(forkTick) }}>
+      {[...forks].map((tick) => (
+        <div key={tick} class="flag fork" style={{ left: axis.percent(tick) }}>
           <span>fork</span>
         </div>
-      )}
+      ))}
       {difference && (
         <div class="flag difference" style={{ left: axis.percent(difference.tick) }}>
           <span>first difference {count(difference.tick)}</span>

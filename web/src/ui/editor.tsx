@@ -5,7 +5,7 @@ import { bracketMatching, foldGutter, HighlightStyle, indentOnInput, syntaxHighl
 import { linter } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { Compartment, type Extension } from "@codemirror/state";
-import { EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
@@ -18,6 +18,8 @@ const look = [
       ".cm-scroller": { font: "12px/1.55 var(--mono)" },
       ".cm-gutters": { background: "var(--well)", color: "var(--faint)", border: "none" },
       ".cm-tooltip": { background: "var(--raised)", border: "1px solid var(--edge)", font: "12px var(--mono)" },
+      ".cm-activeLine": { background: "none" },
+      "&.cm-focused .cm-activeLine": { background: "#ffffff12" },
       ".cm-foldPlaceholder": { background: "var(--raised)", border: "none" },
     },
     { dark: true },
@@ -42,12 +44,20 @@ const overtyping = EditorView.domEventHandlers({
   },
 });
 
-export const JSON_LANGUAGE: Extension = [json(), linter(jsonParseLinter()), foldGutter(), EditorView.lineWrapping];
+export const JSON_LANGUAGE: Extension = [
+  json(),
+  linter(jsonParseLinter()),
+  foldGutter(),
+  highlightActiveLine(),
+  EditorView.lineWrapping,
+];
 
 interface Props {
   label: string;
   text: string;
   language: Extension;
+  /** Each new one moves the cursor, to this offset. */
+  cursor?: { at: number };
   onChange: (text: string) => void;
   /** Ctrl+Enter. */
   onRun?: () => void;
@@ -98,6 +108,12 @@ export function Editor(props: Props): JSX.Element {
     const shown = view.current?.state.doc.toString() ?? props.text;
     if (shown !== props.text) view.current?.dispatch({ changes: { from: 0, to: shown.length, insert: props.text } });
   }, [props.text]);
+  useLayoutEffect(() => {
+    if (!props.cursor) return;
+    const anchor = Math.min(props.cursor.at, props.text.length);
+    view.current?.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
+    view.current?.focus();
+  }, [props.cursor]);
 
   return <div class="editor" ref={host} />;
 }

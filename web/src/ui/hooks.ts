@@ -68,15 +68,19 @@ export function useKeys(handle: (event: KeyboardEvent) => boolean): void {
   }, []);
 }
 
-/** An action that a button starts: whether it is under way, and why it last failed. */
+/** An action that a button starts: whether it is under way, and why it last failed. It never runs twice at once. */
 export function useAction(): { busy: boolean; error?: Error; run: (job: () => Promise<unknown>) => void } {
   const [state, setState] = useState<{ busy: boolean; error?: Error }>({ busy: false });
+  const isRunning = useRef(false);
+  const end = (error?: Error): void => {
+    isRunning.current = false;
+    setState({ busy: false, error });
+  };
   const run = (job: () => Promise<unknown>): void => {
+    if (isRunning.current) return;
+    isRunning.current = true;
     setState({ busy: true });
-    job().then(
-      () => setState({ busy: false }),
-      (error: Error) => setState({ busy: false, error }),
-    );
+    job().then(() => end(), end);
   };
   return { ...state, run };
 }

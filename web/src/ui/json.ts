@@ -1,4 +1,5 @@
 // Documents as people edit them.
+import { jsonLanguage } from "@codemirror/lang-json";
 
 const WIDTH = 88;
 
@@ -24,19 +25,35 @@ export function pretty(value: unknown, indent = "", lead = 0): string {
   return `${line[0]}\n${lines.join(",\n")}\n${indent}${line.at(-1)}`;
 }
 
-export function parse(text: string, what: string): unknown {
-  try {
-    return JSON.parse(text.replace(/^\uFEFF/, ""));
-  } catch (error) {
-    throw new Error(`${what}: ${(error as Error).message}`);
-  }
+/** Where a text stops being JSON, if it does. */
+export function findSyntaxError(text: string): number | undefined {
+  const cursor = jsonLanguage.parser.parse(text).cursor();
+  do if (cursor.type.isError) return cursor.from;
+  while (cursor.next());
+  return undefined;
 }
 
-/** The RFC 7396 merge patch that turns `from` into `to`; undefined if they are the same. */
-export function mergePatch(from: unknown, to: unknown): unknown {
-  if (!isObject(from) || !isObject(to)) return JSON.stringify(from) === JSON.stringify(to) ? undefined : to;
-  const changes = [...new Set([...Object.keys(from), ...Object.keys(to)])]
-    .map((key) => [key, Object.hasOwn(to, key) ? mergePatch(from[key], to[key]) : null])
-    .filter(([, change]) => change !== undefined);
-  return changes.length ? Object.fromEntries(changes) : undefined;
+/** Where the value that an RFC 6901 pointer names begins, or the nearest one round it. Of a key given twice, the last. */
+export function findPointer(text: string, pointer: string): number {
+  let value = jsonLanguage.parser.parse(text).topNode.firstChild;
+  let at = 0;
+  for (const step of pointer.split("/").slice(1)) {
+    const key = step.replaceAll("~1", "/").replaceAll("~0", "~");
+    const children = [];
+    for (let child = value?.firstChild; child; child = child.nextSibling)
+      if (/^\w/.test(child.name)) children.push(child);
+    const found =
+      value?.name === "Array"
+        ? children[Number(key)]
+        : children.findLast(({ firstChild: name }) => name && JSON.parse(text.slice(name.from, name.to)) === key);
+    if (!found) break;
+    [at, value] = [found.from, found.name === "Property" ? found.lastChild : found];
+  }
+  return at;
+}
+
+/** Both count from 1, and a column counts characters. */
+export function findLine(text: string, line: number, column: number): number {
+  const lines = text.split("\n");
+  return [...lines.slice(0, line - 1), [...(lines[line - 1] ?? "")].slice(0, column - 1).join("")].join("\n").length;
 }
