@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_UNITS_LISTED = 20 };
+enum { MOST_UNITS_LISTED = 20, PATIENCE_SECONDS = 30, USUAL_TICKS_PER_SECOND = 20 };
 
 static const char *const kind_names[] = {
 #define X(constant, name) name,
@@ -34,6 +34,12 @@ const char *report_subject(Report *report, int32_t player, int32_t family, int32
     if (!unit && !family) return phrase(record, "Player %d's faction", player);
     const char *who = unit ? phrase_opening(record, phrase_unit(record, unit)) : phrase(record, "Family %d", family);
     return player ? phrase(record, "%s of player %d", who, player) : who;
+}
+
+int32_t report_patience_ticks(const Report *report) {
+    const cJSON *pace = json_get(report->record->rules, "ticks_per_second");
+    return PATIENCE_SECONDS *
+           json_int(&(Reader){.error = &(Error){0}}, pace, 1, INT32_MAX / PATIENCE_SECONDS, USUAL_TICKS_PER_SECOND);
 }
 
 static const char *tell_finding(Record *record, const Finding *finding) {
@@ -147,6 +153,8 @@ bool report_write(Db *db, int64_t match, Writer *writer, Error *error) {
 
     report_find_failures(report);
     report_find_thrashing(report);
+    report_find_growing_stacks(report);
+    report_find_endless_production(report);
     report_find_idle_workers(report);
     report_find_bot_faults(report);
     writer_object(writer, NULL);

@@ -4,15 +4,17 @@
 #include "explain/phrase.h"
 
 /* X(constant, name), in the order that the report lists them. */
-#define FINDING_KINDS(X)                    \
-    X(STUCK, "stuck")                       \
-    X(THRASHING, "thrashing")               \
-    X(ORDER_FAILED, "order_failed")         \
-    X(REFLEX_FAILED, "reflex_failed")       \
-    X(EXPIRED, "expired")                   \
-    X(IDLE_WORKER, "idle_worker")           \
-    X(REFUSED_COMMANDS, "refused_commands") \
-    X(VISIT_LIMIT, "visit_limit")           \
+#define FINDING_KINDS(X)                        \
+    X(STUCK, "stuck")                           \
+    X(THRASHING, "thrashing")                   \
+    X(GROWING_STACK, "growing_stack")           \
+    X(ENDLESS_PRODUCTION, "endless_production") \
+    X(ORDER_FAILED, "order_failed")             \
+    X(REFLEX_FAILED, "reflex_failed")           \
+    X(EXPIRED, "expired")                       \
+    X(IDLE_WORKER, "idle_worker")               \
+    X(REFUSED_COMMANDS, "refused_commands")     \
+    X(VISIT_LIMIT, "visit_limit")               \
     X(UNREACHED_NODE, "unreached_node")
 
 typedef enum FindingKind {
@@ -53,7 +55,12 @@ Finding *report_add(Report *report, Case found);
 /* "Worker 7 of player 1", "Family 2 of player 1" or "Player 1's faction". */
 const char *report_subject(Report *report, int32_t player, int32_t family, int32_t unit);
 
+/* How long a worker may idle, or work be late, before it is a finding. It goes by the rules that are loaded. */
+int32_t report_patience_ticks(const Report *report);
+
 void report_find_failures(Report *report);
 void report_find_idle_workers(Report *report);
 void report_find_thrashing(Report *report);
+void report_find_growing_stacks(Report *report);
+void report_find_endless_production(Report *report);
 void report_find_bot_faults(Report *report);

@@ -2,7 +2,7 @@
 #include "explain/report_parts.h"
 #include "store/spans.h"
 
-enum { IDLE_SECONDS = 30, USUAL_TICKS_PER_SECOND = 20, RETRIES_WHEN_STUCK = 5 };
+enum { RETRIES_WHEN_STUCK = 5 };
 
 /* What add_task and tell_task read of a row, after its tick and its reason. */
 #define TASK_COLUMNS                                                                                                  \
@@ -114,7 +114,6 @@ static const char *tell_idleness(Report *report, Query *row) {
 void report_find_idle_workers(Report *report) {
     Record *record = report->record;
     const char *workers = worker_types(record);
-    const cJSON *pace = json_get(record->rules, "ticks_per_second");
     Query *row = db_query(
         record->db,
         "WITH spell AS MATERIALIZED (SELECT unit_id, tick, player, type, event = ?4 OR detail = ?6 AS is_idle,"
@@ -127,7 +126,7 @@ void report_find_idle_workers(Report *report) {
         "SELECT unit_id, tick, ticks, player, type, action_id, action, pop_reason, failed, is_order"
         " FROM spell LEFT JOIN ending USING (unit_id, tick) WHERE is_idle AND ticks >= ?7 ORDER BY tick, unit_id",
         "lisiiili", record->match, record->tape.last_tick, workers, WORD_BORN, WORD_ACTIVITY, WORD_IDLE,
-        (int64_t)IDLE_SECONDS * (pace ? pace->valueint : USUAL_TICKS_PER_SECOND), WORD_BODY);
+        (int64_t)report_patience_ticks(report), WORD_BODY);
     while (db_next(record->db, row)) {
         /* How an order ended tells one cause from another. After any other task, the cause is that no work came. */
         bool is_order = query_int32(row, 9);

@@ -62,6 +62,55 @@ TEST(a_bot_that_keeps_changing_its_mind_thrashes) {
     assert_contains(text_at(finding_of(report, "thrashing"), "text"), "back and forth");
 }
 
+TEST(an_interrupt_at_each_run_grows_the_stack) {
+    const cJSON *report =
+        report_of(FIELD BOT("'n': {'do': {'action': 'move', 'units': 'units', 'point': 'at(38, tick / 10)', 'mode': "
+                            "'interrupt'}}") "'units': [" WORKER(2, 2) ", " WORKER(2, 9) "]",
+                  "", 55);
+    const cJSON *finding = finding_of(report, "growing_stack");
+    assert_json(finding, "units", "[1, 2]");
+    assert_json(finding, "tick", "51");
+    assert_json(finding, "command_id", "6");
+    assert_contains(text_at(finding, "text"), "had move on its stack 6 times at once, the first since tick 1");
+    assert_contains(text_at(finding, "text"), "orders kept interrupting");
+}
+
+TEST(an_action_that_pushes_itself_grows_the_stack) {
+    const cJSON *report = report_of(FIELD "'rules': {'extends': 'skirmish', 'actions': {'dig': {'order': [[]], "
+                                          "'stack': [{'if': 'elapsed > 3', 'push': 'dig'}]}}},"
+                                          " 'units': [" WORKER(2, 2) "]",
+                                    "{'player': 1, 'action': 'dig', 'units': [1]}", 30);
+    assert_contains(text_at(finding_of(report, "growing_stack"), "text"), "pushing it above itself");
+}
+
+#define BANK "'players': [{'bank': {'minerals': 500}}], "
+
+TEST_EACH(training_is_endless_once_it_is_thirty_seconds_late, is_late, 2) {
+    const cJSON *report = report_of(
+        FIELD BANK
+        "'rules': {'extends': 'skirmish', 'units': {'worker': {'time': 700}}, 'actions': {'train': {'step': null}}},"
+        " 'units': [" BASE "]",
+        "{'player': 1, 'action': 'train', 'units': [1], 'type': 'worker'}", 1301 + is_late);
+    ck_assert_int_eq(count_at(report, "findings"), is_late);
+    if (!is_late) return;
+    assert_json(finding_of(report, "endless_production"), "text",
+                "'Base 1 of player 1 began train(worker) at tick 1, which takes 700 ticks, and is still at it after "
+                "1301 ticks.'");
+}
+
+TEST_EACH(a_site_is_endless_if_it_is_forgotten_and_not_if_it_is_slow, is_forgotten, 2) {
+    const cJSON *report = report_of(
+        FIELD BANK "'rules': {'extends': 'skirmish', 'units': {'barracks': {'time': 9000}}}, 'units': [" BASE
+                   ", " WORKER(9, 4) "]",
+        test_format("{'player': 1, 'action': 'build', 'units': [2], 'type': 'barracks', 'x': 12.5, 'y': 4.5}%s",
+                    is_forgotten ? ", {'player': 1, 'action': 'destroy', 'units': [2], 'tick': 50}" : ""),
+        2500);
+    ck_assert_int_eq(count_at(report, "findings"), is_forgotten);
+    if (is_forgotten)
+        assert_contains(text_at(finding_of(report, "endless_production"), "text"),
+                        "Barracks 3 of player 1 is still a site");
+}
+
 TEST(a_patrol_and_a_miner_are_no_findings_and_the_summary_adds_up) {
     const cJSON *report =
         report_of(FIELD "'players': [{'bank': {'minerals': 50}}], 'units': [" BASE
