@@ -36,7 +36,7 @@ bool api_post_step(Call *call) {
 }
 
 bool api_get_state(Call *call) {
-    StateView view = {.match = call->match};
+    StateView view = {.match = call->match, .shows_memory = !call->seat};
     const char *fields = request_query(call->request, "fields");
     int64_t tick, player;
     if (!call_number(call, "tick", 0, INT32_MAX, -1, &tick) ||

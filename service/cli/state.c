@@ -5,7 +5,7 @@
 #include "replay/state_view.h"
 
 static bool read_state(Reading *reading) {
-    StateView view = {.match = cli_id(reading->invocation, 0, "MATCH")};
+    StateView view = {.match = cli_id(reading->invocation, 0, "MATCH"), .shows_memory = true};
     int32_t player = (int32_t)option_int(reading->invocation, "--player", 0);
     int32_t tick = (int32_t)option_int(reading->invocation, "--tick", -1);
     return match_exists(reading->db, view.match, reading->error) &&
@@ -19,7 +19,7 @@ static void print(const cJSON *state) {
     cJSON *row;
     cJSON_ArrayForEach (row, json_get(state, "players"))
         json_put(row, "player", cJSON_Duplicate(json_get(row, "id"), false));
-    cli_print_table(json_get(state, "players"), "player|bank|upgrades");
+    cli_print_table(json_get(state, "players"), "player|bank|upgrades|memory");
     putchar('\n');
     cJSON_ArrayForEach (row, json_get(state, "units")) {
         text_truncate(&stack, 0);

@@ -216,7 +216,10 @@ static bool write_reply(const StepRequest *step, Writer *writer, Error *error) {
     writer_string(writer, "end_reason", names_text(game_names(play->game), globals->end_reason));
     writer_raw(writer, "stopped_by", step->hit.bytes);
     warnings_write(&step->until.warnings, writer);
-    StateView view = {.match = play->match, .fog_of = play->facts.fog ? step->player : 0, .hash = hash};
+    StateView view = {.match = play->match,
+                      .fog_of = play->facts.fog ? step->player : 0,
+                      .hash = hash,
+                      .shows_memory = !step->caller.seat};
     if (step->observes) state_write(&view, state, game_names(play->game), writer, "state");
     return write_results(step, writer, error);
 }

@@ -1,6 +1,7 @@
 #include "replay/state_view.h"
 
 #include "debrief/limits.h"
+#include "replay/memories.h"
 #include "replay/sight.h"
 #include "replay/state_facts.h"
 #include "replay/unit_columns.h"
@@ -148,6 +149,10 @@ static void write_stock(const StateWriter *out, const Unit *unit) {
     write_amounts(out, "stock", unit->stock);
 }
 
+static void write_memory(const StateWriter *out, const Unit *unit) {
+    if (out->view->shows_memory) memories_write(out->state, unit->memory, out->names, out->writer, "memory");
+}
+
 #define WRITE_INT(name, value) writer_int(out->writer, #name, value)
 #define WRITE_FIXED(name, value) writer_fixed(out->writer, #name, value)
 #define WRITE_NAME(name, value) write_name(out, #name, value)
@@ -198,6 +203,8 @@ static void write_player(const StateWriter *out, const Player *player) {
         writer_end(writer);
         write_keys(out, "upgrades", TABLE_UPGRADES, player->upgrades, 1);
         if (player->jobs) write_jobs(out, player->jobs);
+        if (player->memory && out->view->shows_memory)
+            memories_write(out->state, player->memory, out->names, writer, "memory");
     }
     writer_end(writer);
 }

@@ -6,9 +6,10 @@
 
 typedef struct StateView {
     int64_t match;
-    int32_t fog_of;  /* the player whose fog hides things; 0 for none */
-    uint64_t fields; /* from state_view_fields; 0 for the whole state */
-    uint64_t hash;   /* the state's, if the caller has it already */
+    int32_t fog_of;    /* the player whose fog hides things; 0 for none */
+    uint64_t fields;   /* from state_view_fields; 0 for the whole state */
+    uint64_t hash;     /* the state's, if the caller has it already */
+    bool shows_memory; /* that of bots, which is not for a seat */
 } StateView;
 
 /* Reads a list such as "x,y,hp". */

@@ -2,6 +2,7 @@
 
 #include "base/writer.h"
 #include "debrief/limits.h"
+#include "replay/memories.h"
 #include "replay/state_facts.h"
 #include "replay/unit_columns.h"
 
@@ -189,6 +190,46 @@ static void player_row(Rows *rows, const Player *player) {
     add_fixed(rows, true, player->start_y);
 }
 
+#define MEMORY_COLUMNS ", unit_id INT, player INT, name TEXT, type TEXT, value ANY, memory_id INT"
+
+/* As in decision_steps. */
+static void add_remembered(Rows *rows, const Remembered *memory) {
+    if (memory->type == VALUE_NAME) {
+        add_name(rows, (Name)memory->value);
+    } else if (memory->type == VALUE_NUMBER) {
+        VEC_PUSH(&rows->cells, memory->value % ONE ? (Cell){CELL_THOUSANDTHS, memory->value}
+                                                   : (Cell){CELL_INTEGER, memory->value / ONE});
+    } else if (memory->type != VALUE_POINT || !memory->value) {
+        add_number(rows, memory->type == VALUE_TRUTH || memory->value, memory->value);
+    } else {
+        Text point = {0};
+        remembered_write(memory, rows->names, &(Writer){.text = &point}, NULL);
+        add_text(rows, arena_copy_text(&rows->texts, point.bytes));
+        text_free(&point);
+    }
+}
+
+static void memory_rows(Rows *rows, Owner owner, Link list) {
+    Remembered memory;
+    EACH_LINKED (const Entry, entry, rows->state, TABLE_MEMORIES, list, next) {
+        if (!remembered_read(entry, rows->names, &memory)) continue;
+        add_id(rows, owner.unit);
+        add_int(rows, owner.player);
+        add_text(rows, arena_copy_text(&rows->texts, memory.name));
+        add_text(rows, memory.type_title);
+        add_remembered(rows, &memory);
+        add_int(rows, entry->id);
+    }
+}
+
+static void faction_memories(Rows *rows, const Player *player) {
+    memory_rows(rows, (Owner){player->id}, player->memory);
+}
+
+static void unit_memories(Rows *rows, const Unit *unit) {
+    memory_rows(rows, (Owner){.player = unit->player, .unit = unit->id}, unit->memory);
+}
+
 const TableFunction table_functions[] = {
     {"units_at", "unit_id", .columns = unit_columns, .plain_columns = plain_unit_columns, .of_unit = unit_row},
     {"unit_track", "unit_id", .follows_unit = true, .columns = unit_columns, .plain_columns = plain_unit_columns,
@@ -197,5 +238,6 @@ const TableFunction table_functions[] = {
      .of_unit = unit_stacks},
     {"blobs_at", "unit_id, command_id", .columns = BLOB_COLUMNS, .of_unit = member_rows},
     {"players_at", "player", .columns = PLAYER_COLUMNS, .of_player = player_row},
+    {"memory_at", "memory_id", .columns = MEMORY_COLUMNS, .of_player = faction_memories, .of_unit = unit_memories},
     {0},
 };

@@ -4,6 +4,7 @@
 #include "sql/rows.h"
 #include "sql/statement.h"
 #include "sql/vtable.h"
+#include "support/json.h"
 #include "support/process.h"
 
 #include <stdlib.h>
@@ -61,8 +62,12 @@ static void subject_free(void *subject) {
 static Subject *subject_create(int index) {
     Subject *subject = test_keep(memory_alloc(1, sizeof *subject));
     const TableFunction *function = subject->function = &table_functions[index];
+    scratch_write("noter.json",
+                  json_quotes("{'extends': 'macro', 'graphs': {'note': {'nodes': {'n': {"
+                              "'set': {'@goal(units(worker))': 'centre'}, 'do': {'action': 'wait'}}}}}}"));
     for (int i = 0; i < 2; i++)
-        cli_ok("run", "--db", "a.db", "--seed", "1", "--ticks", test_format("%d", LAST_TICK), "--bots", "macro,rush");
+        cli_ok("run", "--db", "a.db", "--seed", "1", "--ticks", test_format("%d", LAST_TICK), "--bots",
+               "noter.json,rush");
     Error error;
     ck_assert(db_open(&subject->db, scratch_path("a.db"), SQLITE_OPEN_READWRITE, &error));
     test_defer(subject_free, subject);
