@@ -39,9 +39,9 @@ TEST(the_owner_s_state_has_each_memory_that_was_written) {
 
 TEST(a_seat_sees_no_memory_even_without_fog) {
     Server *server = remembering();
-    const char *token = text_at(api_get(server, "/matches/1"), "players/1/token");
-    Call calls[] = {api_call("GET /matches/1/state", NULL), api_call("GET /matches/1/state?fields=memory", NULL),
-                    api_call("POST /matches/1/step", "{'observe': true}")};
+    const char *token = text_at(expect(api(server, "POST /matches/1/fork", "{}"), 201), "players/1/token");
+    Call calls[] = {api_call("GET /matches/2/state", NULL), api_call("GET /matches/2/state?fields=memory", NULL),
+                    api_call("POST /matches/2/step", "{'observe': true}")};
     for (int i = 0; i < COUNT_OF(calls); i++) {
         calls[i].token = token;
         const char *reply = print_at(expect(client_call(server->client, calls[i]), 200), "");
