@@ -7,12 +7,14 @@
 #include "debrief/json.h"
 #include "http/http.h"
 #include "live/pool.h"
+#include "replay/events.h"
 #include "sql/sandbox.h"
 
 /* What all requests share. */
 typedef struct Service {
     Store *store;
     Pool *pool;
+    EventCache *events;
     Sandbox sandbox;
     Tokens tokens;
     const Http *_Atomic http; /* NULL for a moment as it starts */

@@ -32,6 +32,7 @@ static void review(Call *call, const EventFilter *filter) {
 bool api_list_events(Call *call) {
     EventFilter filter = EVENT_FILTER_ANY;
     filter.viewer = call->seat;
+    filter.cache = call->service->events;
     filter.page = call->writer->text;
     bool ok = true;
     for (int32_t i = 0; ok && i < call->request->query.count; i++)

@@ -48,7 +48,7 @@ static void end_event(Writer *writer) {
 }
 
 /* Rows that share a seq make one event, so that no cut can fall between them. */
-static void add_row(void *context, const EventView *view, Query *row, int64_t seq) {
+static void add_row(void *context, const EventRow *row, int64_t seq) {
     Follower *follower = context;
     Text *out = follower->out;
     if (seq == follower->filter.after)
@@ -57,7 +57,7 @@ static void add_row(void *context, const EventView *view, Query *row, int64_t se
         text_format(out, "event: history\nid: %lld\n", (long long)seq);
     follower->filter.after = seq;
     text_add_string(out, "data: ");
-    event_write(view, row, &(Writer){.text = out}, NULL);
+    event_write(row, &(Writer){.text = out}, NULL);
     text_add_string(out, "\n\n");
 }
 
@@ -178,6 +178,7 @@ bool api_get_stream(Call *call) {
                            .is_behind = true,
                            .sent_us = clock_now_us()};
     follower->filter.viewer = call->seat;
+    follower->filter.cache = service->events;
     call->response->stream = (Stream){follow, unfollow, follower};
     if (!read_request(call, follower)) return false;
     call->response->content_type = "text/event-stream";

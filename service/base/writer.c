@@ -117,7 +117,7 @@ void writer_raw(Writer *writer, const char *key, const char *json) {
 }
 
 void writer_null(Writer *writer, const char *key) {
-    writer_raw(writer, key, NULL);
+    end_value(writer, stpcpy(begin_short(writer, key), "null"));
 }
 
 void writer_bool(Writer *writer, const char *key, bool value) {
@@ -156,6 +156,12 @@ void writer_fixed(Writer *writer, const char *key, int64_t thousandths) {
 }
 
 void writer_real(Writer *writer, const char *key, double value) {
+    /* Most are positions, in whole thousandths. */
+    int64_t thousandths = fabs(value) < 1e9 ? llround(value * 1000) : 0;
+    if (thousandths && (double)thousandths / 1000 == value) {
+        writer_fixed(writer, key, thousandths);
+        return;
+    }
     char number[NUMBER_BYTES] = "null";
     for (int digits = DBL_DIG; isfinite(value) && digits <= DBL_DECIMAL_DIG; digits++) {
         snprintf(number, sizeof number, "%.*g", digits, value);

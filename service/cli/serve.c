@@ -46,6 +46,7 @@ static int serve(const Invocation *invocation, Service *service, HttpOptions *op
     service->sandbox.timeout_ms = (int32_t)option_int(invocation, "--sql-timeout-ms", SQL_MOST_MS);
     service->pool = pool_open(service->store, (int32_t)option_int(invocation, "--max-live", DEFAULT_MOST_LIVE),
                               (int32_t)option_int(invocation, "--idle-ms", DEFAULT_IDLE_MS));
+    service->events = event_cache_create();
     api_attach(service, options);
     Http *http = http_start(options, &error);
     if (http) {
@@ -59,6 +60,7 @@ static int serve(const Invocation *invocation, Service *service, HttpOptions *op
         http_stop(http);
     }
     pool_close(service->pool);
+    event_cache_free(service->events);
     if (http) return 0;
     return error.code == ERROR_INVALID ? cli_misuse(invocation->subcommand, &error) : cli_fail(NULL, &error);
 }

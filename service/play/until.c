@@ -118,8 +118,8 @@ static bool may_hit(const EventFilter *filter, const Game *game) {
     return false;
 }
 
-static void keep_first(void *hit, const EventView *view, Query *row, int64_t cursor __attribute__((unused))) {
-    if (!((Text *)hit)->length) event_write(view, row, &(Writer){.text = hit}, NULL);
+static void keep_first(void *hit, const EventRow *row, int64_t cursor __attribute__((unused))) {
+    if (!((Text *)hit)->length) event_write(row, &(Writer){.text = hit}, NULL);
 }
 
 bool until_check(Until *until, Play *play, Text *hit, Error *error) {

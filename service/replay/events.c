@@ -1,13 +1,9 @@
-/* Actions, commands and decisions are keyed by their ids, not by seq. So a page is read in windows
- * of ticks, and the tape says which ids each window can hold. */
-#include "replay/events.h"
-
-#include "store/tape.h"
+#include "replay/event_parts.h"
 
 #include <errno.h>
 #include <stdlib.h>
 
-static const EventView views[] = {
+const EventView event_views[] = {
     {"commands", KEY_COMMAND, EVENT_COMMAND, "seq", "tick", true, .is_for_players = true},
     {"blob_events", KEY_SEQ, EVENT_BLOB, "seq", "tick", true, .is_for_players = true},
     {"action_events", KEY_ACTION, EVENT_ACTION, "seq", "tick", true, .is_for_players = true},
@@ -27,7 +23,9 @@ static const EventView views[] = {
     {.name = "match_spans", KEY_NONE, .seq = "from_tick"},
 };
 
-enum { MOST_ARMS = 2 * COUNT_OF(views), FIRST_WINDOW_TICKS = 64, MOST_FILTERS = 32 };
+const char *const event_key_columns[KEY_NONE] = {"seq", "command_id", "action_id", "decision_id"};
+
+enum { MOST_FILTERS = 32, WINDOW_PAGES = 8 };
 
 static bool set_number(const char *name, const char *text, int64_t low, int64_t high, int64_t *value, Error *error) {
     char *end;
@@ -53,7 +51,7 @@ bool event_filter_set(EventFilter *filter, const char *name, const char *value, 
                error_set(error, ERROR_LIMIT, "give at most %d filters", MOST_FILTERS);
     }
     Suggestion suggestion = {.typed = value};
-    for (filter->view = views; filter->view < views + COUNT_OF(views); filter->view++) {
+    for (filter->view = event_views; filter->view < event_views + COUNT_OF(event_views); filter->view++) {
         if (!strcmp(filter->view->name, value)) return true;
         suggestion_offer(&suggestion, filter->view->name);
     }
@@ -85,13 +83,17 @@ static bool is_read(Db *db, const EventView *view, const EventFilter *filter, Su
     return (filter->view ? view == filter->view : view->is_log) && !missing_column(db, view, filter, nearest);
 }
 
+bool event_view_is_read(Db *db, const EventView *view, const EventFilter *filter) {
+    return is_read(db, view, filter, NULL);
+}
+
 bool event_filter_check(Db *db, const EventFilter *filter, Error *error) {
     if (filter->view && filter->viewer && !filter->view->is_for_players)
         return error_set(error, ERROR_FORBIDDEN, "the view %s is not open to a player", filter->view->name);
     if (filter->view && filter->view->key == KEY_NONE && (filter->from || filter->to != INT32_MAX))
         return error_set(error, ERROR_INVALID, "the view %s takes no `from` or `to`", filter->view->name);
     Suggestion nearest = {0};
-    for (const EventView *view = views; view < views + COUNT_OF(views); view++)
+    for (const EventView *view = event_views; view < event_views + COUNT_OF(event_views); view++)
         if (is_read(db, view, filter, &nearest)) return db_ok(db, error);
     if (nearest.edits) return error_unknown(error, ERROR_UNKNOWN_FIELD, "column", &nearest);
     return error_set(error, ERROR_UNKNOWN_FIELD,
@@ -109,10 +111,11 @@ static void bind_typed(Query *query, int at, const char *value) {
         sqlite3_bind_text(query, at, value, -1, SQLITE_STATIC);
 }
 
-/* `rest` is more conditions, and the order. Column names have been checked against the view's. */
-static Query *select_from(Db *db, int64_t match, const EventView *view, const EventFilter *filter, const char *rest) {
+/* Column names have been checked against the view's. */
+Query *event_view_select(Db *db, int64_t match, const EventView *view, const char *columns, const EventFilter *filter,
+                         const char *rest) {
     Text sql = {0};
-    text_format(&sql, "SELECT * FROM %s WHERE match_id = %lld", view->name, (long long)match);
+    text_format(&sql, "SELECT %s FROM %s WHERE match_id = %lld", columns, view->name, (long long)match);
     if (filter->viewer) text_format(&sql, " AND player = %d", filter->viewer);
     for (int32_t i = 0; i < filter->columns.count; i++)
         text_format(&sql, " AND \"%s\" IS ?", filter->columns.items[i].column);
@@ -124,38 +127,6 @@ static Query *select_from(Db *db, int64_t match, const EventView *view, const Ev
     return query;
 }
 
-/* How far the ids had got at the end of a tick. */
-typedef struct Edge {
-    int32_t tick;
-    int64_t ids[KEY_NONE];
-    Text open_actions; /* as ", 3, 7" */
-} Edge;
-
-/* Where the tape cannot say, the edge is as wide as it could be. That costs time, and no rows. */
-static void find_edge(Tape *tape, int32_t tick, bool is_upper, Edge *edge) {
-    Error ignored;
-    const State *state =
-        tick >= 0 && !(is_upper && tick == tape->last_tick) ? tape_seek_unchecked(tape, tick, &ignored) : NULL;
-    edge->tick = tick;
-    text_truncate(&edge->open_actions, 0);
-    for (int key = 0; key < KEY_NONE; key++) edge->ids[key] = is_upper ? INT64_MAX : 0;
-    if (!state) return;
-    const Globals *globals = state_globals(state, 1);
-    edge->ids[KEY_SEQ] = tape->decoder.seq;
-    edge->ids[KEY_COMMAND] = globals->last_command;
-    edge->ids[KEY_ACTION] = globals->last_action;
-    edge->ids[KEY_DECISION] = globals->last_decision;
-    if (!is_upper)
-        EACH_ROW (const Frame, frame, state, TABLE_FRAMES) text_format(&edge->open_actions, ", %d", frame->id);
-}
-
-typedef struct Arm {
-    const EventView *view;
-    Query *query;
-    int seq_column;
-    bool has_row;
-} Arm;
-
 typedef struct Page {
     Db *db;
     int64_t match;
@@ -164,8 +135,6 @@ typedef struct Page {
     void *context;
     int64_t count, cursor;
     bool is_full;
-    Arm arms[MOST_ARMS];
-    int arm_count;
 } Page;
 
 static bool has_enough(const Page *page) {
@@ -173,64 +142,50 @@ static bool has_enough(const Page *page) {
     return page->count >= page->filter->limit || (text && text->length >= PAGE_BYTES);
 }
 
-static void add_arm(Page *page, const EventView *view, const Edge *low, const Edge *high, bool of_open_actions) {
-    static const char *const keys[KEY_NONE] = {"seq", "command_id", "action_id", "decision_id"};
-    Text rest = {0};
-    text_format(&rest, " AND %s BETWEEN %d AND %d AND %s > %lld AND %s <= %lld", view->tick, low->tick + 1, high->tick,
-                view->seq, (long long)MAX_OF(page->cursor, low->ids[KEY_SEQ]), view->seq,
-                (long long)high->ids[KEY_SEQ]);
-    if (of_open_actions)
-        text_format(&rest, " AND action_id IN (0%s)", low->open_actions.bytes);
-    else if (view->key != KEY_SEQ)
-        text_format(&rest, " AND %s BETWEEN %lld AND %lld", keys[view->key], (long long)low->ids[view->key] + 1,
-                    (long long)high->ids[view->key]);
-    text_format(&rest, " ORDER BY %s%s", view->key == KEY_ACTION ? view->seq : keys[view->key],
-                view->key == KEY_DECISION && !view->is_log ? ", step" : "");
-    Arm *arm = &page->arms[page->arm_count++];
-    *arm = (Arm){.view = view, .query = select_from(page->db, page->match, view, page->filter, rest.bytes)};
-    text_free(&rest);
-    while (arm->query && strcmp(sqlite3_column_name(arm->query, arm->seq_column), view->seq) != 0) arm->seq_column++;
-    arm->has_row = db_next(page->db, arm->query);
-}
-
-static int64_t arm_seq(const Arm *arm) {
-    return sqlite3_column_int64(arm->query, arm->seq_column);
-}
-
-static void merge_arms(Page *page) {
-    for (;;) {
-        Arm *first = NULL;
-        for (Arm *arm = page->arms; arm < page->arms + page->arm_count; arm++)
-            if (arm->has_row && (!first || arm_seq(arm) < arm_seq(first))) first = arm;
-        if (!first || (page->is_full = has_enough(page) && arm_seq(first) != page->cursor)) break;
-        page->count++;
-        page->visit(page->context, first->view, first->query, page->cursor = arm_seq(first));
-        first->has_row = db_next(page->db, first->query);
+static void visit_window(Page *page, EventFetcher *fetcher, const EventKeys *keys, int32_t last_tick) {
+    for (int32_t i = 0; i < keys->count && keys->items[i].tick <= last_tick; i++) {
+        EventKey key = keys->items[i];
+        const EventRow *row = key.tick >= page->filter->from ? event_fetch(fetcher, key) : NULL;
+        if (!row) continue;
+        if ((page->is_full = has_enough(page))) return;
+        do {
+            page->count++;
+            page->visit(page->context, row, page->cursor = key.seq);
+        } while (event_fetch_more(fetcher, key));
     }
-    while (page->arm_count) sqlite3_finalize(page->arms[--page->arm_count].query);
 }
 
+/* All that a window's keys depend on. A span changes when its action ends, and may then pass another filter. */
+static Text question_of(const EventFilter *filter, const Tape *tape) {
+    Text question = {0};
+    bool may_change = filter->view && filter->view->key == KEY_ACTION && !filter->view->is_log && filter->columns.count;
+    text_format(&question, "%lld %d %d %s", (long long)tape->match, may_change ? tape->last_tick : 0, filter->viewer,
+                filter->view ? filter->view->name : "");
+    for (int32_t i = 0; i < filter->columns.count; i++)
+        text_format(&question, "%c%s%c%s", 0, filter->columns.items[i].column, 0, filter->columns.items[i].value);
+    return question;
+}
+
+/* To open a window costs as much as the state is large. So a reader who has come far gets a long one, which is kept
+ * for the pages that follow. */
 static void read_windows(Page *page, Tape *tape) {
     const EventFilter *filter = page->filter;
-    int32_t last = MIN_OF(filter->to, tape->last_tick);
-    int64_t first = db_int(page->db,
-                           "SELECT first_tick + 1 FROM tape_row WHERE match_id = ? AND first_tick >= ? AND last_seq > ?"
-                           " ORDER BY first_tick LIMIT 1",
-                           "lil", page->match, filter->from - CHUNK_MOST_TICKS, filter->after) -
-                    1;
-    Edge low = {0}, high = {.tick = first < 0 ? last : (int32_t)MAX_OF(first, filter->from) - 1};
-    for (int64_t span = FIRST_WINDOW_TICKS; high.tick < last && !page->is_full && !page->db->error.code; span *= 4) {
-        find_edge(tape, high.tick, false, &low);
-        find_edge(tape, (int32_t)MIN_OF(low.tick + span, last), true, &high);
-        for (const EventView *view = views; view < views + COUNT_OF(views); view++) {
-            if (!is_read(page->db, view, filter, NULL)) continue;
-            add_arm(page, view, &low, &high, false);
-            if (view->key == KEY_ACTION && low.open_actions.length) add_arm(page, view, &low, &high, true);
-        }
-        merge_arms(page);
+    int32_t last_tick = MIN_OF(filter->to, tape->last_tick);
+    int64_t seqs = filter->cache ? MAX_OF(WINDOW_PAGES * filter->limit, filter->after) : filter->limit;
+    Text question = question_of(filter, tape);
+    EventFetcher fetcher = {tape, filter};
+    EventWindow window = {.last_seq = filter->after, .whole_tick = -1};
+    while (window.whole_tick < last_tick && !page->is_full && !page->db->error.code) {
+        bool was_kept = filter->cache && event_cache_advance(filter->cache, &question, &window, filter->limit + 1);
+        int32_t first_tick = MAX_OF(filter->from, window.whole_tick + 1);
+        if (!was_kept && !event_window_advance(&window, tape, filter, first_tick, last_tick, seqs)) break;
+        visit_window(page, &fetcher, &window.keys, last_tick);
+        if (page->is_full && filter->cache && !was_kept) event_cache_keep(filter->cache, &question, &window);
+        seqs = 4 * MIN_OF(seqs, MOST_WINDOW_SEQS);
     }
-    text_free(&low.open_actions);
-    text_free(&high.open_actions);
+    event_fetcher_close(&fetcher);
+    free(window.keys.items);
+    text_free(&question);
 }
 
 /* The cursor of a view that has no seq counts its rows. */
@@ -238,9 +193,9 @@ static void read_table(Page *page) {
     const EventView *view = page->filter->view;
     char rest[128];
     snprintf(rest, sizeof rest, " ORDER BY %s LIMIT -1 OFFSET %lld", view->seq, (long long)page->cursor);
-    Query *rows = select_from(page->db, page->match, view, page->filter, rest);
+    Query *rows = event_view_select(page->db, page->match, view, "*", page->filter, rest);
     for (; db_next(page->db, rows) && !(page->is_full = has_enough(page)); page->count++)
-        page->visit(page->context, view, rows, ++page->cursor);
+        page->visit(page->context, &(EventRow){view, rows}, ++page->cursor);
     sqlite3_finalize(rows);
 }
 
@@ -259,15 +214,8 @@ bool events_each(Db *db, int64_t match, const EventFilter *filter, EventVisitor 
     return ok && db_ok(db, error);
 }
 
-void event_write(const EventView *view, Query *row, Writer *writer, const char *key) {
-    writer_object(writer, key);
-    writer_string(writer, "view", view->name);
-    query_write_members(row, writer);
-    writer_end(writer);
-}
-
-static void write_item(void *writer, const EventView *view, Query *row, int64_t cursor __attribute__((unused))) {
-    event_write(view, row, writer, NULL);
+static void write_item(void *writer, const EventRow *row, int64_t cursor __attribute__((unused))) {
+    event_write(row, writer, NULL);
 }
 
 bool events_write(Db *db, int64_t match, const EventFilter *filter, Writer *writer, Error *error) {

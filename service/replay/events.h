@@ -21,13 +21,20 @@ typedef struct ColumnFilter {
     const char *value; /* as typed: a number, true, false, null, or any other text */
 } ColumnFilter;
 
+/* Lets a page go on from what the one before it found. It serves one database, and any thread may use it. */
+typedef struct EventCache EventCache;
+
+EventCache *event_cache_create(void);
+void event_cache_free(EventCache *cache);
+
 typedef struct EventFilter {
     const EventView *view; /* NULL for all the logs that have the filtered columns */
     int32_t from, to;      /* ticks, both included */
     int64_t after, limit;
     int32_t viewer; /* the player to whose own rows it keeps, traces aside; 0 for none */
     VEC(ColumnFilter) columns;
-    const Text *page; /* where the rows are written, so that they end at PAGE_BYTES; may be NULL */
+    const Text *page;  /* where the rows are written, so that they end at PAGE_BYTES; may be NULL */
+    EventCache *cache; /* may be NULL */
 } EventFilter;
 
 #define EVENT_FILTER_ANY ((EventFilter){.to = INT32_MAX, .limit = 1000})
@@ -40,15 +47,23 @@ bool event_filter_set(EventFilter *filter, const char *name, const char *value, 
 /* Whether the columns exist, and the viewer may read the view. */
 bool event_filter_check(Db *db, const EventFilter *filter, Error *error);
 
+/* A row in hand, for event_write. */
+typedef struct EventRow {
+    const EventView *view;
+    Query *query;
+    const struct EventCell *cells; /* NULL if the query has the view's own columns */
+    const Names *names;
+} EventRow;
+
 /* `cursor` is what `after` must be to go on past this row. */
-typedef void EventVisitor(void *context, const EventView *view, Query *row, int64_t cursor);
+typedef void EventVisitor(void *context, const EventRow *row, int64_t cursor);
 
 /* Visits up to `limit` rows, and all the rest of the last one's seq. `next` is 0 if no more match. */
 bool events_each(Db *db, int64_t match, const EventFilter *filter, EventVisitor *visit, void *context, int64_t *next,
                  Error *error);
 
 /* One row as an object, with the name of its view. */
-void event_write(const EventView *view, Query *row, Writer *writer, const char *key);
+void event_write(const EventRow *row, Writer *writer, const char *key);
 
 /* A page: {"events", "next"}. */
 bool events_write(Db *db, int64_t match, const EventFilter *filter, Writer *writer, Error *error);

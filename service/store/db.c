@@ -130,15 +130,16 @@ char *db_text(Db *db, const char *sql, const char *types, ...) {
 }
 
 void query_write_cell(Query *query, int column, Writer *writer, const char *key) {
-    switch (sqlite3_column_type(query, column)) {
+    sqlite3_value *cell = sqlite3_column_value(query, column);
+    switch (sqlite3_value_type(cell)) {
     case SQLITE_NULL: writer_null(writer, key); break;
-    case SQLITE_INTEGER: writer_int(writer, key, sqlite3_column_int64(query, column)); break;
-    case SQLITE_FLOAT: writer_real(writer, key, sqlite3_column_double(query, column)); break;
-    default: writer_string(writer, key, query_text(query, column));
+    case SQLITE_INTEGER: writer_int(writer, key, sqlite3_value_int64(cell)); break;
+    case SQLITE_FLOAT: writer_real(writer, key, sqlite3_value_double(cell)); break;
+    default: writer_string(writer, key, (const char *)sqlite3_value_text(cell));
     }
 }
 
 void query_write_members(Query *query, Writer *writer) {
-    for (int column = 0; column < sqlite3_column_count(query); column++)
+    for (int column = 0, count = sqlite3_column_count(query); column < count; column++)
         query_write_cell(query, column, writer, sqlite3_column_name(query, column));
 }

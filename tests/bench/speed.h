@@ -51,6 +51,8 @@ void figure_pace(const char *what, Timing timing, double target);
 Timing trial_run(const Trial *trial, const char *database);
 void trial_free(Trial *trial);
 
+Trial battle(int side, int units);
+
 /* `debrief serve` on a free loopback port, with one connection to it. */
 typedef struct Served {
     pid_t process;
@@ -71,6 +73,7 @@ void bench_maps(void);
 void bench_battles(void);
 void bench_goals(void);
 void bench_seek(void);
+void bench_history(void);
 void bench_round_trips(void);
 void bench_realtime(void);
 void bench_tournament(void);

@@ -99,7 +99,7 @@ static void add_unit(Text *setup, const char *type, int player, double x, double
 }
 
 /* Two mixed blocks, a quarter of the map from each edge. Each side's bot sends whoever is idle at the nearest enemy. */
-static Trial battle(int side, int units) {
+Trial battle(int side, int units) {
     static const char *const types[] = {"soldier", "brute", "soldier", "soldier", "grenadier"};
     static const char bot[] = "{\"bot\": {\"graphs\": {\"charge\": {\"every\": 20, \"nodes\": {\"charge\": {"
                               "\"pick\": {\"all\": \"idle\", \"middle\": \"place_of($all)\","

@@ -141,6 +141,60 @@ TEST(pages_of_events_are_the_rows_that_sql_shows) {
     }
 }
 
+/* The rows of all pages, one to a line. */
+static const char *paged_rows(Server *server, const char *query) {
+    Text rows = {0};
+    for (int64_t after = 0; after >= 0;) {
+        const cJSON *page = api_get(server, "/matches/1/events?%s&after=%lld", query, (long long)after), *event;
+        cJSON_ArrayForEach (event, json_at(page, "events"))
+            text_format(&rows, "%s%s", rows.length ? "\n" : "", json_printed(event));
+        after = cJSON_IsNull(json_at(page, "next")) ? -1 : int_at(page, "next");
+    }
+    return test_keep(rows.bytes);
+}
+
+TEST(events_have_every_cell_of_their_views) {
+    Server *server = server_start("a.db");
+    expect(api(server, "POST /matches", DUEL), 201);
+    expect(api(server, "POST /matches/1/step", "{'ticks': 3000}"), 200);
+    static const char *const views[] = {"unit_events", "action_events"};
+    for (int i = 0; i < COUNT_OF(views); i++) {
+        const char *members = query_rows(
+            "a.db", "SELECT group_concat(quote(name) || ', ' || name) FROM pragma_table_info('%s')", views[i]);
+        const cJSON *rows = json_of(query_rows(
+            "a.db", "SELECT json_group_array(json_object('view', '%s', %s)) FROM (SELECT * FROM %s ORDER BY seq)",
+            views[i], members, views[i]));
+        const cJSON *page = api_get(server, "/matches/1/events?view=%s&limit=100000", views[i]);
+        ck_assert_int_gt(count_at(page, "events"), 500);
+        ck_assert_msg(!strcmp(print_at(page, "events"), json_printed(rows)), "%s", views[i]);
+    }
+}
+
+TEST(what_is_kept_for_one_reader_misleads_no_other) {
+    static const char *const questions[] = {"to=300",
+                                            "from=650&to=900",
+                                            "from=100",
+                                            "unit_id=3",
+                                            "unit_id=4",
+                                            "as=1",
+                                            "view=action_spans&pop_reason=null",
+                                            "view=action_spans&failed=0&to=700",
+                                            "view=decision_steps&passed=0&to=99"};
+    Server *server = server_start("a.db");
+    expect(api(server, "POST /matches", DUEL), 201);
+    for (int turn = 0; turn < 2; turn++) {
+        expect(api(server, "POST /matches/1/step", "{'ticks': 700}"), 200);
+        const char *paged[COUNT_OF(questions)];
+        for (int i = 0; i < COUNT_OF(questions); i++)
+            paged[i] = paged_rows(server, test_format("%s&limit=%d", questions[i], turn ? 29 : 7));
+        if (!turn) continue;
+        server_restart(server);
+        for (int i = 0; i < COUNT_OF(questions); i++)
+            ck_assert_msg(!strcmp(paged[i], paged_rows(server, test_format("%s&limit=100000", questions[i]))), "%s",
+                          questions[i]);
+    }
+}
+
 TEST(until_stops_at_the_first_tick_with_a_matching_event) {
     static const char *const cases[][2] = {
         {"'view': 'unit_events', 'event': 'deposited', 'player': 2",
