@@ -2,8 +2,8 @@
 #include "replay/matches.h"
 
 #include "api/access.h"
+#include "explain/parting.h"
 #include "play/verify.h"
-#include "replay/diff.h"
 #include "store/journal.h"
 
 enum { MATCHES_IN_PAGE = 100, MOST_MATCHES_IN_PAGE = 10000 };
@@ -65,5 +65,5 @@ bool api_get_diff(Call *call) {
     int64_t other, tick;
     bool differs;
     return call_id(call, 1, &other) && call_number(call, "tick", 0, INT32_MAX, -1, &tick) &&
-           diff_write(call->db, call->match, other, (int32_t)tick, call->writer, &differs, call->error);
+           parting_write_diff(call->db, call->match, other, (int32_t)tick, call->writer, &differs, call->error);
 }

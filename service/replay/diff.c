@@ -1,7 +1,5 @@
 #include "replay/diff.h"
 
-#include "store/tape.h"
-
 #include <stdlib.h>
 
 enum { MOST_LISTED = 200 };
@@ -226,36 +224,25 @@ static bool share_names(const Names *a, const Names *b) {
     return true;
 }
 
-static bool find_divergence(Tape *tapes, int32_t tick, int32_t last, Writer *writer, bool *differs, Error *error) {
-    bool same_codes = share_names(&tapes[0].names, &tapes[1].names);
-    for (; tick <= last; tick++) {
-        const State *a = tape_seek_unchecked(&tapes[0], tick, error),
-                    *b = a ? tape_seek_unchecked(&tapes[1], tick, error) : NULL;
-        if (b && same_codes && states_are_identical(a, b)) continue;
-        if (!b || !tape_seek(&tapes[0], tick, error) || !tape_seek(&tapes[1], tick, error)) return false;
-        Comparison comparison = {
-            {{a, &tapes[0].names, tapes[0].decoder.fields}, {b, &tapes[1].names, tapes[1].decoder.fields}}, NULL, 0};
-        compare_worlds(&comparison);
-        if (!(*differs = comparison.count)) continue;
-        divergence_write(comparison.sides[0], comparison.sides[1], false, writer, "divergence");
+bool worlds_agree(Side a, Side b) {
+    Comparison comparison = {{a, b}, NULL, 0};
+    compare_worlds(&comparison);
+    return !comparison.count;
+}
+
+bool diff_write_divergence(Tape *a, Tape *b, int32_t from, int32_t to, Writer *writer, bool *differs, Error *error) {
+    bool same_codes = share_names(&a->names, &b->names);
+    *differs = false;
+    for (int32_t tick = from; tick <= to; tick++) {
+        const State *left = tape_seek_unchecked(a, tick, error),
+                    *right = left ? tape_seek_unchecked(b, tick, error) : NULL;
+        if (right && same_codes && states_are_identical(left, right)) continue;
+        if (!right || !tape_seek(a, tick, error) || !tape_seek(b, tick, error)) return false;
+        Side sides[2] = {{left, &a->names, a->decoder.fields}, {right, &b->names, b->decoder.fields}};
+        if (!(*differs = !worlds_agree(sides[0], sides[1]))) continue;
+        divergence_write(sides[0], sides[1], false, writer, "divergence");
         return true;
     }
     writer_null(writer, "divergence");
     return true;
-}
-
-bool diff_write(Db *db, int64_t a, int64_t b, int32_t tick, Writer *writer, bool *differs, Error *error) {
-    Tape tapes[2];
-    Error second;
-    bool first_ok = tape_open(&tapes[0], db, a, error),
-         ok = tape_open(&tapes[1], db, b, first_ok ? error : &second) && first_ok;
-    int32_t last = tick < 0 ? MIN_OF(tapes[0].last_tick, tapes[1].last_tick) : tick;
-    *differs = false;
-    writer_object(writer, NULL);
-    ok = ok && find_divergence(tapes, MAX_OF(tick, 0), last, writer, differs, error);
-    writer_int(writer, "compared_to", last);
-    writer_end(writer);
-    tape_close(&tapes[0]);
-    tape_close(&tapes[1]);
-    return ok;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "debrief/state.h"
-#include "store/db.h"
+#include "store/tape.h"
 
 /* A state, and the names that its codes stand for. */
 typedef struct Side {
@@ -20,5 +20,8 @@ bool states_agree_in(const State *a, const State *b, const uint64_t *fields);
  * For that the two must share their names. Both must have passed state_check. */
 void divergence_write(Side a, Side b, bool with_bookkeeping, Writer *writer, const char *key);
 
-/* Compares what a player could see, at `tick` or, if that is negative, up to the last tick that both have. */
-bool diff_write(Db *db, int64_t a, int64_t b, int32_t tick, Writer *writer, bool *differs, Error *error);
+/* Whether all that a player could see is the same. Both must have passed state_check. */
+bool worlds_agree(Side a, Side b);
+
+/* Writes "divergence", for the first of these ticks at which the two worlds do not agree; or null. */
+bool diff_write_divergence(Tape *a, Tape *b, int32_t from, int32_t to, Writer *writer, bool *differs, Error *error);
