@@ -84,11 +84,8 @@ static const char *flag_text(const Invocation *invocation, const char *name) {
 static char *take_source(const Invocation *invocation, Error *error) {
     static const struct {
         const char *flag, *place;
-    } sources[] = {{"--rules", "/rules"},
-                   {"--replace-rules", "/replace_rules"},
-                   {"--map", "/map"},
-                   {"--maps", "/maps/%ld"},
-                   {"--bots", "/players/%ld/bot"}};
+    } sources[] = {{"--rules", "/rules"},   {"--replace-rules", "/replace_rules"}, {"--map", "/map"},
+                   {"--maps", "/maps/%ld"}, {"--against", "/against/%ld"},         {"--bots", "/players/%ld/bot"}};
     const char *second = strchrnul(error->pointer + (error->pointer[0] == '/'), '/');
     long index = *second ? strtol(second + 1, NULL, 10) : 0;
     for (int i = 0; i < COUNT_OF(sources); i++) {

@@ -27,15 +27,18 @@ static void add_record(TextTable *table, const cJSON *row) {
 
 static void print_tables(const cJSON *entrants, const cJSON *pairings) {
     const cJSON *row;
-    TextTable table = text_table_start("bot|wins|draws|losses|rating|95% interval");
+    Text scratch = {0};
+    TextTable table = text_table_start("bot|wins|draws|losses|rating|95% interval|median win");
     cJSON_ArrayForEach (row, entrants) {
         add_who(&table, entrants, row, "bot", "bot_hash");
         add_record(&table, row);
         text_table_format(&table, "%d", number(row, "rating"));
         text_table_format(&table, "%d to %d", number(row, "rating_low"), number(row, "rating_high"));
+        text_table_add(&table, cli_cell(row, "median_win_ticks", &scratch));
     }
     putchar('\n');
     text_table_finish(&table, stdout);
+    text_free(&scratch);
     table = text_table_start("bot|against|wins|draws|losses");
     cJSON_ArrayForEach (row, pairings) {
         add_who(&table, entrants, row, "bot", "bot_hash");

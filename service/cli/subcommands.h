@@ -11,6 +11,7 @@
     X(run) \
     X(tournament) \
     X(standings) \
+    X(compare) \
     X(matches) \
     X(state) \
     X(why) \
@@ -19,6 +20,7 @@
     X(verify) \
     X(fork) \
     X(diff) \
+    X(rerun) \
     X(export) \
     X(import) \
     X(check) \

@@ -19,7 +19,8 @@ static void lend(cJSON *object, const char *key, const cJSON *value) {
 }
 
 /* The members have one order however the setup was put together, since its hash depends on that. */
-static cJSON *make_setup(const cJSON *shared, const Pairing *pairing, uint32_t seed) {
+cJSON *schedule_setup(const Schedule *schedule, const Pairing *pairing, uint32_t seed) {
+    const cJSON *shared = schedule->setup;
     static const char *const first[] = {"label", "max_ticks", "clock", "fog", "victory"};
     cJSON *setup = cJSON_CreateObject(), *players = cJSON_Duplicate(json_get(shared, "players"), true);
     for (int i = 0; i < COUNT_OF(first); i++) lend(setup, first[i], json_get(shared, first[i]));
@@ -39,9 +40,8 @@ const Pairing *schedule_pairing(const Schedule *schedule, int32_t index) {
     return &schedule->pairings.items[(index + index / count) % count];
 }
 
-cJSON *schedule_setup(const Schedule *schedule, int32_t index) {
-    return make_setup(schedule->setup, schedule_pairing(schedule, index),
-                      schedule->seeds.items[index / schedule->pairings.count]);
+uint32_t schedule_seed(const Schedule *schedule, int32_t index) {
+    return schedule->seeds.items[index / schedule->pairings.count];
 }
 
 const char *schedule_label(const Schedule *schedule) {
@@ -50,7 +50,7 @@ const char *schedule_label(const Schedule *schedule) {
 
 /* Whether a match of the bot against itself can start on the map. */
 static bool can_start(const Schedule *schedule, const Contender *map, const Contender *bot, Error *error) {
-    cJSON *setup = make_setup(schedule->setup, &(Pairing){map, {bot, bot}}, 0);
+    cJSON *setup = schedule_setup(schedule, &(Pairing){map, {bot, bot}}, 0);
     Game *game = game_create(setup, NULL, error);
     bool ok = game && game_begin(game, error);
     game_destroy(game);
@@ -58,27 +58,33 @@ static bool can_start(const Schedule *schedule, const Contender *map, const Cont
     return ok;
 }
 
-/* Points an error that is under `from` at an item of one of the lists instead. Returns false. */
-static bool blame(Error *error, const char *from, DocumentKind kind, int32_t index) {
+/* Points an error that is under `from` at the item that gave a contender instead. Returns false. */
+static bool blame(Error *error, const char *from, DocumentKind kind, const Contender *contender) {
     if (!error_unnest(error, "%s", from)) return false;
-    if (kind == DOCUMENT_BOT)
-        error_nest(error, "/players/%d/bot", index);
-    else
-        error_nest(error, "/maps/%d", index);
+    if (contender->variant_of) error_prefix(error, "in %s, ", contender->name);
+    error_nest(error,
+               kind == DOCUMENT_MAP    ? "/maps/%d"
+               : contender->is_entrant ? "/players/%d/bot"
+                                       : "/against/%d",
+               contender->place);
     return false;
 }
 
-static bool resolve_all(Schedule *schedule, Db *db, DocumentKind kind, const cJSON *list, Contenders *all,
+static bool resolve_all(Schedule *schedule, Db *db, DocumentKind kind, const cJSON *list, bool are_opponents,
                         Error *error) {
+    Contenders *all = kind == DOCUMENT_BOT ? &schedule->bots : &schedule->maps;
     int most = kind == DOCUMENT_BOT ? MOST_ENTRANTS : MOST_MAPS;
-    if (cJSON_GetArraySize(list) > most)
+    if (all->count + cJSON_GetArraySize(list) > most)
         return error_set(error, ERROR_LIMIT, "the limit is %d %s", most, document_folders[kind]);
-    const cJSON *reference;
-    cJSON_ArrayForEach (reference, list) {
+    Contender next = {.is_entrant = !are_opponents, .is_opponent = are_opponents};
+    for (const cJSON *reference = list ? list->child : NULL; reference; reference = reference->next, next.place++) {
         cJSON *document = library_resolve(db, kind, reference, error);
-        if (!document) return blame(error, "", kind, all->count);
+        if (!document) return blame(error, "", kind, &next);
         cJSON_AddItemToArray(schedule->documents, document);
-        VEC_PUSH(all, (Contender){document, text_of(document, "name"), journal_hash(document)});
+        next.document = document;
+        next.name = text_of(document, "name");
+        next.hash = journal_hash(document);
+        VEC_PUSH(all, next);
     }
     return true;
 }
@@ -89,30 +95,15 @@ static bool check_all(const Schedule *schedule, bool has_own_maps, Error *error)
     for (int32_t trial = 0; trial < schedule->bots.count + schedule->maps.count - 1; trial++) {
         int32_t bot = MIN_OF(trial, schedule->bots.count - 1), map = trial - bot;
         if (can_start(schedule, &maps[map], &bots[bot], error)) continue;
-        if (has_own_maps) blame(error, "/map", DOCUMENT_MAP, map);
-        return blame(error, "/players/0/bot", DOCUMENT_BOT, bot);
+        if (has_own_maps) blame(error, "/map", DOCUMENT_MAP, &maps[map]);
+        return blame(error, "/players/0/bot", DOCUMENT_BOT, &bots[bot]);
     }
     return true;
 }
 
-static int compare_names(const void *left, const void *right) {
-    return strcmp(((const Contender *)left)->name, ((const Contender *)right)->name);
-}
-
-static bool make_set(Contenders *all, DocumentKind kind, Error *error) {
-    qsort(all->items, (size_t)all->count, sizeof(Contender), compare_names);
-    Contender *last = all->items;
-    for (const Contender *next = last + 1; next < all->items + all->count; next++) {
-        if (compare_names(last, next) != 0)
-            *++last = *next;
-        else if (!strcmp(last->hash.text, next->hash.text))
-            last->plays_itself = true;
-        else
-            return error_set(error, ERROR_INVALID, "two different %s are named \"%s\"; give one another \"name\"",
-                             document_folders[kind], last->name);
-    }
-    all->count = (int32_t)(last - all->items) + 1;
-    return true;
+static bool meet(const Schedule *schedule, const Contender *a, const Contender *b) {
+    if (!schedule->has_opponents) return a != b || a->is_listed_twice;
+    return (a->is_entrant && b->is_opponent) || (a->is_opponent && b->is_entrant);
 }
 
 static bool pair_up(Schedule *schedule, Error *error) {
@@ -121,25 +112,30 @@ static bool pair_up(Schedule *schedule, Error *error) {
     for (int32_t map = 0; map < schedule->maps.count; map++)
         for (int32_t cell = 0; cell < count * count; cell++) {
             Pairing pairing = {&schedule->maps.items[map], {&bots[cell / count], &bots[cell % count]}};
-            if (pairing.bots[0] != pairing.bots[1] || pairing.bots[0]->plays_itself)
-                VEC_PUSH(&schedule->pairings, pairing);
+            if (meet(schedule, pairing.bots[0], pairing.bots[1])) VEC_PUSH(&schedule->pairings, pairing);
             if (schedule->pairings.count > MOST_SCHEDULED_MATCHES / schedule->seeds.count)
                 return error_set(error, ERROR_LIMIT, "the limit is %d matches in a tournament", MOST_SCHEDULED_MATCHES);
         }
-    return true;
+    return schedule->pairings.count ||
+           error_set(error, ERROR_INVALID, "a tournament needs two bots; list one twice to have it play itself");
 }
 
-/* It covers all but the seeds and what is in the bots, so more seeds and an edited bot join the same standings. */
-static void give_label(Schedule *schedule) {
+/* It covers all but the seeds and what is in the bots, so more seeds, an edited bot and its variants join the same
+ * standings. */
+static void give_label(Schedule *schedule, bool are_versions) {
     if (schedule_label(schedule)) return;
-    cJSON *setup = make_setup(schedule->setup, schedule->pairings.items, 0);
+    const Contender *bots = schedule->bots.items;
+    cJSON *setup = schedule_setup(schedule, &(Pairing){schedule->maps.items, {bots, bots}}, 0);
     Text text = {0};
     text_format(&text, "%s %s", journal_outline_hash(setup).text, schedule->rules_hash.text);
     cJSON_Delete(setup);
     for (int32_t i = 0; i < schedule->maps.count; i++) text_format(&text, " %s", schedule->maps.items[i].hash.text);
-    for (int32_t i = 0; i < schedule->bots.count; i++) text_format(&text, "\n%s", schedule->bots.items[i].name);
+    for (int32_t i = 0; i < schedule->bots.count; i++)
+        if (bots[i].is_entrant && !are_versions) text_format(&text, "\n%s", bots[i].name);
+    for (int32_t i = 0; i < schedule->bots.count; i++)
+        if (bots[i].is_opponent) text_format(&text, "\n\t%s", bots[i].name);
     char label[32];
-    snprintf(label, sizeof label, "tournament-%.8s", document_hash(text.bytes).text);
+    snprintf(label, sizeof label, "%s-%.8s", are_versions ? "compare" : "tournament", document_hash(text.bytes).text);
     json_put(schedule->setup, "label", cJSON_CreateString(label));
     text_free(&text);
 }
@@ -175,12 +171,20 @@ static void review_bots(Schedule *schedule) {
     }
 }
 
-bool schedule_plan(Schedule *schedule, Db *db, cJSON *setup, const cJSON *bots, const cJSON *maps, Seeds seeds,
-                   Error *error) {
-    *schedule = (Schedule){.setup = setup, .documents = cJSON_CreateArray(), .seeds = seeds};
-    if (maps) cJSON_DeleteItemFromObjectCaseSensitive(setup, "map");
-    if (!resolve_all(schedule, db, DOCUMENT_BOT, bots, &schedule->bots, error) ||
-        !resolve_all(schedule, db, DOCUMENT_MAP, maps, &schedule->maps, error))
+static bool vary_all(Schedule *schedule, const Entries *entries, Error *error) {
+    for (int32_t i = 0; i < entries->variations.count; i++)
+        if (!contenders_vary(&schedule->bots, entries->variations.items[i], schedule->documents, error)) return false;
+    return !entries->variations.count ||
+           (check_all(schedule, false, error) && contenders_make_set(&schedule->bots, DOCUMENT_BOT, false, error));
+}
+
+bool schedule_plan(Schedule *schedule, Db *db, cJSON *setup, const Entries *entries, Seeds seeds, Error *error) {
+    *schedule =
+        (Schedule){.setup = setup, .documents = cJSON_CreateArray(), .seeds = seeds, .has_opponents = entries->against};
+    if (entries->maps) cJSON_DeleteItemFromObjectCaseSensitive(setup, "map");
+    if (!resolve_all(schedule, db, DOCUMENT_BOT, entries->bots, false, error) ||
+        !resolve_all(schedule, db, DOCUMENT_BOT, entries->against, true, error) ||
+        !resolve_all(schedule, db, DOCUMENT_MAP, entries->maps, false, error))
         return false;
     for (const cJSON *document = schedule->documents->child; document; document = document->next)
         if (!json_get(setup, "rules") && plan_rules_named(document))
@@ -188,14 +192,21 @@ bool schedule_plan(Schedule *schedule, Db *db, cJSON *setup, const cJSON *bots, 
     if (!share_setup(schedule, db, error)) return false;
     const cJSON *map = json_get(setup, "map");
     if (!schedule->maps.count) VEC_PUSH(&schedule->maps, (Contender){map, text_of(map, "name"), journal_hash(map)});
-    if (schedule->bots.count < 2)
-        return error_set(error, ERROR_INVALID, "a tournament needs two bots; list one twice to have it play itself");
-    if (!check_all(schedule, maps != NULL, error) || !make_set(&schedule->bots, DOCUMENT_BOT, error) ||
-        !make_set(&schedule->maps, DOCUMENT_MAP, error) || !pair_up(schedule, error))
+    if (!check_all(schedule, entries->maps != NULL, error) ||
+        !contenders_make_set(&schedule->bots, DOCUMENT_BOT, entries->are_versions, error) ||
+        !contenders_make_set(&schedule->maps, DOCUMENT_MAP, false, error))
         return false;
-    give_label(schedule);
+    give_label(schedule, entries->are_versions);
+    if (!vary_all(schedule, entries, error) || !pair_up(schedule, error)) return false;
     review_bots(schedule);
     return true;
+}
+
+const Contender *schedule_entrant(const Schedule *schedule, int32_t place) {
+    DocumentHash hash = journal_hash(cJSON_GetArrayItem(schedule->documents, place));
+    const Contender *bot = schedule->bots.items;
+    while (strcmp(bot->hash.text, hash.text) != 0) bot++;
+    return bot;
 }
 
 void schedule_free(Schedule *schedule) {

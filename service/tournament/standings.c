@@ -14,6 +14,7 @@ typedef struct Entrant {
     int32_t index;           /* in the order of names and hashes */
     Score score;
     Rating rating;
+    double median_win_ticks; /* infinite with no win */
 } Entrant;
 
 typedef struct Standings {
@@ -26,14 +27,15 @@ typedef struct Standings {
 /* The test of the label is part of the text, so that its index is used. */
 static Query *query_results(Db *db, const char *label, const char *select) {
     Text sql = {0};
-    text_format(&sql,
-                "WITH result AS (SELECT coalesce(a.bot, a.name, 'remote') AS a, coalesce(a.bot_hash, '') AS a_hash,"
-                " coalesce(b.bot, b.name, 'remote') AS b, coalesce(b.bot_hash, '') AS b_hash, winner FROM match_row m"
-                " JOIN player_row a ON a.match_id = m.match_id AND a.player = 1"
-                " JOIN player_row b ON b.match_id = m.match_id AND b.player = 2"
-                " WHERE %s AND NOT hidden AND end_reason NOT NULL"
-                " AND NOT EXISTS (SELECT 1 FROM player_row WHERE match_id = m.match_id AND player = 3)) %s",
-                label ? "label = ?1" : "?1 IS NULL", select);
+    text_format(
+        &sql,
+        "WITH result AS (SELECT coalesce(a.bot, a.name, 'remote') AS a, coalesce(a.bot_hash, '') AS a_hash,"
+        " coalesce(b.bot, b.name, 'remote') AS b, coalesce(b.bot_hash, '') AS b_hash, winner, tick FROM match_row m"
+        " JOIN player_row a ON a.match_id = m.match_id AND a.player = 1"
+        " JOIN player_row b ON b.match_id = m.match_id AND b.player = 2"
+        " WHERE %s AND NOT hidden AND end_reason NOT NULL"
+        " AND NOT EXISTS (SELECT 1 FROM player_row WHERE match_id = m.match_id AND player = 3)) %s",
+        label ? "label = ?1" : "?1 IS NULL", select);
     Query *rows = db_query(db, sql.bytes, "s", label);
     text_free(&sql);
     return rows;
@@ -44,7 +46,8 @@ static void read_entrants(Standings *standings, Db *db, const char *label) {
         query_results(db, label, "SELECT a, a_hash FROM result UNION SELECT b, b_hash FROM result ORDER BY 1, 2");
     while (db_next(db, rows)) {
         Entrant entrant = {arena_copy_text(&standings->arena, query_text(rows, 0)),
-                           arena_copy_text(&standings->arena, query_text(rows, 1)), standings->entrants.count};
+                           arena_copy_text(&standings->arena, query_text(rows, 1)), standings->entrants.count,
+                           .median_win_ticks = INFINITY};
         VEC_PUSH(&standings->entrants, entrant);
     }
 }
@@ -95,10 +98,22 @@ static void read_scores(Standings *standings, Db *db, const char *label) {
     }
 }
 
+static void read_medians(Standings *standings, Db *db, const char *label) {
+    Query *rows = query_results(db, label,
+                                ", win AS (SELECT iif(winner = 1, a, b) AS name, iif(winner = 1, a_hash, b_hash) AS "
+                                "hash, tick FROM result WHERE winner IN (1, 2))"
+                                " SELECT name, hash, avg(tick) FROM (SELECT *, row_number() OVER (own ORDER BY tick) "
+                                "AS place, count(*) OVER own AS wins"
+                                " FROM win WINDOW own AS (PARTITION BY name, hash)) WHERE place IN ((wins + 1) / 2, "
+                                "wins / 2 + 1) GROUP BY 1, 2");
+    while (db_next(db, rows)) find_entrant(standings, rows, 0)->median_win_ticks = sqlite3_column_double(rows, 2);
+}
+
 static int compare_ranks(const void *left, const void *right) {
     const Entrant *a = left, *b = right;
     long gap = lround(b->rating.value) - lround(a->rating.value);
-    return gap ? (int)gap : a->index - b->index;
+    int slower = (a->median_win_ticks > b->median_win_ticks) - (a->median_win_ticks < b->median_win_ticks);
+    return gap ? (int)gap : slower ? slower : a->index - b->index;
 }
 
 static void rank(Standings *standings) {
@@ -135,6 +150,7 @@ static void write_entrant(Writer *writer, const Entrant *entrant) {
     writer_int(writer, "rating", lround(rating.value));
     writer_int(writer, "rating_low", lround(rating.value - rating.margin));
     writer_int(writer, "rating_high", lround(rating.value + rating.margin));
+    writer_real(writer, "median_win_ticks", entrant->median_win_ticks);
     writer_end(writer);
 }
 
@@ -176,6 +192,7 @@ bool standings_write(Db *db, const char *label, Writer *writer, Error *error) {
                   count, MOST_ENTRANTS);
     if (ok && count) {
         read_scores(&standings, db, label);
+        read_medians(&standings, db, label);
         rank(&standings);
     }
     int64_t labelled = label ? db_int(db, "SELECT count(*) FROM matches WHERE label = ?", "s", label)

@@ -1,7 +1,4 @@
-/* Plays those of a tournament's matches that the store lacks, on several threads.
- *
- * A match is there if a finished one that is no fork has the same rules, map, bots in the same seats,
- * and rest of the setup, which holds the label and the seed. */
+/* Plays those of a tournament's matches that the store lacks, on several threads. */
 #pragma once
 
 #include "store/store.h"

@@ -83,9 +83,9 @@ TEST(standings_count_a_label_s_finished_duels_in_any_order) {
     assert_json(x, "",
                 "{'label': 'x', 'matches': 4, 'left_out': 1, 'standings': ["
                 "{'bot': 'b', 'bot_hash': null, 'played': 4, 'wins': 2, 'draws': 2, 'losses': 0,"
-                " 'rating': 1574, 'rating_low': 1407, 'rating_high': 1740},"
+                " 'rating': 1574, 'rating_low': 1407, 'rating_high': 1740, 'median_win_ticks': 1},"
                 "{'bot': 'a', 'bot_hash': null, 'played': 4, 'wins': 0, 'draws': 2, 'losses': 2,"
-                " 'rating': 1426, 'rating_low': 1260, 'rating_high': 1593}], 'pairings': ["
+                " 'rating': 1426, 'rating_low': 1260, 'rating_high': 1593, 'median_win_ticks': null}], 'pairings': ["
                 "{'bot': 'b', 'bot_hash': null, 'opponent': 'a', 'opponent_hash': null,"
                 " 'played': 4, 'wins': 2, 'draws': 2, 'losses': 0}]}");
     ck_assert_str_eq(print_at(x, "standings"), print_at(y, "standings"));
@@ -94,6 +94,26 @@ TEST(standings_count_a_label_s_finished_duels_in_any_order) {
     ck_assert_int_eq(int_at(api_get(server, "/standings"), "matches"), 8);
     assert_json(api_get(server, "/standings?label=z"), "",
                 "{'label': 'z', 'matches': 0, 'left_out': 0, 'standings': [], 'pairings': []}");
+}
+
+TEST(remote_players_are_told_apart_by_name_and_from_a_bot_of_that_name) {
+    Server *server = server_start("a.db", "--sync", "normal");
+    stage(server, "x", "idle", "ann", 2);
+    stage(server, "x", "ann", "idle", 1);
+    stage(server, "x", "ann", "ann", 1);
+    cli_ok(
+        "run", "--db", "a.db", "--setup",
+        scratch_write("s.json",
+                      json_quotes("{'label': 'x', 'max_ticks': 1, 'players': [{'bot': 'idle'}, {'name': 'idle'}]}")));
+    const cJSON *reply = api_get(server, "/standings?label=x");
+    ck_assert_int_eq(count_at(reply, "standings"), 3);
+    assert_json(reply, "pairings/0",
+                "{'bot': 'ann', 'bot_hash': null, 'opponent': 'ann', 'opponent_hash': null,"
+                " 'played': 1, 'wins': 1, 'draws': 0, 'losses': 0}");
+    assert_json(reply, "pairings/1",
+                "{'bot': 'ann', 'bot_hash': null, 'opponent': 'idle', 'opponent_hash': null,"
+                " 'played': 2, 'wins': 2, 'draws': 0, 'losses': 0}");
+    assert_json(reply, "pairings/2/draws", "1");
 }
 
 TEST(a_name_cannot_drive_the_terminal) {

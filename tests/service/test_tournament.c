@@ -1,3 +1,4 @@
+#include "support/follow.h"
 #include "support/query.h"
 #include "support/server.h"
 
@@ -102,6 +103,57 @@ TEST(a_bot_listed_twice_plays_itself_once_for_each_seed) {
     ck_assert_str_eq(query_rows("debrief.db", "SELECT DISTINCT bot FROM players"), "idle");
 }
 
+static const char *pairings(void) {
+    return query_rows("debrief.db", "SELECT a.bot || ' v ' || b.bot FROM players a JOIN players b USING (match_id)"
+                                    " WHERE a.player = 1 AND b.player = 2 ORDER BY 1");
+}
+
+TEST(with_against_the_bots_do_not_play_one_another) {
+    write_documents();
+    ck_assert_str_eq(played("--bots", "idle,rush", "--against", "quitter.json,idle", "--seeds", "1"),
+                     "played 7 of 7\n");
+    ck_assert_str_eq(
+        pairings(),
+        "idle v idle\nidle v quitter\nidle v rush\nquitter v idle\nquitter v rush\nrush v idle\nrush v quitter");
+}
+
+/* It resigns at the tick `late` + `later`, if it is `willing`. */
+static void write_resigner(void) {
+    scratch_write(
+        "r.json",
+        json_quotes("{'parameters': {'late': 9, 'later': 0, 'willing': true}, 'graphs': {'g': {'every': 1,"
+                    " 'nodes': {'n': {'if': ['willing', 'tick == late + later'], 'do': {'action': 'resign'}}}}}}"));
+}
+
+TEST(a_varied_bot_enters_once_for_each_combination) {
+    write_documents();
+    write_resigner();
+    played("--bots", "r.json", "--against", "idle", "--seeds", "1", "--vary", "r.late=3,4", "--vary", "r.later=10,20");
+    ck_assert_str_eq(
+        query_rows(
+            "debrief.db",
+            "SELECT DISTINCT bot, tick FROM matches JOIN players USING (match_id) WHERE bot != 'idle' ORDER BY 2"),
+        "r(late=3,later=10)|13\nr(late=4,later=10)|14\nr(late=3,later=20)|23\nr(late=4,later=20)|24");
+    assert_json(json_of(cli_ok("standings", "--json")), "standings/0/median_win_ticks", "18.5");
+    ck_assert_str_eq(played("--bots", "r.json", "--against", "idle", "--seeds", "1", "--vary", "r.late=3,4,5", "--vary",
+                            "r.later=10"),
+                     "played 2 of 6; 4 were there already\n");
+}
+
+TEST(variants_play_one_another_or_their_original) {
+    write_documents();
+    write_resigner();
+    played("--bots", "r.json", "--seeds", "1", "--vary", "r.willing=true,false");
+    played("--bots", "r.json", "--against", "r.json", "--seeds", "1", "--vary", "r.late=2");
+    ck_assert_str_eq(
+        pairings(),
+        "r v r(late=2)\nr(late=2) v r\nr(willing=false) v r(willing=true)\nr(willing=true) v r(willing=false)");
+}
+
+TEST(the_examples_of_tournaments_can_be_followed) {
+    follow_doc("docs/tournaments.md", NULL);
+}
+
 /* The quitter's matches come first and end at once, and the two others then never end in time. */
 TEST_EACH(a_stopped_tournament_keeps_whole_matches_alone, is_killed, 2) {
     write_documents();
@@ -142,6 +194,15 @@ static const struct {
     {"--bots idle,rsh", 1, "the nearest known is \"rush\""},
     {"--bots rush,./rush.json", 1, "two different bots are named \"rush\""},
     {"--bots idle,rush,bad.json", 1, "bad.json: at /graphs"},
+    {"--bots idle --against rush,bad.json", 1, "bad.json: at /graphs"},
+    {"--bots macro --vary macro.host=1", 1, "needs two bots"},
+    {"--bots macro --vary host=1,2", 1, "give BOT.PARAMETER=VALUES"},
+    {"--bots macro --vary marco.host=1,2", 1, "the nearest known is \"macro\""},
+    {"--bots macro --vary macro.hots=1,2", 1, "the nearest known is \"host\""},
+    {"--bots macro --vary macro.host=1,1", 1, "the value 1 is given twice"},
+    {"--bots macro --vary macro.host=1,2 --vary macro.host=3", 1, "host is varied twice"},
+    {"--bots macro --vary macro.host=1,lots", 1, "at /parameters/host: in macro(host=lots), "},
+    {"--bots macro --vary macro.host=$(seq -s, 30) --vary macro.guard=$(seq -s, 30)", 1, "the limit is 512 bots"},
     {"--bots idle,rush --maps duel,valley", 1, "valley: at /units/0/type"},
     {"--bots idle,rush --setup three.json", 1, "three.json: at /players: a tournament's matches have two players"},
 };
