@@ -62,8 +62,9 @@ bool api_post_fork(Call *call) {
 }
 
 bool api_get_diff(Call *call) {
-    int64_t other, tick;
+    int64_t other, tick, skip;
     bool differs;
     return call_id(call, 1, &other) && call_number(call, "tick", 0, INT32_MAX, -1, &tick) &&
-           parting_write_diff(call->db, call->match, other, (int32_t)tick, call->writer, &differs, call->error);
+           call_number(call, "skip", 0, INT32_MAX, 0, &skip) &&
+           parting_write_diff(call->db, call->match, other, (int32_t)tick, skip, call->writer, &differs, call->error);
 }

@@ -39,7 +39,7 @@ enum {
     X(GET,    "/api/v1/matches/{match}/report",        get_report,      OWNER, READS,      "") \
     X(POST,   "/api/v1/matches/{match}/verify",        post_verify,     OWNER, READS,      "") \
     X(POST,   "/api/v1/matches/{match}/fork",          post_fork,       OWNER, TAKES_JSON, "") \
-    X(GET,    "/api/v1/matches/{match}/diff/{other}",  get_diff,        OWNER, READS,      "tick") \
+    X(GET,    "/api/v1/matches/{match}/diff/{other}",  get_diff,        OWNER, READS,      "tick skip") \
     X(GET,    "/api/v1/matches/{match}/export",        get_export,      OWNER, READS,      "") \
     X(POST,   "/api/v1/imports",                       post_import,     OWNER, TAKES_FILE, "") \
     X(GET,    "/api/v1/standings",                     get_standings,   OWNER, READS,      "label") \

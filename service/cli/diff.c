@@ -8,7 +8,7 @@ enum { SIDE_COLUMNS = 5 };
 static bool read_diff(Reading *reading) {
     int64_t a = cli_id(reading->invocation, 0, "A"), b = cli_id(reading->invocation, 1, "B");
     int32_t tick = (int32_t)option_int(reading->invocation, "--tick", -1);
-    return parting_write_diff(reading->db, a, b, tick, reading->writer, &reading->differs, reading->error);
+    return parting_write_diff(reading->db, a, b, tick, 0, reading->writer, &reading->differs, reading->error);
 }
 
 static void print_decision(const cJSON *decision) {

@@ -167,12 +167,13 @@ static void write_decision(Record records[2], int32_t from, int32_t to, Writer *
     writer_end(writer);
 }
 
-bool parting_write_diff(Db *db, int64_t a, int64_t b, int32_t tick, Writer *writer, bool *differs, Error *error) {
+bool parting_write_diff(Db *db, int64_t a, int64_t b, int32_t tick, int64_t skip, Writer *writer, bool *differs,
+                        Error *error) {
     Record records[2] = {{db}, {db}};
     bool ok = record_open(&records[0], db, a, error) && record_open(&records[1], db, b, error);
     int32_t from = MAX_OF(tick, 0), to = tick < 0 ? MIN_OF(records[0].tape.last_tick, records[1].tape.last_tick) : tick;
     writer_object(writer, NULL);
-    ok = ok && diff_write_divergence(&records[0].tape, &records[1].tape, from, to, writer, differs, error);
+    ok = ok && diff_write_divergence(&records[0].tape, &records[1].tape, from, to, skip, writer, differs, error);
     writer_int(writer, "compared_to", to);
     if (ok) write_decision(records, from, to, writer);
     writer_end(writer);

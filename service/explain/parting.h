@@ -21,5 +21,6 @@ typedef struct Parting {
 bool parting_find(Record records[2], int32_t from, int32_t to, Parting *parting);
 
 /* The reply of `diff`: where the worlds first differ and where the play does, at `tick` or, if that is negative, up to
- * the last tick that both have. `differs` is about the worlds. */
-bool parting_write_diff(Db *db, int64_t a, int64_t b, int32_t tick, Writer *writer, bool *differs, Error *error);
+ * the last tick that both have. `skip` and `differs` are about the worlds. */
+bool parting_write_diff(Db *db, int64_t a, int64_t b, int32_t tick, int64_t skip, Writer *writer, bool *differs,
+                        Error *error);

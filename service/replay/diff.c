@@ -7,7 +7,7 @@ enum { MOST_LISTED = 200 };
 typedef struct Comparison {
     Side sides[2];
     Writer *writer; /* NULL to count only */
-    int64_t count;
+    int64_t count;  /* starts below 0 by as many as are skipped */
 } Comparison;
 
 /* What is being compared: a field of a row, or with a `key` one entry of a list that it holds. */
@@ -68,7 +68,8 @@ static bool same_name(const Comparison *comparison, Name a, Name b) {
 static void compare_cells(Comparison *comparison, Place place, int64_t a, int64_t b) {
     if (place.kind == KIND_NAME ? same_name(comparison, (Name)a, (Name)b) : a == b) return;
     Writer *writer = comparison->writer;
-    if (comparison->count++ >= MOST_LISTED || !writer) return;
+    int64_t index = comparison->count++;
+    if (index < 0 || index >= MOST_LISTED || !writer) return;
     char field[160];
     snprintf(field, sizeof field, "%s%s%s", place.field, place.key ? "." : "", place.key ? place.key : "");
     writer_object(writer, NULL);
@@ -203,10 +204,10 @@ static void compare_bookkeeping(Comparison *comparison, TableId table, FieldRole
     }
 }
 
-void divergence_write(Side a, Side b, bool with_bookkeeping, Writer *writer, const char *key) {
-    Comparison comparison = {{a, b}, writer, 0};
+static void write_divergence(Comparison comparison, bool with_bookkeeping, const char *key) {
+    Writer *writer = comparison.writer;
     writer_object(writer, key);
-    writer_int(writer, "tick", state_tick(a.state));
+    writer_int(writer, "tick", state_tick(comparison.sides[0].state));
     writer_array(writer, "fields");
     compare_worlds(&comparison);
     FieldRole least = comparison.count ? ROLE_BOOK : ROLE_WORLD;
@@ -215,6 +216,10 @@ void divergence_write(Side a, Side b, bool with_bookkeeping, Writer *writer, con
     writer_end(writer);
     writer_int(writer, "more", MAX_OF(comparison.count - MOST_LISTED, 0));
     writer_end(writer);
+}
+
+void divergence_write(Side a, Side b, bool with_bookkeeping, Writer *writer, const char *key) {
+    write_divergence((Comparison){{a, b}, writer, 0}, with_bookkeeping, key);
 }
 
 /* Whether one's names are the other's, with more at the end, as those of a fork and its parent are. */
@@ -230,7 +235,8 @@ bool worlds_agree(Side a, Side b) {
     return !comparison.count;
 }
 
-bool diff_write_divergence(Tape *a, Tape *b, int32_t from, int32_t to, Writer *writer, bool *differs, Error *error) {
+bool diff_write_divergence(Tape *a, Tape *b, int32_t from, int32_t to, int64_t skip, Writer *writer, bool *differs,
+                           Error *error) {
     bool same_codes = share_names(&a->names, &b->names);
     *differs = false;
     for (int32_t tick = from; tick <= to; tick++) {
@@ -240,7 +246,7 @@ bool diff_write_divergence(Tape *a, Tape *b, int32_t from, int32_t to, Writer *w
         if (!right || !tape_seek(a, tick, error) || !tape_seek(b, tick, error)) return false;
         Side sides[2] = {{left, &a->names, a->decoder.fields}, {right, &b->names, b->decoder.fields}};
         if (!(*differs = !worlds_agree(sides[0], sides[1]))) continue;
-        divergence_write(sides[0], sides[1], false, writer, "divergence");
+        write_divergence((Comparison){{sides[0], sides[1]}, writer, -skip}, false, "divergence");
         return true;
     }
     writer_null(writer, "divergence");

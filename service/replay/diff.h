@@ -23,5 +23,7 @@ void divergence_write(Side a, Side b, bool with_bookkeeping, Writer *writer, con
 /* Whether all that a player could see is the same. Both must have passed state_check. */
 bool worlds_agree(Side a, Side b);
 
-/* Writes "divergence", for the first of these ticks at which the two worlds do not agree; or null. */
-bool diff_write_divergence(Tape *a, Tape *b, int32_t from, int32_t to, Writer *writer, bool *differs, Error *error);
+/* Writes "divergence", for the first of these ticks at which the two worlds do not agree; or null.
+ * The first `skip` of its fields are left out. */
+bool diff_write_divergence(Tape *a, Tape *b, int32_t from, int32_t to, int64_t skip, Writer *writer, bool *differs,
+                           Error *error);

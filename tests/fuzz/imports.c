@@ -1,12 +1,12 @@
 /* An input is a list of edits to the rows of a sound export. A file that passes the audit is imported, and the match
  * is then read, verified, forked and played on. */
+#include "explain/parting.h"
 #include "explain/report.h"
 #include "explain/why.h"
 #include "fuzz/fuzz.h"
 #include "play/batch_run.h"
 #include "play/fork.h"
 #include "play/verify.h"
-#include "replay/diff.h"
 #include "replay/matches.h"
 #include "replay/state_view.h"
 #include "store/bulk.h"
@@ -150,7 +150,7 @@ static void read_match(int64_t match, int64_t fork) {
         answered(why_write(db, match, unit, -1, &writer, &error), &writer);
     answered(report_write(db, match, &writer, &error), &writer);
     answered(verify_match(db, match, NULL, &writer, &same, &error), &writer);
-    answered(diff_write(db, match, fork, -1, &writer, &same, &error), &writer);
+    answered(parting_write_diff(db, match, fork, -1, 0, &writer, &same, &error), &writer);
     store_release(bench.store, db, true, &error);
     text_free(&json);
 }

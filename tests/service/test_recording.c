@@ -370,6 +370,8 @@ TEST(a_fork_may_change_the_rules_and_keep_or_drop_later_inputs) {
     assert_json(divergence, "tick", "11");
     assert_json(divergence, "fields/0/id", "2");
     assert_json(divergence, "fields/0/field", "'x'");
+    const cJSON *rest = json_at(api_get(server, "/matches/1/diff/2?skip=1"), "divergence/fields");
+    ck_assert_int_eq(cJSON_GetArraySize(rest), cJSON_GetArraySize(json_at(divergence, "fields")) - 1);
     const cJSON *problem = expect_problem(
         api(server, "POST /matches/1/fork", "{'tick': 10, 'rules': {'actions': {'patrol': null}}}"), 422, "invalid");
     assert_contains(text_at(problem, "detail"), "\"patrol\"");
