@@ -4,3 +4,6 @@ import "./playing.mjs";
 import "./asking.mjs";
 import "./forking.mjs";
 import "./listing.mjs";
+import "./returning.mjs";
+import "./lagging.mjs";
+import "./reaching.mjs";

@@ -1,13 +1,6 @@
 import assert from "node:assert/strict";
 import { FIELD, move, scenario } from "./suite.mjs";
-import { button, drawn, eventually, panelOf, shows } from "./support.mjs";
-
-const rowsOf = (page) => page.getByRole("table", { name: "Matches" }).locator("tbody tr");
-
-const listsIds = (page, ids) =>
-  eventually(async () =>
-    assert.deepEqual((await rowsOf(page).locator("td:first-child").allInnerTexts()).map(Number), ids),
-  );
+import { button, drawn, eventually, listsIds, panelOf, rowsOf, shows } from "./support.mjs";
 
 scenario("a name with HTML in it shows as text", async (service, open) => {
   const name = '<img src=x onerror="alert(1)"><b>bold</b>';
@@ -59,3 +52,85 @@ scenario("standings lead to the matches behind them", async (service, open) => {
   await listsIds(page, [3, 1]);
   await shows(rowsOf(page).first(), /idle won/);
 });
+
+scenario("standings tell remote players apart, and lead to the matches won and lost", async (service, open) => {
+  const duel = (players, loser) => service.record({ players }, 2, [{ player: loser, action: "resign" }]);
+  const [ann, bob, idle] = [{ name: "ann" }, { name: "bob" }, { bot: "idle" }];
+  await duel([ann, bob], 2);
+  await duel([bob, ann], 1);
+  await duel([{ name: "idle" }, idle], 1);
+  await duel([idle, idle], 2);
+  await duel([ann, idle], 1);
+  await service.record({ players: [ann, bob] });
+  const page = await open("#/standings");
+  const follow = async (title, text, ids) => {
+    const link = page.getByTitle(title);
+    await shows(link, text);
+    await link.click();
+    await listsIds(page, ids);
+    await page.goBack();
+  };
+  await follow(/^ann against bob/, /^2–0$/, [2, 1]);
+  await follow(/^bob against ann/, /^0–2$/, [2, 1]);
+  await follow(/^idle \(remote\) against idle/, /^0–1$/, [3]);
+  await follow(/against itself/, /^1–0$/, [4]);
+  await follow("The matches that ann has lost", /^1$/, [5]);
+  await follow("The matches that ann has won", /^2$/, [2, 1]);
+  await page.getByRole("link", { name: "Matches", exact: true }).click();
+  await shows(rowsOf(page).nth(2), /^4\s.*player 1 won/s);
+});
+
+scenario("the filter finds what the list shows, in any case and script", async (service, open) => {
+  for (const name of [undefined, "Überfall", "ΝΊΚΗ [a*b]^?", "aab"]) await service.record({ ...FIELD, name });
+  const page = await open("#/");
+  for (const [text, id] of [
+    ["Match 1", 1],
+    ["überfall", 2],
+    ["νίκη", 3],
+    ["match 4", 4],
+    ["[a*b]^?", 3],
+    ["ÜBER", 2],
+    ["a*b", 3],
+  ]) {
+    await page.getByLabel("Filter").fill(text);
+    await listsIds(page, [id]);
+  }
+});
+
+scenario("long names leave every button on the screen", async (service, open) => {
+  const long = (letter, length) => letter.repeat(length);
+  const setup = {
+    name: long("N", 100),
+    label: long("L", 60),
+    players: [{ name: long("A", 60) }, { name: long("B", 60) }],
+  };
+  await service.record(setup, 2, [{ player: 2, action: "resign" }]);
+  await service.api("matches/1/fork", { tick: 0, name: long("F", 100) });
+  const page = await open("#/");
+  const fits = async (locator) => {
+    const { x, width } = await locator.boundingBox();
+    assert.ok(x + width <= page.viewportSize().width);
+  };
+  await fits(button(page, "Delete").first());
+  await page.getByRole("link", { name: "compare with 1" }).click({ trial: true });
+  await page.getByRole("link", { name: setup.name }).click();
+  await fits(button(page, /^Keys/));
+});
+
+scenario(
+  "an import of many files tells of each, until that is dismissed",
+  async (service, open) => {
+    await service.record(FIELD);
+    const buffer = Buffer.from(await (await fetch(`${service.url}/api/v1/matches/1/export`)).arrayBuffer());
+    const file = (name, bytes = buffer) => ({ name, mimeType: "application/octet-stream", buffer: bytes });
+    const page = await open("#/");
+    await page
+      .locator("input[type=file]")
+      .setInputFiles([file("torn", Buffer.from("no database")), ...[..."abcde"].map((name) => file(name))]);
+    await shows(page.getByLabel("Imported"), /e: read 0 matches; 1 already here/);
+    await shows(page.getByRole("alert"), /^torn: /);
+    await button(page, "Dismiss").click();
+    await page.getByRole("alert").waitFor({ state: "detached" });
+  },
+  /400/,
+);

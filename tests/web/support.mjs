@@ -134,3 +134,10 @@ export async function write(page, label, text) {
   await page.keyboard.press("Control+a");
   await page.keyboard.insertText(text);
 }
+
+export const rowsOf = (page) => page.getByRole("table", { name: "Matches" }).locator("tbody tr");
+
+export const listsIds = (page, ids) =>
+  eventually(async () =>
+    assert.deepEqual((await rowsOf(page).locator("td:first-child").allInnerTexts()).map(Number), ids),
+  );

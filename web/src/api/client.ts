@@ -5,7 +5,7 @@ import type { Entry, Refusal, Table } from "./types";
 type Query = Record<string, string | number | boolean | null | undefined>;
 
 const TOKEN_KEY = "debrief-token";
-const RETRY_MS = 1000;
+export const RETRY_MS = 1000;
 
 export const connection = signal<"open" | "lost" | "locked">("open");
 
@@ -23,6 +23,17 @@ export class Problem extends Error {
     super(pointer ? `${pointer}: ${detail}` : detail);
   }
 }
+
+/** Whether the same request may well succeed in a moment. */
+export const isPassing = (error?: Error): boolean =>
+  error instanceof Problem && [429, 502, 503, 504].includes(error.status);
+
+/** For `catch`: a refusal with one of these statuses gives nothing, and any other error is thrown on. */
+export const unless =
+  (...statuses: number[]) =>
+  (error: Error): undefined => {
+    if (!(error instanceof Problem && statuses.includes(error.status))) throw error;
+  };
 
 export const hasToken = (): boolean => sessionStorage.getItem(TOKEN_KEY) !== null;
 

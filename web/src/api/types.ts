@@ -30,6 +30,7 @@ export type Table = Reply<"postSql">;
 export type Totals = NonNullable<Schemas["Frame"]["players"]>[number];
 export type UnitState = Schemas["Unit"];
 export type Visit = Schemas["Visit"];
+export type Why = Schemas["Why"];
 
 /** The schemas allow null for what a patch removes. The debugger reads documents whose patches are merged in. */
 type Merged<T> = T extends object ? { [Key in keyof T]: Merged<NonNullable<T[Key]>> } : T;

@@ -73,7 +73,8 @@ export function GraphView({ edges, definitions, decision, coverage }: Props): JS
   const lit = walked.filter(({ visit }) => visit.succeeded).flatMap(({ visit }) => layout.nodes.get(visit.node) ?? []);
   const heat = new Map(coverage?.map((row) => [row.node, row]));
   const hottest = Math.max(1, ...(coverage ?? []).map(({ reached }) => reached));
-  useLayoutEffect(() => setView(frame(layout, size, lit)), [layout, size, decision?.action_node]);
+  const roots = edges.flatMap(({ node, parent_node }) => (parent_node === null && layout.nodes.get(node)) || []);
+  useLayoutEffect(() => setView(frame(layout, size, lit.length ? lit : roots)), [layout, size, decision?.action_node]);
 
   const pan = (press: PointerEvent): void =>
     drag(press, ({ clientX, clientY }) =>

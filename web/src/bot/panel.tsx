@@ -4,7 +4,7 @@ import { useEffect, useRef } from "preact/hooks";
 import type { Decision } from "../api/types";
 import { Jump, UnitLink } from "../match/links";
 import { useSession } from "../match/session";
-import { PANEL_REST_MS } from "../panels/state";
+import { useAtTick } from "../panels/tick";
 import { count, seatName } from "../ui/format";
 import { useKeys } from "../ui/hooks";
 import { IconButton } from "../ui/icon";
@@ -38,7 +38,7 @@ function Stepper({ scope, decision }: { scope: Scope; decision?: Decision | null
   const steps = useRef<Promise<unknown>>(Promise.resolve());
   const step = (direction: number): void => {
     const take = async (): Promise<void> => {
-      const now = session.playback.tick.peek();
+      const now = session.tick.peek();
       const id = session.decision.peek() ?? (decision?.tick === now ? decision.id : undefined);
       const found = await findDecision(scope, direction, { id, tick: now });
       if (found) session.go({ tick: found.tick, decision: found.id });
@@ -83,12 +83,15 @@ function Bots({ graphs, tick, pinned }: Props): JSX.Element {
   const definition = setup.players[player - 1]?.bot?.graphs?.[graph];
   const unit = definition?.for && owner === player ? inspected : null;
   const scope: Scope = { match: side.id, player, graph, acted, unit };
-  const load = async (): Promise<Decision | null> => {
-    const found = pinned ? undefined : await findDecision(scope, -1, { tick });
+  const load = async (at: number): Promise<Decision | null> => {
+    const found = pinned ? undefined : await findDecision(scope, -1, { tick: Math.min(at, shown.until - 1) });
     return pinned ?? (found && found.tick >= shown.bot_tick ? getDecision(side.id, found.id) : null);
   };
-  const latest = useLoad(load, [shown, acted, unit], [pinned ?? tick], PANEL_REST_MS);
-  const decision = pinned ?? latest.value;
+  const latest = useAtTick(load, [shown, acted, unit, pinned]);
+  // When the playhead goes back, what was the latest decision may not have been made yet.
+  const decision =
+    pinned ??
+    (latest.value && latest.value.tick > tick && !session.playback.direction.value ? undefined : latest.value);
   const loadHeat = async () => (showsHeat ? getCoverage(side.id, shown) : undefined);
   const coverage = useLoad(loadHeat, [shown, showsHeat], [side.lastTick.value], 1000);
   const choose = ({ currentTarget }: JSX.TargetedEvent<HTMLSelectElement>): void => {
@@ -150,7 +153,7 @@ export function BotPanel(): JSX.Element {
   const named = useLoad(async () => (id ? getDecision(side.id, id) : undefined), [side], [id]);
   const pinned = id && !named.error ? named.value : undefined;
   if (!all.value) return <Fault error={all.error} />;
-  const tick = pinned?.tick ?? session.playback.tick.value;
+  const tick = pinned?.tick ?? session.tick.value;
   const { seats } = side.spanAt(tick);
   const graphs = all.value.filter(
     ({ player, bot_tick, until, bot_hash }) =>

@@ -9,10 +9,17 @@ import { useAction } from "../ui/hooks";
 import { useLoad } from "../ui/load";
 import { Fault, notifyError } from "../ui/notices";
 
-/** `bot` and `opponent` are hashes, since two versions of a bot may share a name. */
-export type Filter = Record<"text" | "status" | "label" | "bot" | "opponent", string>;
+export const FILTERS = ["text", "status", "label", "bot", "opponent", "result"] as const;
+export const RESULTS = ["won", "drawn", "lost"] as const;
 
-const PAGE = 100;
+/** `bot` and `opponent` are entrants, as `entrantOf` gives them. They pick duels that are over, and `result` is the bot's. */
+export type Filter = Record<(typeof FILTERS)[number], string>;
+
+/** Two versions of a bot may share a name, and a remote player has nothing else. */
+export const entrantOf = (name: string, hash: string | null): string => hash ?? `remote:${name}`;
+
+const entrant = (seat: string): string =>
+  `coalesce(${seat}.bot_hash, 'remote:' || coalesce(${seat}.bot, ${seat}.name, 'remote'))`;
 
 // GET /matches lists the oldest first, and cannot search.
 const MATCHES = `
@@ -20,14 +27,26 @@ const MATCHES = `
     (SELECT json_group_array(json_object('id', player, 'name', name, 'bot', bot)) FROM players WHERE match_id = m.match_id) AS seats
   FROM matches m
   WHERE :status IN ('', status) AND :label IN ('', label)
-    AND (:bot = '' OR EXISTS (SELECT 1 FROM players WHERE match_id = m.match_id AND bot_hash = :bot))
-    AND (:opponent = '' OR EXISTS (SELECT 1 FROM players WHERE match_id = m.match_id AND bot_hash = :opponent))
-    AND (:text = '' OR instr(lower(printf('%s %s %s %s %s %s', match_id, name, label, rules, map,
-      (SELECT group_concat(printf('%s %s', name, bot), ' ') FROM players WHERE match_id = m.match_id))), lower(:text)))
+    AND (:bot = '' OR status = 'finished' AND (SELECT count(*) FROM players WHERE match_id = m.match_id) = 2 AND EXISTS (
+      SELECT 1 FROM players a JOIN players b ON b.match_id = a.match_id AND b.player != a.player
+      WHERE a.match_id = m.match_id AND ${entrant("a")} = :bot AND :opponent IN ('', ${entrant("b")})
+        AND :result IN ('', CASE winner WHEN a.player THEN 'won' WHEN b.player THEN 'lost' ELSE 'drawn' END)))
+    AND (:text = '' OR 'match ' || match_id = lower(:text) OR printf('%s %s %s %s %s %s', match_id, coalesce(name, 'Match ' || match_id), label, rules, map,
+      (SELECT group_concat(printf('%s %s', name, bot), ' ') FROM players WHERE match_id = m.match_id)) GLOB :pattern)
   ORDER BY match_id DESC LIMIT :limit`;
 
+/** Finds the text anywhere, in either case. SQLite itself knows the cases of ASCII alone. */
+function patternOf(text: string): string {
+  const letters = [...text].map((letter) => {
+    const cases = [letter, letter.toLowerCase(), letter.toUpperCase()].filter((form) => [...form].length === 1);
+    return letter === "^" ? letter : `[${[...new Set(cases)].join("")}]`;
+  });
+  return `*${letters.join("")}*`;
+}
+
 async function findMatches(filter: Filter, limit: number): Promise<Match[]> {
-  const rows = await select<Match & { seats: string }>(MATCHES, { ...filter, text: filter.text.trim(), limit });
+  const text = filter.text.trim();
+  const rows = await select<Match & { seats: string }>(MATCHES, { ...filter, text, pattern: patternOf(text), limit });
   return rows.map((row) => ({ ...row, players: JSON.parse(row.seats) }));
 }
 
@@ -63,26 +82,40 @@ function Row({ match, onDelete }: { match: Match; onDelete: () => void }): JSX.E
     <tr>
       <td class="number dim">{match.id}</td>
       <td class="name">
-        <a href={`#/matches/${match.id}`}>{matchName(match)}</a>
-        {match.label && <span class="tag">{match.label}</span>}
-        {parent && (
-          <a class="tag" href={`#/matches/${match.id}?tick=${match.fork_tick}&panel=fork&vs=${parent}`}>
-            compare with {parent}
+        <div>
+          <a class="clip" href={`#/matches/${match.id}`} title={matchName(match)}>
+            {matchName(match)}
           </a>
-        )}
+          {match.label && <span class="tag clip">{match.label}</span>}
+          {parent && (
+            <a class="tag" href={`#/matches/${match.id}?tick=${match.fork_tick}&panel=fork&vs=${parent}`}>
+              compare with {parent}
+            </a>
+          )}
+        </div>
       </td>
       <td class="seats">
-        {match.players.map((seat) => (
-          <span key={seat.id}>
-            <Badge player={seat.id} size={12} /> {seatName(seat)}
-          </span>
-        ))}
+        <div>
+          {match.players.map((seat) => (
+            <span key={seat.id} class="clip" title={seatName(seat)}>
+              <Badge player={seat.id} size={12} /> {seatName(seat)}
+            </span>
+          ))}
+        </div>
       </td>
-      <td>
-        <span class={`status ${match.status}`}>{outcome(match)}</span>
+      <td class="result">
+        <div>
+          <span class={`status clip ${match.status}`} title={outcome(match)}>
+            {outcome(match)}
+          </span>
+        </div>
       </td>
       <td class="number">{count(match.tick)}</td>
-      <td class="dim">{`${match.rules} · ${match.map}`}</td>
+      <td class="dim setting">
+        <div>
+          <span class="clip">{`${match.rules} · ${match.map}`}</span>
+        </div>
+      </td>
       <td class="number dim">{match.seed}</td>
       <td class="dim">{new Date(match.created_at).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })}</td>
       <td class="number">
@@ -97,23 +130,25 @@ function Row({ match, onDelete }: { match: Match; onDelete: () => void }): JSX.E
   );
 }
 
-export function Matches({
-  filter,
-  version,
-  onChange,
-}: {
+interface Props {
   filter: Filter;
+  /** The most to show. */
+  rows: number;
   version: number;
   onChange: () => void;
-}): JSX.Element {
-  const [limit, setLimit] = useState(PAGE);
+  onMore: () => void;
+}
+
+export function Matches({ filter, rows, version, onChange, onMore }: Props): JSX.Element {
   const [doomed, setDoomed] = useState<Match>();
-  const { value: matches, error } = useLoad(
-    () => findMatches(filter, limit + 1),
+  const asked = JSON.stringify(filter);
+  const { value, error } = useLoad(
+    async () => ({ asked, matches: await findMatches(filter, rows + 1) }),
     [],
-    [JSON.stringify(filter), limit, version],
+    [asked, rows, version],
     50,
   );
+  const matches = error && value?.asked !== asked ? undefined : value?.matches;
   const close = (): void => {
     setDoomed(undefined);
     onChange();
@@ -136,7 +171,7 @@ export function Matches({
           </tr>
         </thead>
         <tbody>
-          {matches?.slice(0, limit).map((match) => (
+          {matches?.slice(0, rows).map((match) => (
             <Row key={match.id} match={match} onDelete={() => setDoomed(match)} />
           ))}
         </tbody>
@@ -148,8 +183,8 @@ export function Matches({
             : "There are no matches yet. Start one, or import a file."}
         </p>
       )}
-      {matches && matches.length > limit && (
-        <button type="button" onClick={() => setLimit(limit * 2)}>
+      {matches && matches.length > rows && (
+        <button type="button" onClick={onMore}>
           Show older matches
         </button>
       )}

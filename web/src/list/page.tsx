@@ -1,64 +1,50 @@
 // The front page: the matches, and the standings of their bots.
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { address } from "../address";
-import { queryString, request, select } from "../api/client";
+import { address, revise, wholeNumber } from "../address";
+import { queryString, select } from "../api/client";
 import { Brand } from "../ui/brand";
-import { useAction, useKeys } from "../ui/hooks";
+import { useKeptScroll, useKeys } from "../ui/hooks";
 import { useLoad } from "../ui/load";
-import { Fault, notify } from "../ui/notices";
+import { Fault } from "../ui/notices";
 import { CreateDialog } from "./create";
-import { type Filter, Matches } from "./matches";
+import { ImportButton, type Imported, ImportResults } from "./import";
+import { FILTERS, type Filter, Matches, RESULTS } from "./matches";
 import { Standings } from "./standings";
 
 const REFRESH_MS = 3000;
+const FIRST_ROWS = 100;
 const LABELS = "SELECT DISTINCT label FROM matches WHERE label NOT NULL ORDER BY label LIMIT 1000";
 
-function filterOf(query: URLSearchParams): Filter {
-  const [text = "", status = "", label = "", bot = "", opponent = ""] = [
-    "text",
-    "status",
-    "label",
-    "bot",
-    "opponent",
-  ].map((name) => query.get(name) ?? "");
-  return { text, status, label, bot, opponent };
-}
-
-function ImportButton({ onDone }: { onDone: () => void }): JSX.Element {
-  const picker = useRef<HTMLInputElement>(null);
-  const { busy, run } = useAction();
-  const send = ({ currentTarget }: JSX.TargetedEvent<HTMLInputElement>): void => {
-    const files = [...(currentTarget.files ?? [])];
-    currentTarget.value = "";
-    run(async () => {
-      for (const file of files) {
-        const outcome = await request("POST", "imports", file)
-          .then((reply) => reply.json())
-          .then(
-            ({ matches: { length }, already_there: known }) =>
-              `read ${length} ${length === 1 ? "match" : "matches"}${known.length ? `; ${known.length} already here` : ""}.`,
-            (error: Error) => error.message,
-          );
-        notify(`${file.name}: ${outcome}`);
-      }
-      onDone();
-    });
-  };
+function Choice(props: {
+  name: string;
+  value: string;
+  among: readonly string[];
+  onChange: (value: string) => void;
+}): JSX.Element {
   return (
-    <>
-      <input type="file" multiple hidden ref={picker} onChange={send} />
-      <button type="button" disabled={busy} onClick={() => picker.current?.click()}>
-        {busy ? "Importing…" : "Import"}
-      </button>
-    </>
+    <select
+      aria-label={props.name}
+      value={props.value}
+      onChange={({ currentTarget }) => props.onChange(currentTarget.value)}
+    >
+      <option value="">Any {props.name.toLowerCase()}</option>
+      {props.among.map((value) => (
+        <option key={value} value={value}>
+          {value}
+        </option>
+      ))}
+    </select>
   );
 }
 
 export function ListPage(): JSX.Element {
   const { path, query } = address.value;
   const showsStandings = path === "/standings";
-  const filter = filterOf(query);
+  const filter = Object.fromEntries(FILTERS.map((name) => [name, query.get(name) ?? ""])) as Filter;
+  const rows = wholeNumber(query.get("rows")) || FIRST_ROWS;
+  const list = useKeptScroll<HTMLElement>();
+  const [imported, setImported] = useState<Imported[]>([]);
   const [version, setVersion] = useState(0);
   const [isCreating, setCreating] = useState(false);
   const search = useRef<HTMLInputElement>(null);
@@ -74,8 +60,8 @@ export function ListPage(): JSX.Element {
     if (key === "n") setCreating(true);
     return key === "/" || key === "n";
   });
-  const change = (part: Partial<Filter>): void =>
-    location.replace(`#${path || "/"}${queryString({ ...filter, ...part })}`);
+  const change = (part: Partial<Filter & { rows: number }>): void =>
+    revise(`#${path || "/"}${queryString({ ...filter, ...part })}`);
   const kept = queryString({ label: filter.label });
 
   return (
@@ -90,12 +76,18 @@ export function ListPage(): JSX.Element {
             Standings
           </a>
         </nav>
-        <ImportButton onDone={refresh} />
+        <ImportButton
+          onProgress={(done) => {
+            setImported(done);
+            refresh();
+          }}
+        />
         <button type="button" class="primary" title="Key N" onClick={() => setCreating(true)}>
           New match
         </button>
       </header>
-      <main class="list">
+      <main class="list" ref={list}>
+        {imported.length > 0 && <ImportResults done={imported} onClose={() => setImported([])} />}
         <div class="filters">
           {!showsStandings && (
             <input
@@ -108,35 +100,28 @@ export function ListPage(): JSX.Element {
             />
           )}
           {!showsStandings && (
-            <select
-              aria-label="Status"
+            <Choice
+              name="Status"
               value={filter.status}
-              onChange={({ currentTarget }) => change({ status: currentTarget.value })}
-            >
-              <option value="">Any status</option>
-              <option>running</option>
-              <option>paused</option>
-              <option>finished</option>
-            </select>
+              among={["running", "paused", "finished"]}
+              onChange={(status) => change({ status })}
+            />
           )}
-          <select
-            aria-label="Label"
+          <Choice
+            name="Label"
             value={filter.label}
-            onChange={({ currentTarget }) => change({ label: currentTarget.value })}
-          >
-            <option value="">Any label</option>
-            {labels.value?.map(({ label }) => (
-              <option key={label} value={label}>
-                {label}
-              </option>
-            ))}
-          </select>
+            among={labels.value?.map(({ label }) => label) ?? []}
+            onChange={(label) => change({ label })}
+          />
+          {filter.bot && (
+            <Choice name="Result" value={filter.result} among={RESULTS} onChange={(result) => change({ result })} />
+          )}
           {filter.bot && (
             <button
               type="button"
               aria-pressed
               title="Drop this filter"
-              onClick={() => change({ bot: "", opponent: "" })}
+              onClick={() => change({ bot: "", opponent: "", result: "" })}
             >
               {filter.opponent ? "One pairing" : "One bot"} ×
             </button>
@@ -146,7 +131,13 @@ export function ListPage(): JSX.Element {
         {showsStandings ? (
           <Standings label={filter.label} version={version} />
         ) : (
-          <Matches filter={filter} version={version} onChange={refresh} />
+          <Matches
+            filter={filter}
+            rows={rows}
+            version={version}
+            onChange={refresh}
+            onMore={() => change({ rows: rows * 2 })}
+          />
         )}
       </main>
       {isCreating && <CreateDialog onClose={() => setCreating(false)} />}

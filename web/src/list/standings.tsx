@@ -5,16 +5,23 @@ import type { Reply } from "../api/types";
 import { count } from "../ui/format";
 import { useLoad } from "../ui/load";
 import { Fault } from "../ui/notices";
+import { entrantOf, RESULTS } from "./matches";
 
 type Table = Reply<"getStandings">;
 type Standing = Table["standings"][number];
 type Score = Table["pairings"][number];
 
-/** A pairing is listed once, so it may have to be turned round. */
-function scoreOf({ pairings }: Table, bot: string | null, opponent: string | null): Score | undefined {
-  const turned = pairings.find((pairing) => pairing.bot_hash === opponent && pairing.opponent_hash === bot);
-  if (turned) return { ...turned, wins: turned.losses, losses: turned.wins };
-  return pairings.find((pairing) => pairing.bot_hash === bot && pairing.opponent_hash === opponent);
+const keyOf = ({ bot, bot_hash }: Standing): string => entrantOf(bot, bot_hash);
+
+/** A pairing is listed once, so it may have to be turned round. Against itself, a bot's score is the first seat's. */
+function scoreOf({ pairings }: Table, own: Standing, other: Standing): Score | undefined {
+  const find = (a: Standing, b: Standing): Score | undefined =>
+    pairings.find(
+      ({ bot, bot_hash, opponent, opponent_hash }) =>
+        entrantOf(bot, bot_hash) === keyOf(a) && entrantOf(opponent, opponent_hash) === keyOf(b),
+    );
+  const turned = find(other, own);
+  return find(own, other) ?? (turned && { ...turned, wins: turned.losses, losses: turned.wins });
 }
 
 export function Standings({ label, version }: { label: string; version: number }): JSX.Element {
@@ -30,18 +37,20 @@ export function Standings({ label, version }: { label: string; version: number }
   const least = Math.min(...standings.map(({ rating_low }) => rating_low));
   const most = Math.max(...standings.map(({ rating_high }) => rating_high));
   const percent = (rating: number): number => ((rating - least) / (most - least || 1)) * 100;
-  const matchesOf = (bot: string | null, opponent?: string | null): string =>
-    `#/${queryString({ label, bot, opponent })}`;
+  const matchesOf = (own: Standing, more: { opponent?: string; result?: string } = {}): string =>
+    `#/${queryString({ label, bot: keyOf(own), ...more })}`;
   const nameOf = ({ bot, bot_hash }: Standing): string =>
     standings.filter((other) => other.bot === bot).length > 1 ? `${bot} ${bot_hash?.slice(0, 6) ?? "(remote)"}` : bot;
   const pairing = (own: Standing, other: Standing): JSX.Element => {
-    const score = scoreOf(table, own.bot_hash, other.bot_hash);
+    const score = scoreOf(table, own, other);
+    const who =
+      own === other ? `${nameOf(own)} in the first seat, against itself` : `${nameOf(own)} against ${nameOf(other)}`;
     return (
-      <td key={other.bot_hash} class="pairing">
+      <td key={keyOf(other)} class="pairing">
         {score && (
           <a
-            href={matchesOf(own.bot_hash, other.bot_hash)}
-            title={`${own.bot} against ${other.bot}: ${score.wins} won, ${score.draws} drawn, ${score.losses} lost`}
+            href={matchesOf(own, { opponent: keyOf(other) })}
+            title={`${who}: ${score.wins} won, ${score.draws} drawn, ${score.losses} lost`}
             class={score.wins > score.losses ? "ahead" : score.wins < score.losses ? "behind" : ""}
           >
             {`${score.wins}–${score.losses}`}
@@ -63,15 +72,15 @@ export function Standings({ label, version }: { label: string; version: number }
             </th>
           ))}
           {standings.map((other) => (
-            <th key={other.bot_hash} class="pairing">{`v ${nameOf(other)}`}</th>
+            <th key={keyOf(other)} class="pairing clip">{`v ${nameOf(other)}`}</th>
           ))}
         </tr>
       </thead>
       <tbody>
         {standings.map((own) => (
-          <tr key={own.bot_hash}>
-            <td class="name">
-              <a href={matchesOf(own.bot_hash)}>{nameOf(own)}</a>
+          <tr key={keyOf(own)}>
+            <td class="entrant clip">
+              <a href={matchesOf(own)}>{nameOf(own)}</a>
             </td>
             <td class="number">{own.rating}</td>
             <td class="range" title={`${own.rating_low} to ${own.rating_high}`}>
@@ -80,9 +89,19 @@ export function Standings({ label, version }: { label: string; version: number }
                 <i style={{ left: `${percent(own.rating)}%` }} />
               </div>
             </td>
-            {(["played", "wins", "draws", "losses"] as const).map((field) => (
-              <td key={field} class="number">
-                {count(own[field])}
+            <td class="number">{count(own.played)}</td>
+            {[own.wins, own.draws, own.losses].map((matches, i) => (
+              <td key={RESULTS[i]} class="number">
+                {matches ? (
+                  <a
+                    href={matchesOf(own, { result: RESULTS[i] })}
+                    title={`The matches that ${nameOf(own)} has ${RESULTS[i]}`}
+                  >
+                    {count(matches)}
+                  </a>
+                ) : (
+                  0
+                )}
               </td>
             ))}
             {standings.map((other) => pairing(own, other))}

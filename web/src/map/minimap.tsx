@@ -12,7 +12,7 @@ const SIDE = 112;
 /** It shows only while part of the map is out of view. */
 export function Minimap({ side }: { side: Side }): JSX.Element {
   const { camera } = useSession();
-  const { terrain, span, reel } = side;
+  const { terrain, span, seen } = side;
   const canvas = useRef<HTMLCanvasElement>(null);
   const scale = SIDE / Math.max(terrain.width, terrain.height);
   const size = { width: terrain.width * scale, height: terrain.height * scale };
@@ -30,7 +30,7 @@ export function Minimap({ side }: { side: Side }): JSX.Element {
     context.fillStyle = GROUND;
     context.fillRect(0, 0, size.width, size.height);
     context.drawImage(terrain.picture, 0, 0, size.width, size.height);
-    for (const unit of reel.scene.value?.units.values() ?? []) {
+    for (const unit of seen.value.scene.value?.units.values() ?? []) {
       const dot = Math.max(Math.round(unit.radius * 2 * scale), 2);
       context.fillStyle = (!unit.player && span.value.looks.of(unit.type).colour) || playerColour(unit.player);
       context.fillRect(Math.round(unit.x * scale - dot / 2), Math.round(unit.y * scale - dot / 2), dot, dot);

@@ -1,7 +1,7 @@
 // What the debugger draws over the game: blobs and their waypoints, the selection, and what is being aimed.
 import type { Route } from "../api/types";
 import type { Unit } from "../match/scene";
-import { groupBy } from "../ui/format";
+import { count, groupBy } from "../ui/format";
 import type { Brush } from "./brush";
 import type { Point } from "./camera";
 import { playerColour } from "./looks";
@@ -97,7 +97,7 @@ export function drawSelection(brush: Brush, selection: number[]): void {
 
 export function drawName(brush: Brush, unit: Unit, colour: string): void {
   const { x, y } = brush.place(unit);
-  const detail = unit.activity || (unit.amount ? `${unit.amount} left` : "");
+  const detail = unit.amount ? `${count(unit.amount)} left` : unit.activity;
   const text = `${unit.type} ${unit.id}${detail && ` · ${detail}`}`;
   brush.label(text, { x, y: y - brush.radius(unit) * 1.42 - 17 }, colour);
 }

@@ -72,7 +72,7 @@ export class Pointer {
   };
 
   private units(): Iterable<Unit> {
-    return this.side.reel.scene.peek()?.units.values() ?? [];
+    return this.side.seen.peek().scene.peek()?.units.values() ?? [];
   }
 
   private isMobile(unit: Unit): boolean {

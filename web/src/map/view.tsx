@@ -19,7 +19,7 @@ import { drawUnits } from "./units";
 /** Reads every signal that the picture depends on, and returns the way to draw it. */
 function plan(session: Session, side: Side, pointer: Pointer, canvas: HTMLCanvasElement, size: Size): () => void {
   const { camera, playback, commander } = session;
-  const [scene, view, fog] = [side.reel.scene.value, camera.view.value, session.fog.value];
+  const [scene, view, fog] = [side.seen.value.scene.value, camera.view.value, session.fog.value];
   const [selection, hover, anchor] = [session.selection.value, pointer.hover.value, pointer.anchor.value];
   const [position, armed] = [playback.position.value, commander.armed.value];
   const tracked = camera.tracking.value && side === session.side.value && scene?.units.get(selection[0] ?? 0);
@@ -45,7 +45,7 @@ function plan(session: Session, side: Side, pointer: Pointer, canvas: HTMLCanvas
 }
 
 function Scoreboard({ side }: { side: Side }): JSX.Element {
-  const totals = side.reel.scene.value?.players ?? [];
+  const totals = side.seen.value.scene.value?.players ?? [];
   return (
     <ul class="scores" aria-label="Players">
       {side.span.value.seats.map((seat) => {
@@ -58,7 +58,7 @@ function Scoreboard({ side }: { side: Side }): JSX.Element {
             <span class="dim clip">
               {own
                 ? [`${count(units)} ${units === 1 ? "unit" : "units"}`, amounts(own.bank)].join(" · ")
-                : side.reel.scene.value && "hidden"}
+                : side.seen.value.scene.value && "hidden"}
             </span>
           </li>
         );
@@ -68,12 +68,12 @@ function Scoreboard({ side }: { side: Side }): JSX.Element {
 }
 
 function Caption({ side }: { side: Side }): JSX.Element {
-  const { sides, playback } = useSession();
+  const session = useSession();
+  const { sides, playback } = session;
   const match = side.match.value;
   const other = sides.find(({ id }) => id !== side.id) ?? side;
-  const close = (): void => {
-    location.hash = `#/matches/${other.id}?tick=${playback.tick.peek()}`;
-  };
+  const close = (): void =>
+    session.go({ match: other.id, tick: Math.min(playback.tick.peek(), other.lastTick.peek()), vs: null });
   return (
     <h2>
       {match.name && <span class="dim">Match {match.id}</span>}
@@ -125,7 +125,7 @@ export function MapView({ side }: { side: Side }): JSX.Element {
           onWheel={pointer.wheel}
           onContextMenu={(event) => event.preventDefault()}
         />
-        <Fault error={side.reel.error.value} />
+        <Fault error={side.seen.value.error.value ?? side.reel.error.value} />
         <Minimap side={side} />
         <IconButton icon="fit" label="Fit the map" keys="F" onClick={() => camera.fit()} />
       </div>

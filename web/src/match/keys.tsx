@@ -15,8 +15,10 @@ interface Binding {
 
 const sign = (index: number): number => (index ? 1 : -1);
 
-function cycleUnit({ scene, unit, selection, camera }: Session, by: number): void {
-  const owned = [...(scene.value?.units.values() ?? [])].filter((other) => other.hp).sort((a, b) => a.id - b.id);
+function cycleUnit({ side, unit, selection, camera }: Session, by: number): void {
+  const owned = [...(side.value.seen.value.scene.value?.units.values() ?? [])]
+    .filter((other) => other.hp)
+    .sort((a, b) => a.id - b.id);
   const at = owned.findIndex((other) => other.id === unit.value);
   const next = owned.at(at < 0 ? Math.min(by, 0) : (at + by) % owned.length);
   if (!next) return;
@@ -26,13 +28,13 @@ function cycleUnit({ scene, unit, selection, camera }: Session, by: number): voi
 
 // biome-ignore format: a table
 const BINDINGS: Binding[] = [
-  { keys: [" "], shown: "Space", about: "Play or pause; with Shift, backwards", run: ({ playback }, _, shift) => playback.play(playback.direction.value ? 0 : shift ? -1 : 1) },
+  { keys: [" "], shown: "Space", about: "Play or pause; with Shift, backwards", run: ({ playback, commander }, _, shift) => commander.togglePlay(playback.direction.value || (shift ? -1 : 1)) },
   { keys: ["ArrowLeft", "ArrowRight"], shown: "← →", about: "One tick; with Shift, one second", run: ({ playback, side }, i, shift) => playback.step(sign(i) * (shift ? side.value.ticksPerSecond : 1)) },
-  { keys: ["Home", "End"], shown: "Home End", about: "First or last tick", run: ({ playback }, i) => playback.seek(i ? Infinity : 0) },
+  { keys: ["Home", "End"], shown: "Home End", about: "First or last tick", run: (session, i) => session.seek(i ? Infinity : 0) },
   { keys: ["-", "+", "="], shown: "- +", about: "Slower or faster", run: ({ playback }, i) => playback.changeSpeed(sign(i)) },
   { keys: [], shown: ", .", about: "Previous or next mark" },
   { keys: [], shown: "[ ]", about: "Previous or next decision, in the Bot panel" },
-  { keys: ["l"], shown: "L", about: "Follow the live match", run: ({ playback }) => playback.follow() },
+  { keys: ["l"], shown: "L", about: "Follow the live match", run: (session) => session.seek("live") },
   { keys: ["r"], shown: "R", about: "Run or hold the match itself", run: ({ commander }) => commander.toggleClock() },
   { keys: PANELS.map((_, i) => String(i + 1)), shown: "1 … 6", about: "Panels", run: ({ panel }, i) => { panel.value = PANELS[i] ?? "unit"; } },
   { keys: ["N", "n"], shown: "N", about: "Next unit; with Shift, the previous", run: (session, i) => cycleUnit(session, sign(i)) },

@@ -2,14 +2,14 @@
 import { untracked } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import type { Aim } from "../api/types";
-import { count } from "../ui/format";
+import { useSome } from "../ui/more";
 import { type Place, useSession } from "./session";
 
 type Props = { to: Partial<Place>; class?: string; title?: string; children: ComponentChildren };
 
 export function Jump({ to, children, ...rest }: Props): JSX.Element {
   const session = useSession();
-  const href = (): string => untracked(() => session.href({ decision: null, ...to }));
+  const href = (): string => untracked(() => session.href({ decision: null, group: null, ...to }));
   const click = (event: MouseEvent): void => {
     event.stopPropagation();
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
@@ -36,13 +36,14 @@ export function UnitLink({ id }: { id: number }): JSX.Element {
   );
 }
 
-const MOST_CHIPS = 40;
+const FIRST_CHIPS = 40;
 
 export function UnitChips({ ids }: { ids: number[] }): JSX.Element {
   const { unit, scene } = useSession();
+  const [shown, more] = useSome(ids, FIRST_CHIPS);
   return (
     <span class="chips">
-      {ids.slice(0, MOST_CHIPS).map((id) => (
+      {shown.map((id) => (
         <Jump
           key={id}
           to={{ unit: id }}
@@ -52,7 +53,7 @@ export function UnitChips({ ids }: { ids: number[] }): JSX.Element {
           {id}
         </Jump>
       ))}
-      {ids.length > MOST_CHIPS && <span class="dim">and {count(ids.length - MOST_CHIPS)} more</span>}
+      {more}
     </span>
   );
 }

@@ -1,7 +1,7 @@
 // An open match: its maps, its panels and its timeline.
 import { useComputed } from "@preact/signals";
 import type { JSX } from "preact";
-import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo } from "preact/hooks";
 import { BotPanel } from "../bot/panel";
 import { MapView } from "../map/view";
 import { ForkPanel } from "../panels/fork";
@@ -14,6 +14,7 @@ import { Timeline } from "../timeline/timeline";
 import { Brand } from "../ui/brand";
 import { clamp, matchName, outcome, seatName } from "../ui/format";
 import { drag } from "../ui/hooks";
+import { amend, kept } from "../ui/kept";
 import { useLoad } from "../ui/load";
 import { Fault } from "../ui/notices";
 import { runPlayhead, watchMatch } from "./clocks";
@@ -42,7 +43,7 @@ function Header(): JSX.Element {
     <header class="top">
       <Brand />
       <h1>{matchName(match)}</h1>
-      <span class={`status ${match.status}`}>{outcome(match)}</span>
+      <span class={`status clip ${match.status}`}>{outcome(match)}</span>
       <span class="dim clip grow">
         {setup.rules.name ?? match.rules} · {match.map} · seed {setup.seed} · {match.clock} clock{match.fog && " · fog"}
       </span>
@@ -69,13 +70,13 @@ function Header(): JSX.Element {
 function Panels(): JSX.Element {
   const { panel, side, sides, scene } = useSession();
   const isReady = useComputed(() => scene.value !== null || side.value.reel.error.value !== undefined);
-  const [shares, setShares] = useState<Partial<Record<Panel, number>>>({});
+  const shares = kept<Partial<Record<Panel, number>>>("panel widths", {});
   const { View, share } = VIEWS[panel.value];
   const usual = sides.length > 1 && panel.value === "fork" ? VIEWS.unit.share : share;
   const resize = (event: PointerEvent): void =>
-    drag(event, ({ clientX }) => setShares({ ...shares, [panel.value]: clamp(1 - clientX / innerWidth, 0.2, 0.85) }));
+    drag(event, ({ clientX }) => amend(shares, { [panel.value]: clamp(1 - clientX / innerWidth, 0.2, 0.85) }));
   return (
-    <aside style={{ width: `${(shares[panel.value] ?? usual) * 100}%` }}>
+    <aside style={{ width: `${(shares.value[panel.value] ?? usual) * 100}%` }}>
       <div class="splitter" onPointerDown={resize} />
       <div class="tabs" role="tablist">
         {PANELS.map((name, i) => (
@@ -109,6 +110,7 @@ function Workspace({ opened }: { opened: [Side, ...Side[]] }): JSX.Element {
     return () => {
       session.commander.release();
       for (const stop of stops) stop();
+      for (const side of sides) side.close();
     };
   }, []);
   return (

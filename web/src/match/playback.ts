@@ -1,5 +1,5 @@
 // The playhead: where it is, and how it moves.
-import { batch, computed, signal } from "@preact/signals";
+import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
 import { clamp } from "../ui/format";
 import type { Side } from "./side";
 
@@ -12,15 +12,24 @@ export class Playback {
   readonly lastTick = computed(() => Math.max(...this.sides.map((side) => side.lastTick.value)));
   readonly direction = signal(0);
   readonly speed = signal(1);
-  /** Keeps up with the newest tick. */
-  readonly following = signal(false);
+  /** The match whose newest tick it keeps up with. */
+  readonly followed = signal<Side | null>(null);
+  readonly following = computed(() => this.followed.value !== null);
 
-  constructor(private readonly sides: Side[]) {}
+  /** `side` is the one of `sides` that the user has turned to. */
+  constructor(
+    private readonly sides: Side[],
+    private readonly side: ReadonlySignal<Side>,
+  ) {}
+
+  nearest(tick: number): number {
+    return clamp(Math.round(tick), 0, this.lastTick.peek());
+  }
 
   seek(tick: number): void {
     batch(() => {
       this.play(0);
-      this.position.value = clamp(Math.round(tick), 0, this.lastTick.peek());
+      this.position.value = this.nearest(tick);
     });
   }
 
@@ -32,7 +41,7 @@ export class Playback {
     batch(() => {
       const isAtEnd = this.tick.peek() === this.lastTick.peek() && this.sides.every((side) => side.isOver.peek());
       this.position.value = direction > 0 && isAtEnd ? 0 : this.tick.peek();
-      this.following.value = false;
+      this.followed.value = null;
       this.direction.value = direction;
     });
   }
@@ -48,8 +57,8 @@ export class Playback {
 
   follow(): void {
     batch(() => {
-      this.seek(Infinity);
-      this.following.value = true;
+      this.seek(this.side.peek().lastTick.peek());
+      this.followed.value = this.side.peek();
       this.direction.value = 1;
     });
   }
@@ -61,9 +70,15 @@ export class Playback {
   /** Moves on by so much real time, unless the frames have not come yet. */
   advance(seconds: number, ticksPerSecond: number): void {
     const tick = this.tick.peek();
-    if (this.sides.some((side) => side.reel.scene.peek()?.tick !== Math.min(tick, side.lastTick.peek()))) return;
+    if (!this.sides.every((side) => side.shows(tick))) return;
     const position = this.position.peek();
-    const last = this.lastTick.peek();
+    // Play waits at the newest tick of a match that may go on, even if the one beside it is longer.
+    const awaited =
+      this.followed.peek() ??
+      [this.side.peek(), ...this.sides.filter((side) => side.lastTick.peek() === this.lastTick.peek())].find(
+        (side) => !side.isOver.peek() && position <= side.lastTick.peek(),
+      );
+    const last = (awaited ?? this).lastTick.peek();
     const behind = last - position;
     // A follower goes faster the more it lags, which smooths over the gaps between polls.
     const pace = this.following.peek()
@@ -72,7 +87,7 @@ export class Playback {
     const next = clamp(position + pace * seconds, 0, last);
     this.position.value = next;
     if (pace < 0 ? next > 0 : next < last) return;
-    if (pace < 0 || this.sides.every((side) => side.isOver.peek())) this.play(0);
-    else this.following.value = true;
+    if (pace < 0 || !awaited || awaited.isOver.peek()) this.play(0);
+    else this.followed.value = awaited;
   }
 }

@@ -1,6 +1,6 @@
 // Fetches and keeps the frames round the playhead, within a fixed budget.
 import { signal } from "@preact/signals";
-import { get } from "../api/client";
+import { get, isPassing, RETRY_MS } from "../api/client";
 import type { Frames } from "../api/types";
 import { clamp } from "../ui/format";
 import { Projector, type Scene } from "./scene";
@@ -20,8 +20,6 @@ interface Wish {
   /** Where play is heading: 1, -1, or 0 at rest. */
   direction: number;
   lastTick: number;
-  /** The player whose fog applies, or 0. */
-  fog: number;
 }
 
 export class Reel {
@@ -30,14 +28,18 @@ export class Reel {
   readonly error = signal<Error | undefined>(undefined);
   private clips: Clip[] = []; // least recently shown first
   private projector?: Projector;
-  private wish: Wish = { tick: 0, direction: 0, lastTick: 0, fog: 0 };
+  private wish: Wish = { tick: 0, direction: 0, lastTick: 0 };
   private fetching = false;
+  private isClosed = false;
 
-  constructor(private readonly match: number) {}
+  /** `player` is the one whose fog applies, or 0. */
+  constructor(
+    private readonly match: number,
+    readonly player: number,
+  ) {}
 
   /** Shows the tick as soon as it is here, and reads ahead. */
   show(wish: Wish): void {
-    if (wish.fog !== this.wish.fog) this.clips = [];
     this.wish = wish;
     const clip = this.clipAt(wish.tick);
     if (clip) {
@@ -47,7 +49,12 @@ export class Reel {
       this.error.value = undefined;
     }
     const missing = this.fetching ? null : this.missing(clip);
-    if (missing) this.fetch(Math.max(missing[0], 0), Math.min(missing[1], wish.lastTick));
+    if (missing) void this.fetch(Math.max(missing[0], 0), Math.min(missing[1], wish.lastTick));
+  }
+
+  /** It asks for nothing more. */
+  close(): void {
+    this.isClosed = true;
   }
 
   private clipAt(tick: number): Clip | undefined {
@@ -64,27 +71,23 @@ export class Reel {
     return direction && edge >= 0 && edge <= lastTick && !this.clipAt(edge) ? ahead(edge) : null;
   }
 
-  private fetch(first: number, last: number): void {
-    const { fog, tick } = this.wish;
+  private async fetch(first: number, last: number): Promise<void> {
+    const { tick } = this.wish;
     this.fetching = true;
-    this.fetchRun(first, last, fog).then(
-      () => {
-        this.fetching = false;
-        this.show(this.wish);
-      },
-      (error: Error) => {
-        this.fetching = false;
-        if (this.wish.tick !== tick) this.show(this.wish);
-        else if (!this.clipAt(tick)) this.error.value = error;
-      },
+    const error = await this.fetchRun(first, last).then(
+      () => undefined,
+      (error: Error) => error,
     );
+    if (error && !this.clipAt(this.wish.tick)) this.error.value = error;
+    if (isPassing(error)) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    this.fetching = false;
+    if (!this.isClosed && (!error || isPassing(error) || this.wish.tick !== tick)) this.show(this.wish);
   }
 
   /** The service may cut a reply short, so a run can take several. */
-  private async fetchRun(first: number, last: number, fog: number): Promise<void> {
+  private async fetchRun(first: number, last: number): Promise<void> {
     for (let from: number | null = Math.max(first - 1, 0); from !== null; ) {
-      const reply: Frames = await get(`matches/${this.match}/frames`, { from, to: last, player: fog || null });
-      if (fog !== this.wish.fog) return;
+      const reply: Frames = await get(`matches/${this.match}/frames`, { from, to: last, player: this.player || null });
       const clip = { first: Math.max(first, from), last: from + reply.frames.length - 1, reply };
       this.clips = [...this.clips.slice(1 - MOST_CLIPS), clip];
       from = reply.next;

@@ -2,16 +2,20 @@
 import { batch, computed, effect, type Signal, signal } from "@preact/signals";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
-import { type Address, address, navigate, wholeNumber } from "../address";
+import { type Address, address, branch, navigate, notePlace, showPlace, wholeNumber } from "../address";
 import { epoch, queryString } from "../api/client";
 import { Camera } from "../map/camera";
 import { Commander } from "../play/commander";
-import { Latest } from "../ui/load";
+import { count } from "../ui/format";
+import { notify } from "../ui/notices";
 import { Playback } from "./playback";
 import type { Side } from "./side";
 
 export const PANELS = ["unit", "groups", "bot", "report", "sql", "fork"] as const;
 export type Panel = (typeof PANELS)[number];
+
+const GROUPS = ["blob", "family"] as const;
+type Group = (typeof GROUPS)[number];
 
 /** What the URL holds. */
 export interface Place {
@@ -20,10 +24,12 @@ export interface Place {
   unit: number | null;
   panel: Panel;
   decision: number | null;
+  /** Which of the unit's groups the Groups panel brings into view. */
+  group: Group | null;
   fog: number | null;
+  /** The match beside it. */
+  vs: number | null;
 }
-
-const URL_REST_MS = 350;
 
 export class Session {
   /** The match that the panels and the timeline are about. */
@@ -41,36 +47,42 @@ export class Session {
   readonly decision = computed(() =>
     this.pin.value?.tick === this.playback.tick.value ? this.pin.value.decision : null,
   );
+  readonly group = signal<Group | null>(null);
   /** The player whose eyes the map is seen through, or 0. */
   readonly fog = signal(0);
+  /** All that is there, whatever the fog. */
   readonly scene = computed(() => this.side.value.reel.scene.value);
-  /** The tick on the map, which may be a moment behind the playhead. */
-  readonly tick = computed(() => this.scene.value?.tick ?? this.playback.tick.value);
+  /** The playhead's tick, or this match's last if the other goes on for longer. */
+  readonly tick = computed(() => Math.min(this.playback.tick.value, this.side.value.lastTick.value));
+  private entered?: Address;
 
   constructor(readonly sides: [Side, ...Side[]]) {
     this.side = signal(sides[0]);
-    this.playback = new Playback(sides);
+    this.playback = new Playback(sides, this.side);
     this.camera = new Camera(sides[0].terrain);
     this.enter(address.peek());
   }
 
   /** Starts to follow the URL and the playhead. Returns the way to stop. */
   start(): () => void {
-    const urls = new Latest(URL_REST_MS);
+    // While it plays, the URL is not written for the tick alone.
+    const settled = computed(() => this.href(this.playback.direction.value ? { tick: "live" } : {}));
     const stops = [
       address.subscribe((next) => this.enter(next)),
       effect(() => {
-        const [hash, asked] = [this.href({}), address.peek()];
-        urls.offer(async () => asked === address.peek() && history.replaceState(null, "", hash));
+        const hash = this.href({});
+        if (this.entered === address.peek()) notePlace(hash);
+      }),
+      effect(() => {
+        void [settled.value, this.playback.following.value];
+        showPlace();
       }),
       effect(() => {
         const [tick, direction, fog] = [this.playback.tick.value, this.playback.direction.value, this.fog.value];
         void epoch.value;
-        for (const { reel, lastTick } of this.sides)
-          reel.show({ tick: Math.min(tick, lastTick.value), direction, fog, lastTick: lastTick.value });
+        for (const side of this.sides) side.show(tick, direction, fog);
       }),
       this.revealUnit(),
-      () => urls.cancel(),
     ];
     return () => {
       for (const stop of stops) stop();
@@ -79,23 +91,34 @@ export class Session {
 
   /** The URL of the present place, with some of it changed. */
   href(change: Partial<Place>): string {
-    const { match, ...query }: Place = {
-      match: this.side.value.id,
-      tick: change.tick ?? (this.playback.following.value ? "live" : this.playback.tick.value),
+    const match = change.match ?? this.side.value.id;
+    const isOpen = this.sides.some(({ id }) => id === match);
+    const panel = change.panel ?? this.panel.value;
+    const query: Omit<Place, "match"> & { match?: number } = {
+      tick: change.tick ?? (this.playback.followed.value === this.side.value ? "live" : this.playback.tick.value),
       unit: this.unit.value,
-      panel: this.panel.value,
+      panel,
       decision: this.decision.value,
-      fog: this.fog.value || null,
+      group: panel === "groups" ? this.group.value : null,
+      fog: (isOpen && this.fog.value) || null,
+      vs: (isOpen && this.sides.find(({ id }) => id !== match)?.id) || null,
       ...change,
+      match: undefined,
     };
-    const vs = this.sides.some((side) => side.id === match) ? this.sides.find((side) => side.id !== match)?.id : null;
-    return `#/matches/${match}${queryString({ ...query, vs })}`;
+    return `#/matches/${match}${queryString(query)}`;
   }
 
-  /** Jumps, so that the browser's Back returns to here. */
+  /** Jumps, so that the browser's Back returns to here. A jump that comes after the user has left is dropped. */
   go(change: Partial<Place>): void {
-    history.replaceState(null, "", this.href({}));
-    navigate(this.href({ decision: null, ...change }));
+    if (this.entered === address.peek()) navigate(this.href({ decision: null, group: null, ...change }));
+  }
+
+  /** Jumps in time alone, and leaves the camera where it is. */
+  seek(tick: Place["tick"]): void {
+    const to = tick === "live" ? tick : this.playback.nearest(tick);
+    if (to !== this.playback.tick.peek()) branch(this.href({ tick: to, decision: null }));
+    if (to === "live") this.playback.follow();
+    else this.playback.seek(to);
   }
 
   private readonly revealing = signal(false);
@@ -104,28 +127,43 @@ export class Session {
   private revealUnit(): () => void {
     return effect(() => {
       const scene = this.scene.value;
-      const wanted = Math.min(this.playback.tick.value, this.side.value.lastTick.value);
-      if (!this.revealing.value || scene?.tick !== wanted) return;
+      if (!this.revealing.value || scene?.tick !== this.tick.value) return;
       const unit = scene.units.get(this.unit.value ?? 0);
       if (unit) this.camera.reveal(unit);
       this.revealing.value = false;
     });
   }
 
-  private enter({ path, query }: Address): void {
+  private enter(next: Address): void {
+    const { path, query } = next;
     const side = this.sides.find((other) => path === `/matches/${other.id}`);
-    if (!side) return;
-    const [tick, unit, fog] = ["tick", "unit", "fog"].map((name) => wholeNumber(query.get(name)));
+    if (!side || next === this.entered) return;
+    this.entered = next;
+    const read = <T>(name: string, parse: (text: string) => T | null | undefined): T | null => {
+      const text = query.get(name);
+      const value = text === null ? null : (parse(text) ?? null);
+      if (text !== null && value === null) notify(`The link's ${name}, “${text}”, is not understood, and is left out.`);
+      return value;
+    };
+    const tick = read("tick", (text) => (text === "live" ? text : wholeNumber(text)));
+    const unit = read("unit", wholeNumber);
+    read("vs", wholeNumber);
     batch(() => {
       this.side.value = side;
       if (unit !== this.unit.peek()) this.selection.value = unit ? [unit] : [];
-      this.panel.value = PANELS.find((panel) => panel === query.get("panel")) ?? "unit";
-      this.fog.value = fog && fog <= side.match.peek().players.length ? fog : 0;
+      this.panel.value = read("panel", (text) => PANELS.find((panel) => panel === text)) ?? "unit";
+      this.group.value = read("group", (text) => GROUPS.find((group) => group === text));
+      this.fog.value =
+        read("fog", (text) => [0, ...side.match.peek().players.map(({ id }) => id)].find((id) => `${id}` === text)) ??
+        0;
       this.revealing.value = true;
-      if (tick != null) this.playback.seek(tick);
-      else if (!side.isOver.peek() || query.has("tick")) this.playback.follow();
+      if (typeof tick === "number") this.playback.seek(tick);
+      else if (tick || !side.isOver.peek()) this.playback.follow();
       else this.playback.replay();
-      this.pin.value = { decision: wholeNumber(query.get("decision")), tick: this.playback.tick.peek() };
+      const reached = this.playback.tick.peek();
+      if (typeof tick === "number" && tick > reached)
+        notify(`There is no tick ${count(tick)}. The last is ${count(reached)}.`);
+      this.pin.value = { decision: read("decision", wholeNumber), tick: reached };
     });
   }
 }

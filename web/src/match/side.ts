@@ -11,9 +11,12 @@ export class Side {
   readonly match: Signal<Match>;
   readonly lastTick = computed(() => this.match.value.tick);
   readonly isOver = computed(() => this.match.value.status === "finished");
+  /** All that is there, whatever the fog. */
   readonly reel: Reel;
+  /** What the map shows: that, or what one player sees. */
+  readonly seen: Signal<Reel>;
   /** The rules and bots that played the tick on the map. */
-  readonly span = computed(() => this.spanAt(this.reel.scene.value?.tick ?? 0));
+  readonly span = computed(() => this.spanAt(this.seen.value.scene.value?.tick ?? 0));
   /** Those that the match goes on with, and that a fork starts from. */
   readonly setup: Setup;
   readonly terrain: Terrain;
@@ -25,7 +28,8 @@ export class Side {
   ) {
     this.id = match.id;
     this.match = signal(match);
-    this.reel = new Reel(match.id);
+    this.reel = new Reel(match.id, 0);
+    this.seen = signal(this.reel);
     this.setup = this.spanAt(Infinity).setup;
     this.terrain = new Terrain(this.setup.map);
     this.ticksPerSecond = this.setup.rules.ticks_per_second ?? 20;
@@ -42,6 +46,31 @@ export class Side {
 
   get path(): string {
     return `matches/${this.id}`;
+  }
+
+  /** Asks for a tick, or for the last if there is no such. `fog` is the player to see as, or 0. */
+  show(tick: number, direction: number, fog: number): void {
+    const { fog: hasFog, tick: lastTick } = this.match.value;
+    const player = hasFog ? fog : 0;
+    const before = this.seen.peek();
+    if (player !== before.player) {
+      if (before.player) before.close();
+      this.seen.value = player ? new Reel(this.id, player) : this.reel;
+    }
+    for (const reel of this.reels) reel.show({ tick: Math.min(tick, lastTick), direction, lastTick });
+  }
+
+  /** Whether what was asked for has come. */
+  shows(tick: number): boolean {
+    return this.reels.every((reel) => reel.scene.peek()?.tick === Math.min(tick, this.lastTick.peek()));
+  }
+
+  close(): void {
+    for (const reel of this.reels) reel.close();
+  }
+
+  private get reels(): Reel[] {
+    return [...new Set([this.reel, this.seen.peek()])];
   }
 
   /** Takes a newer reply. Replies may overtake each other, but a match never goes back. */

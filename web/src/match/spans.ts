@@ -1,5 +1,5 @@
 // Which rules and bots played which ticks of a match. A fork's past is its ancestors'.
-import { get, getEvents, Problem } from "../api/client";
+import { get, getEvents, unless } from "../api/client";
 import type { Match, Seat, Setup } from "../api/types";
 import { Looks } from "../map/looks";
 
@@ -20,12 +20,8 @@ interface Row {
 
 /** A seat's token may not read the spans, and an old fork may have lost its first. What is left stands in. */
 async function getRows({ id, fork_tick }: Match): Promise<Row[]> {
-  const forgive = (error: Error): Row[] => {
-    if (error instanceof Problem && error.status === 403) return [];
-    throw error;
-  };
-  const rows = fork_tick === null ? [] : await getEvents<Row>(id, "match_spans").catch(forgive);
-  return rows.filter((row) => row.rules_hash);
+  const rows = fork_tick === null ? [] : await getEvents<Row>(id, "match_spans").catch(unless(403));
+  return rows?.filter((row) => row.rules_hash) ?? [];
 }
 
 /** In order, and at least one. */

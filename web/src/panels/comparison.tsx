@@ -1,53 +1,68 @@
 // How the two matches on the screen differ: first, and at this tick.
 import type { JSX } from "preact";
 import { get } from "../api/client";
-import type { Divergence } from "../api/types";
+import type { Divergence, Reply } from "../api/types";
 import { Jump } from "../match/links";
 import { useNotes } from "../match/notes";
-import { useSession } from "../match/session";
 import type { Side } from "../match/side";
 import { count, outcome } from "../ui/format";
 import { useLoad } from "../ui/load";
+import { useMore } from "../ui/more";
 import { Fault } from "../ui/notices";
 import { Section } from "../ui/section";
-import { PANEL_REST_MS } from "./state";
+import { useAtTick } from "./tick";
 
-const MOST_FIELDS = 60;
+const FIRST_FIELDS = 60;
+
+const getDivergence = async (a: Side, b: Side, tick: number, skip?: number): Promise<Divergence | null> =>
+  (await get<Reply<"diffMatches">>(`${a.path}/diff/${b.id}`, { tick, skip })).divergence;
 
 function Fields({ divergence, a, b }: { divergence: Divergence; a: Side; b: Side }): JSX.Element {
   const shown = (value: unknown): string => (value === null ? "absent" : String(value));
+  const [most, more] = useMore(divergence.fields.length + divergence.more, FIRST_FIELDS);
+  const load = async (): Promise<Divergence["fields"]> => {
+    const fields = [...divergence.fields];
+    for (let page: Divergence | null = divergence; page?.more && fields.length < most; ) {
+      page = await getDivergence(a, b, divergence.tick, fields.length);
+      fields.push(...(page?.fields ?? []));
+    }
+    return fields;
+  };
+  const { value: fields = divergence.fields, error } = useLoad(load, [divergence.tick], [most]);
   return (
-    <table class="plain">
-      <thead>
-        <tr>
-          <th>Row</th>
-          <th>Field</th>
-          <th class="number">Match {a.id}</th>
-          <th class="number">Match {b.id}</th>
-        </tr>
-      </thead>
-      <tbody>
-        {divergence.fields.slice(0, MOST_FIELDS).map(({ table, id, field, ...values }) => (
-          <tr key={`${table} ${id} ${field}`}>
-            <td>
-              {table === "units" ? <Jump to={{ tick: divergence.tick, unit: id }}>unit {id}</Jump> : `${table} ${id}`}
-            </td>
-            <td>{field}</td>
-            <td class="number">{shown(values.a)}</td>
-            <td class="number">{shown(values.b)}</td>
+    <>
+      <table class="plain">
+        <thead>
+          <tr>
+            <th>Row</th>
+            <th>Field</th>
+            <th class="number">Match {a.id}</th>
+            <th class="number">Match {b.id}</th>
           </tr>
-        ))}
-      </tbody>
-    </table>
+        </thead>
+        <tbody>
+          {fields.slice(0, most).map(({ table, id, field, ...values }) => (
+            <tr key={`${table} ${id} ${field}`}>
+              <td>
+                {table === "units" ? <Jump to={{ tick: divergence.tick, unit: id }}>unit {id}</Jump> : `${table} ${id}`}
+              </td>
+              <td>{field}</td>
+              <td class="number">{shown(values.a)}</td>
+              <td class="number">{shown(values.b)}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {more}
+      <Fault error={error} />
+    </>
   );
 }
 
 export function Comparison({ a, b }: { a: Side; b: Side }): JSX.Element {
   const { value: first, error } = useNotes().divergence;
-  const tick = Math.min(useSession().tick.value, a.lastTick.value, b.lastTick.value);
-  const load = (): Promise<{ divergence: Divergence | null }> => get(`${a.path}/diff/${b.id}`, { tick });
-  const now = useLoad(load, [], [tick], PANEL_REST_MS);
-  const here = now.value?.divergence;
+  const now = useAtTick((tick) => getDivergence(a, b, Math.min(tick, a.lastTick.peek(), b.lastTick.peek())));
+  const here = now.value;
   return (
     <>
       <Section title="Outcome">

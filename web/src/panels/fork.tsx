@@ -2,9 +2,9 @@
 import type { Signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
-import { navigate } from "../address";
-import { get, getDocuments, queryString, send } from "../api/client";
+import { get, getDocuments, send } from "../api/client";
 import type { Bot, Match } from "../api/types";
+import { Jump } from "../match/links";
 import { useSession } from "../match/session";
 import type { Side } from "../match/side";
 import { Draft, DraftEditor, Mistake, postDrafts, RevertButton } from "../ui/draft";
@@ -112,7 +112,8 @@ function ForkForm(): JSX.Element {
       const fork = await postFork(side, request, drafts, human);
       // The fork exists by now, so it is shown even if its run fails.
       if (then === "run" && to > tick) await send("POST", `matches/${fork.id}/step`, { to }).catch(notifyError);
-      navigate(`#/matches/${fork.id}${queryString({ tick, unit: session.unit.value, panel: "fork", vs: side.id })}`);
+      const fog = fork.fog && human ? human : session.fog.value || null;
+      session.go({ match: fork.id, tick, fog, vs: side.id });
     });
   return (
     <div class="console fork">
@@ -192,9 +193,7 @@ export function ForkPanel(): JSX.Element {
       )}
       {parent && !b && (
         <p class="intro parent">
-          <a href={`#/matches/${a.id}?tick=${match.fork_tick}&panel=fork&vs=${parent}`}>
-            Compare with its parent, match {parent}
-          </a>
+          <Jump to={{ tick: match.fork_tick ?? 0, vs: parent }}>Compare with its parent, match {parent}</Jump>
         </p>
       )}
       {b && !isEditing ? <Comparison a={a} b={b} /> : <ForkForm />}

@@ -1,16 +1,18 @@
 // Factions, families and blobs: who was dealt what, and how far each member is with each order.
 import type { JSX } from "preact";
+import { useEffect, useRef } from "preact/hooks";
 import type { Action, BlobState, State } from "../api/types";
 import { Badge } from "../map/badge";
 import { AimText, UnitChips } from "../match/links";
 import { useSession } from "../match/session";
 import { amounts, count, groupBy, seatName } from "../ui/format";
+import { useSome } from "../ui/more";
 import { Fault } from "../ui/notices";
 import { Section } from "../ui/section";
 import { ActionRow } from "./actions";
-import { useWorld } from "./state";
+import { AtTick, getWorld, useAtTick } from "./tick";
 
-const MOST_BLOBS = 60;
+const FIRST_BLOBS = 60;
 const STANDINGS = ["queued", "processing", "completed"] as const;
 
 /** Someone who holds an action that another dealt. */
@@ -67,7 +69,7 @@ function Blob({ blob }: { blob: BlobState }): JSX.Element {
     selection.value = blob.units;
   };
   return (
-    <article class={`card ${blob.units.includes(unit.value ?? 0) ? "on" : ""}`} aria-label={`Blob ${blob.id}`}>
+    <article class={`card blob ${blob.units.includes(unit.value ?? 0) ? "on" : ""}`} aria-label={`Blob ${blob.id}`}>
       <header>
         <Badge player={blob.player} />
         <button type="button" class="link" title="Select its members" onClick={select}>
@@ -93,44 +95,47 @@ function Blob({ blob }: { blob: BlobState }): JSX.Element {
   );
 }
 
-export function GroupsPanel(): JSX.Element {
-  const { side, unit } = useSession();
-  const { value: world, error } = useWorld();
-  if (!world) return <Fault error={error} />;
+function Groups({ world }: { world: State }): JSX.Element {
+  const { side, unit, group } = useSession();
+  const inspected = world.units.find(({ id }) => id === unit.value);
+  const host = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    host.current?.querySelector(`.${group.value}.on`)?.scrollIntoView({ block: "start" });
+  }, [group.value, inspected?.id, inspected?.blob]);
   const hands = handsOf(world);
   const jobs = (actions: Action[] = []): JSX.Element[] =>
     actions.map((action) => <Job key={action.id} action={action} hands={hands} />);
   // The inspected unit's blob comes first, and then the largest.
   const weight = (blob: BlobState): number => (blob.units.includes(unit.value ?? 0) ? 1e9 : blob.units.length);
   const blobs = world.blobs.toSorted((a, b) => weight(b) - weight(a) || a.id - b.id);
-  const factions = (
-    <Section key="factions" title="Factions">
-      {world.players.map(({ id, bank, upgrades = [], actions, resigned }) => (
-        <article class="card" key={id} aria-label={`Faction ${id}`}>
-          <header>
-            <Badge player={id} />
-            <b class="clip">{seatName(side.value.spanAt(world.tick).seats[id - 1] ?? { id, name: null, bot: null })}</b>
-            {[...upgrades, ...(resigned ? ["resigned"] : [])].map((name) => (
-              <span class="tag" key={name}>
-                {name}
-              </span>
-            ))}
-            <span class="when">{amounts(bank)}</span>
-          </header>
-          {jobs(actions)}
-        </article>
-      ))}
-    </Section>
-  );
+  const [shownBlobs, moreBlobs] = useSome(blobs, FIRST_BLOBS);
   return (
-    <>
-      <Fault error={error} />
-      {factions}
+    <div ref={host}>
+      <Section title="Factions" aside={<AtTick tick={world.tick} />}>
+        {world.players.map(({ id, bank, upgrades = [], actions, resigned }) => (
+          <article class="card" key={id} aria-label={`Faction ${id}`}>
+            <header>
+              <Badge player={id} />
+              <b class="clip">
+                {seatName(side.value.spanAt(world.tick).seats[id - 1] ?? { id, name: null, bot: null })}
+              </b>
+              {[...upgrades, ...(resigned ? ["resigned"] : [])].map((name) => (
+                <span class="tag" key={name}>
+                  {name}
+                </span>
+              ))}
+              <span class="when">{amounts(bank)}</span>
+            </header>
+            {jobs(actions)}
+          </article>
+        ))}
+      </Section>
+
       {world.families.length > 0 && (
         <Section title="Families">
           {world.families.map(({ id, player, units, larder, actions }) => (
             <article
-              class={`card ${units.includes(unit.value ?? 0) ? "on" : ""}`}
+              class={`card family ${player === inspected?.player && id === inspected.family ? "on" : ""}`}
               key={`${player} ${id}`}
               aria-label={`Family ${id}`}
             >
@@ -146,13 +151,17 @@ export function GroupsPanel(): JSX.Element {
         </Section>
       )}
       <Section title="Blobs" aside={<span class="dim">{count(blobs.length)}</span>}>
-        {blobs.slice(0, MOST_BLOBS).map((blob) => (
+        {shownBlobs.map((blob) => (
           <Blob key={blob.id} blob={blob} />
         ))}
-        {blobs.length > MOST_BLOBS && (
-          <p class="dim">These are the {MOST_BLOBS} largest. Select a unit to see its own.</p>
-        )}
+        {moreBlobs}
       </Section>
-    </>
+    </div>
   );
+}
+
+export function GroupsPanel(): JSX.Element {
+  const side = useSession().side.value;
+  const { value: world, error } = useAtTick((tick) => getWorld(side, tick));
+  return world ? <Groups world={world} /> : <Fault error={error} />;
 }

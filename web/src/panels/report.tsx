@@ -1,24 +1,73 @@
 // The match as a whole: its result, what each player did, the findings and the inputs.
 import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { select } from "../api/client";
+import type { Input } from "../api/types";
 import { Badge } from "../map/badge";
 import { Jump } from "../match/links";
 import { useNotes } from "../match/notes";
 import { useSession } from "../match/session";
 import { amounts, count, seatName, words } from "../ui/format";
+import { useLoad } from "../ui/load";
+import { useSome } from "../ui/more";
 import { Fault } from "../ui/notices";
 import { Prose } from "../ui/prose";
 import { Section } from "../ui/section";
 
 const TALLIES = ["mined", "built", "trained", "researched", "lost", "refusals"] as const;
-const MOST_INPUTS = 200;
+const FIRST_INPUTS = 200;
+
+/** Read as text, a note keeps every digit. */
+const INPUT_TEXT = "SELECT body, note FROM inputs WHERE match_id = :match AND input_id = :id";
+
+function InputText({ id }: { id: number }): JSX.Element {
+  const match = useSession().side.value.id;
+  const { value: [row] = [], error } = useLoad(
+    () => select<{ body: string; note: string | null }>(INPUT_TEXT, { match, id }),
+    [match, id],
+  );
+  return error ? (
+    <Fault error={error} />
+  ) : (
+    <code>{[row?.body, row?.note && `note: ${row.note}`].filter(Boolean).join("\n")}</code>
+  );
+}
+
+function InputRow({ input: { id, tick, body } }: { input: Input }): JSX.Element {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <div class="standing">
+      <Jump to={{ tick, unit: body.units?.[0] ?? null }}>tick {count(tick)}</Jump>
+      <details class="input grow" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+        <summary class="clip">
+          <code>{JSON.stringify(body)}</code>
+        </summary>
+        {isOpen && <InputText id={id} />}
+      </details>
+    </div>
+  );
+}
+
+function Inputs(): JSX.Element {
+  const { value: given = [], error } = useNotes().inputs;
+  const [latest, more] = useSome(given.toReversed(), FIRST_INPUTS);
+  return (
+    <Section title="Inputs" aside={<span class="dim">{count(given.length)}</span>}>
+      <Fault error={error} />
+      {more}
+      {latest.reverse().map((input) => (
+        <InputRow key={input.id} input={input} />
+      ))}
+    </Section>
+  );
+}
 
 export function ReportPanel(): JSX.Element {
   const seats = useSession().side.value.match.value.players;
-  const { report, inputs } = useNotes();
+  const { report } = useNotes();
   if (!report.value)
     return report.error ? <Fault error={report.error} /> : <p class="dim intro">Reading the record…</p>;
   const { summary, findings, omitted } = report.value;
-  const given = inputs.value ?? [];
   return (
     <>
       <p class="summary intro">{summary.text}</p>
@@ -67,23 +116,7 @@ export function ReportPanel(): JSX.Element {
           </article>
         ))}
       </Section>
-      <Section
-        title="Inputs"
-        aside={
-          <span class="dim">
-            {given.length > MOST_INPUTS && `the last ${MOST_INPUTS} of `}
-            {count(given.length)}
-          </span>
-        }
-      >
-        <Fault error={inputs.error} />
-        {given.slice(-MOST_INPUTS).map(({ id, tick, body }) => (
-          <div class="standing" key={id}>
-            <Jump to={{ tick, unit: body.units?.[0] ?? null }}>tick {count(tick)}</Jump>
-            <code class="clip">{JSON.stringify(body)}</code>
-          </div>
-        ))}
-      </Section>
+      <Inputs />
     </>
   );
 }

@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import type { Table } from "../api/types";
 import { Jump } from "../match/links";
 import { type Place, useSession } from "../match/session";
-import { count } from "../ui/format";
+import { useSome } from "../ui/more";
 
 const PAGE_ROWS = 200;
 
@@ -25,7 +25,7 @@ function placeOfRow(columns: string[], row: unknown[]): Partial<Place> {
 
 export function Results({ table }: { table: Table }): JSX.Element {
   const session = useSession();
-  const [shown, setShown] = useState(PAGE_ROWS);
+  const [shown, more] = useSome(table.rows, PAGE_ROWS);
   const [chosen, setChosen] = useState<unknown[]>();
   const { columns, rows } = table;
   const line = (row: unknown[], index: number): JSX.Element => {
@@ -42,7 +42,11 @@ export function Results({ table }: { table: Table }): JSX.Element {
         {row.map((value, i) => {
           const own = placeOfCell(columns[i] ?? "", value);
           return (
-            <td key={`${i}`} class={value === null ? "null" : typeof value}>
+            <td
+              key={`${i}`}
+              class={value === null ? "null" : typeof value}
+              title={typeof value === "string" ? value : undefined}
+            >
               {own ? <Jump to={{ ...place, ...own }}>{String(value)}</Jump> : String(value)}
             </td>
           );
@@ -62,13 +66,9 @@ export function Results({ table }: { table: Table }): JSX.Element {
             ))}
           </tr>
         </thead>
-        <tbody>{rows.slice(0, shown).map(line)}</tbody>
+        <tbody>{shown.map(line)}</tbody>
       </table>
-      {rows.length > shown && (
-        <button type="button" class="quiet" onClick={() => setShown(shown * 3)}>
-          Show more than {count(shown)}
-        </button>
-      )}
+      {more}
     </div>
   );
 }

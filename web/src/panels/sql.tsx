@@ -1,8 +1,8 @@
-// The SQL console. Its query and rows outlive the panel, so a row may lead to another match.
+// The SQL console. Its query and rows outlive the panel.
 import { completeFromList, ifNotIn } from "@codemirror/autocomplete";
 import { SQLite, sql } from "@codemirror/lang-sql";
 import type { Extension } from "@codemirror/state";
-import { signal } from "@preact/signals";
+import { type Signal, signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { get, select, send } from "../api/client";
@@ -10,8 +10,8 @@ import type { Reply, Table } from "../api/types";
 import { useSession } from "../match/session";
 import { Editor } from "../ui/editor";
 import { count, groupBy } from "../ui/format";
-import { useAction } from "../ui/hooks";
-import { useLoad } from "../ui/load";
+import { kept } from "../ui/kept";
+import { type Loaded, useLoad } from "../ui/load";
 import { Fault } from "../ui/notices";
 import { Results } from "./results";
 
@@ -22,12 +22,55 @@ const COLUMNS = `
   FROM (SELECT name FROM sqlite_schema WHERE type = 'view' UNION SELECT value FROM json_each(:functions)) t,
     pragma_table_info(t.name) c`;
 
-const text = signal(`SELECT tick, unit_id, event, detail, other_id
+const text = kept(
+  "query",
+  `SELECT tick, unit_id, event, detail, other_id
 FROM unit_events
 WHERE match_id = :match AND event = 'died'
-ORDER BY tick`);
+ORDER BY tick`,
+);
 
-const answer = signal<{ table: Table; milliseconds: number; run: number } | null>(null);
+const MOST_RUNS = 8;
+
+interface Run {
+  sql: string;
+  params: { match: number; tick: number; unit: number | null };
+  /** Empty until the reply is in. */
+  answer: Signal<Loaded<Table & { milliseconds: number }>>;
+}
+
+/** The newest is last. Each has its own answer, so a slow one cannot take a newer one's place. */
+const runs = signal<Run[]>([]);
+
+function start(sql: string, params: Run["params"]): void {
+  const run: Run = { sql, params, answer: signal({}) };
+  const began = performance.now();
+  runs.value = [...runs.peek().slice(1 - MOST_RUNS), run];
+  send<Table>("POST", "sql", { sql, params }).then(
+    (table) => {
+      run.answer.value = { value: { ...table, milliseconds: Math.round(performance.now() - began) } };
+    },
+    (error: Error) => {
+      run.answer.value = { error };
+    },
+  );
+}
+
+/** Rows belong under the match that they were asked in, unless they are about many and each names its own. */
+const belongs = ({ sql, params, answer }: Run, match: number): boolean =>
+  params.match === match || (!usedBy(sql, params).length && Boolean(answer.value.value?.columns.includes("match_id")));
+
+const usedBy = (sql: string, params: Run["params"]): string[] =>
+  Object.entries(params).flatMap(([name, value]) =>
+    new RegExp(`[:@$]${name}\\b`).test(sql) ? `:${name} ${value}` : [],
+  );
+
+function summarise({ sql, params, answer }: Run): string {
+  const { value: table, error } = answer.value;
+  if (!table) return error ? "The query failed." : "Running…";
+  const rows = `${count(table.rows.length)} ${table.rows.length === 1 ? "row" : "rows"}${table.truncated ? ", cut short" : ""}`;
+  return [`${rows} in ${table.milliseconds} ms`, ...usedBy(sql, params)].join(" · ");
+}
 
 /** Completes the views and table functions, and any of their columns. */
 function useLanguage(): Extension {
@@ -48,33 +91,26 @@ function useLanguage(): Extension {
 }
 
 function Parameters(): JSX.Element {
-  const { side, playback, unit } = useSession();
+  const { side, tick, unit } = useSession();
   return (
     <code class="dim clip grow">
-      :match {side.value.id} · :tick {playback.tick.value} · :unit {unit.value ?? "null"}
+      :match {side.value.id} · :tick {tick.value} · :unit {unit.value ?? "null"}
     </code>
   );
 }
 
 export function SqlPanel(): JSX.Element {
-  const { side, playback, unit } = useSession();
+  const { side, tick, unit } = useSession();
   const recipes = useLoad(() => get<Reply<"listQueries">>("queries"), []).value?.queries ?? [];
   const language = useLanguage();
-  const { busy, error, run } = useAction();
-  const execute = (): void =>
-    run(async () => {
-      const start = performance.now();
-      const params = { match: side.value.id, tick: playback.tick.value, unit: unit.value };
-      answer.value = null;
-      const table = await send<Table>("POST", "sql", { sql: text.value, params });
-      answer.value = { table, milliseconds: Math.round(performance.now() - start), run: start };
-    });
+  const execute = (): void => start(text.value, { match: side.value.id, tick: tick.value, unit: unit.value });
   const cook = ({ currentTarget }: JSX.TargetedEvent<HTMLSelectElement>): void => {
     text.value = recipes.find(({ name }) => name === currentTarget.value)?.sql ?? text.value;
     currentTarget.blur();
     execute();
   };
-  const result = answer.value;
+  const run = runs.value.findLast((some) => belongs(some, side.value.id));
+  const { value: table, error } = run?.answer.value ?? {};
   return (
     <div class="console">
       <div class="bar">
@@ -89,7 +125,7 @@ export function SqlPanel(): JSX.Element {
           ))}
         </select>
         <Parameters />
-        <button type="button" class="primary" title="Ctrl+Enter" disabled={busy} onClick={execute}>
+        <button type="button" class="primary" title="Ctrl+Enter" onClick={execute}>
           Run
         </button>
       </div>
@@ -103,13 +139,9 @@ export function SqlPanel(): JSX.Element {
         }}
       />
       <Fault error={error} />
-      {result && <Results key={result.run} table={result.table} />}
+      {table && <Results table={table} />}
       <p class="dim foot">
-        {result
-          ? `${count(result.table.rows.length)} ${result.table.rows.length === 1 ? "row" : "rows"}${result.table.truncated ? ", cut short" : ""} in ${result.milliseconds} ms`
-          : busy
-            ? "Running…"
-            : "Ctrl+Enter runs the query. A row with a tick or a unit leads there."}
+        {run ? summarise(run) : "Ctrl+Enter runs the query. A row with a tick or a unit leads there."}
         {!unit.value && text.value.includes(":unit") && " · Select a unit to set :unit."}
       </p>
     </div>

@@ -1,23 +1,23 @@
 // The inspector: what one unit is, what it is doing, and why.
 import type { JSX } from "preact";
-import type { UnitState } from "../api/types";
+import { get, unless } from "../api/client";
+import type { UnitState, UnitType, Why } from "../api/types";
 import { Badge } from "../map/badge";
 import { healthColour } from "../map/units";
 import { Jump, UnitChips } from "../match/links";
 import { type Life, useNotes } from "../match/notes";
-import type { Unit } from "../match/scene";
 import { useSession } from "../match/session";
 import { amounts, count, groupBy, seatName } from "../ui/format";
 import { Fault } from "../ui/notices";
 import { Section } from "../ui/section";
 import { ActionRow } from "./actions";
-import { useWorld } from "./state";
-import { WhyChain } from "./why";
+import { AtTick, getWorld, useAtTick } from "./tick";
+import { WhySections } from "./why";
 
 /** With nothing selected: all that is on the map, by owner and type. It is the map's legend too. */
 function Roster(): JSX.Element {
   const { side, scene } = useSession();
-  const { looks, seats: players } = side.value.span.value;
+  const { looks, seats: players } = side.value.spanAt(scene.value?.tick ?? 0);
   const owners = groupBy(scene.value?.units.values() ?? [], (unit) => unit.player);
   const seats = [...players, { id: 0, name: "Neutral", bot: null }].filter(({ id }) => owners.has(id));
   return (
@@ -40,19 +40,19 @@ function Roster(): JSX.Element {
   );
 }
 
-function Facts({ unit, state, life }: { unit?: Unit; state?: UnitState; life?: Life }): JSX.Element {
-  const most = useSession().side.value.span.value.looks.of(unit?.type ?? "").rule.hp;
+function Facts({ unit, rule, life }: { unit?: UnitState; rule: UnitType; life?: Life }): JSX.Element {
   const tickLink = (tick: number, to = tick): JSX.Element => <Jump to={{ tick: to }}>{count(tick)}</Jump>;
   const facts = {
-    health: unit && most && <span style={{ color: healthColour(unit.hp / most) }}>{`${unit.hp} / ${most}`}</span>,
-    at: unit && `${unit.x.toFixed(2)}, ${unit.y.toFixed(2)}`,
-    left: unit?.amount && count(unit.amount),
-    carries: unit?.load && `${unit.load} ${unit.cargo}`,
-    built: unit?.site && `${Math.floor((unit.labour / unit.site) * 100)}%`,
-    holds: amounts(state?.stock),
-    effects: state?.effects?.join(", "),
-    blob: state?.blob && <Jump to={{ panel: "groups" }}>{state.blob}</Jump>,
-    family: state?.family && <Jump to={{ panel: "groups" }}>{state.family}</Jump>,
+    health: unit?.hp && rule.hp && (
+      <span style={{ color: healthColour(unit.hp / rule.hp) }}>{`${unit.hp} / ${rule.hp}`}</span>
+    ),
+    at: unit && `${unit.x?.toFixed(2)}, ${unit.y?.toFixed(2)}`,
+    carries: amounts(unit?.carrying),
+    built: unit?.progress !== undefined && `${Math.floor(unit.progress * 100)}%`,
+    holds: amounts(unit?.stock),
+    effects: unit?.effects?.join(", "),
+    blob: unit?.blob && <Jump to={{ panel: "groups", group: "blob" }}>{unit.blob}</Jump>,
+    family: unit?.family && <Jump to={{ panel: "groups", group: "family" }}>{unit.family}</Jump>,
     born: life && tickLink(life.born_tick),
     died: life?.died_tick && tickLink(life.died_tick, life.died_tick - 1),
   };
@@ -91,27 +91,32 @@ function Tasks({ state }: { state: UnitState }): JSX.Element {
 }
 
 function Inspector({ id }: { id: number }): JSX.Element {
-  const { side, scene, tick, selection, camera } = useSession();
-  const { value: world, error } = useWorld();
-  const lives = useNotes().lives.value;
-  const [unit, state] = [scene.value?.units.get(id), world?.units.find((other) => other.id === id)];
-  const life = lives?.find(({ unit_id }) => unit_id === id);
-  const { type = "unit", player = 0 } = unit ?? state ?? life ?? {};
-  const seat = side.value.span.value.seats[player - 1];
-  const isUnborn = !unit && (!life || tick.value < life.born_tick);
-  const absence = !life ? "not in this match" : isUnborn ? "not yet born" : state ? "out of sight" : "dead";
+  const { side, selection, camera } = useSession();
+  const load = async (tick: number) => {
+    const asked = get<Why>(`${side.value.path}/units/${id}/why`, { tick });
+    const [world, why] = await Promise.all([getWorld(side.value, tick), asked.catch(unless(403, 404))]);
+    return { tick, why, unit: world.units.find((other) => other.id === id) };
+  };
+  const { value, error } = useAtTick(load, [id]);
+  const life = useNotes().lives.value?.find(({ unit_id }) => unit_id === id);
+  if (!value) return <Fault error={error} />;
+  const { tick, unit, why } = value;
+  const { type = "unit", player = 0 } = unit ?? why ?? {};
+  const { looks, seats } = side.value.spanAt(tick);
+  const [seat, { rule }] = [seats[player - 1], looks.of(type)];
+  const absence = !why ? "not in this match" : why.status === "unborn" ? "not yet born" : "dead";
+  const status = !unit ? absence : unit.amount === undefined ? unit.activity : `${count(unit.amount)} left`;
   const track = (): void => {
     camera.tracking.value = !camera.tracking.value;
   };
   return (
     <>
       <header class="subject">
-        <Badge looks={side.value.span.value.looks} type={type} player={player} size={26} />
-        <h2 title={side.value.span.value.looks.of(type).rule.about}>{`${type} ${id}`}</h2>
+        <Badge looks={looks} type={type} player={player} size={26} />
+        <h2 title={rule.about}>{`${type} ${id}`}</h2>
         <span class="dim clip">{seat ? seatName(seat) : "neutral"}</span>
-        <span class="grow">
-          {(unit ? unit.activity : lives) && <span class="tag">{unit?.activity ?? absence}</span>}
-        </span>
+        <span class="grow">{status && <span class="tag">{status}</span>}</span>
+        <AtTick tick={tick} />
         <button
           type="button"
           title="Keep it in the centre of the map (C)"
@@ -121,15 +126,14 @@ function Inspector({ id }: { id: number }): JSX.Element {
           Track
         </button>
       </header>
-      <Facts unit={unit} state={state} life={life} />
-      <Fault error={error} />
+      <Facts unit={unit} rule={rule} life={life} />
       {selection.value.length > 1 && (
         <Section title={`${count(selection.value.length)} selected`}>
           <UnitChips ids={selection.value} />
         </Section>
       )}
-      {state?.stack && <Tasks state={state} />}
-      {!isUnborn && side.value.span.value.looks.of(type).rule.kind !== "resource" && <WhyChain unit={id} />}
+      {unit?.stack && <Tasks state={unit} />}
+      {why && why.status !== "unborn" && why.status !== "node" && <WhySections why={why} />}
     </>
   );
 }

@@ -31,6 +31,7 @@ export class Commander {
   /** The match that this page is stepping. */
   private readonly driven = signal<Side | null>(null);
   private drives = 0;
+  private stepping: Promise<void> = Promise.resolve();
 
   readonly addressee = computed((): Addressee | null => {
     const units = this.session.selection.value.flatMap((id) => this.session.scene.value?.units.get(id) ?? []);
@@ -81,7 +82,7 @@ export class Commander {
       notify("Only a player's own units take orders, while the match runs. Fork it to take over from here.");
   }
 
-  /** Pauses or resumes a realtime match. One on the step clock is stepped from here, at the playback's speed. */
+  /** Pauses or resumes a realtime match. One on the step clock is stepped from here, while the playhead follows it. */
   toggleClock(): void {
     const side = this.session.side.value;
     const { clock, status } = side.match.value;
@@ -91,6 +92,18 @@ export class Commander {
     if (runs) this.session.playback.follow();
     const patched = clock === "realtime" || status === "paused" ? this.patch({ paused: !runs }) : Promise.resolve();
     if (runs && clock === "step") patched.then(() => this.drive(side));
+  }
+
+  /** Plays or pauses. A match that this page is stepping is held too, and the playhead rests at its newest tick. */
+  togglePlay(direction: number): void {
+    const { playback } = this.session;
+    const side = this.driven.peek();
+    this.release();
+    playback.toggle(direction);
+    const tick = playback.tick.peek();
+    const rest = (): unknown =>
+      side && !playback.direction.peek() && playback.tick.peek() === tick && playback.seek(side.lastTick.peek());
+    this.stepping.then(rest, rest);
   }
 
   patch(change: { paused?: boolean; speed?: number }): Promise<void> {
@@ -117,9 +130,12 @@ export class Commander {
   private async drive(side: Side): Promise<void> {
     const drive = ++this.drives;
     this.driven.value = side;
+    const goesOn = (): boolean =>
+      drive === this.drives && !side.isOver.peek() && this.session.playback.followed.peek() === side;
     try {
-      for (let owed = 1, before = performance.now(); drive === this.drives && !side.isOver.peek(); ) {
-        if (owed >= 1) await this.step(side, Math.floor(owed));
+      for (let owed = 1, before = performance.now(); goesOn(); ) {
+        if (owed >= 1) this.stepping = this.step(side, Math.floor(owed));
+        await this.stepping;
         await new Promise((resolve) => setTimeout(resolve, STEP_REST_MS));
         const seconds = Math.min((performance.now() - before) / 1000, 0.5);
         owed = (owed % 1) + seconds * side.ticksPerSecond * this.session.playback.speed.peek();

@@ -1,6 +1,6 @@
 // A measure of each player over time. The other match of a comparison is dashed.
 import type { JSX } from "preact";
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef } from "preact/hooks";
 import uPlot from "uplot";
 import { get } from "../api/client";
 import type { Frames, Totals } from "../api/types";
@@ -10,6 +10,7 @@ import { useSession } from "../match/session";
 import type { Side } from "../match/side";
 import { count } from "../ui/format";
 import { useSize } from "../ui/hooks";
+import { kept } from "../ui/kept";
 import { useLoad } from "../ui/load";
 import { Fault } from "../ui/notices";
 import type { Axis, Range } from "./axis";
@@ -88,7 +89,7 @@ function Plot({ axis, measure, samples }: { axis: Axis; measure: Measure; sample
 
 function Readings({ measure }: { measure: Measure }): JSX.Element {
   const { scene, side } = useSession();
-  const [players, { rules }] = [scene.value?.players ?? [], side.value.span.value.setup];
+  const [players, { rules }] = [scene.value?.players ?? [], side.value.spanAt(scene.value?.tick ?? 0).setup];
   return (
     <span class="readings">
       {players.slice(0, 4).map((totals) => (
@@ -105,16 +106,16 @@ const NONE: Samples[] = [];
 export function Charts({ axis }: { axis: Axis }): JSX.Element {
   const { side, sides } = useSession();
   const measures = useMemo(() => measuresOf(side.value.setup.rules), [side.value]);
-  const [chosen, setChosen] = useState([0, 1]);
+  const chosen = kept(`charts ${side.value.match.peek().rules}`, [0, 1]);
   const range = axis.range.value;
   const version = [...range, ...sides.map(({ lastTick }) => Math.min(lastTick.value, range[1]))];
   const samples = useLoad(() => Promise.all(sides.map((other) => sample(other, range))), [], version, 500);
   return (
     <>
-      {chosen.map((index, row) => {
+      {chosen.value.map((index, row) => {
         const measure = measures[index] ?? (measures[0] as Measure);
         const choose = ({ currentTarget }: JSX.TargetedEvent<HTMLSelectElement>): void => {
-          setChosen(chosen.with(row, currentTarget.selectedIndex));
+          chosen.value = chosen.value.with(row, currentTarget.selectedIndex);
           currentTarget.blur();
         };
         return (

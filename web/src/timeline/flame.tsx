@@ -25,6 +25,8 @@ interface Span {
 
 const CHANNELS = ["body", "aux", "work"];
 const MOST_ROW_PIXELS = 18;
+/** The track grows so that every row has room for its labels. */
+const LEAST_ROW_PIXELS = 12;
 
 export const actionColour = (action: string): string => `hsl(${hueOf(action)} 42% 62%)`;
 
@@ -45,7 +47,7 @@ function drawSpan(context: CanvasRenderingContext2D, span: Span, x: number, y: n
   context.fillStyle = "#ff4d4d";
   if (span.failed) context.fillRect(x + Math.max(width - 3, 0), y, 2, height - 1);
   context.fillStyle = "#0d1117";
-  if (height >= 11 && width > 20 && width > context.measureText(span.action).width + 7)
+  if (width > 20 && width > context.measureText(span.action).width + 7)
     context.fillText(span.action, x + 3, y + height / 2);
 }
 
@@ -60,7 +62,6 @@ export function Flame({ axis }: { axis: Axis }): JSX.Element {
   const canvas = useRef<HTMLCanvasElement>(null);
   const size = useSize(canvas);
   const [hover, setHover] = useState<{ span: Span; x: number }>();
-  const pressedAt = useRef(0);
   const height = Math.min(size.height / Math.max(rows.length, 1), MOST_ROW_PIXELS);
   const endOf = (span: Span): number => span.popped_tick ?? lastTick;
 
@@ -91,14 +92,18 @@ export function Flame({ axis }: { axis: Axis }): JSX.Element {
   };
   const jump = (event: MouseEvent): void => {
     const span = spanAt(event);
-    if (!span || Math.abs(event.clientX - pressedAt.current) > 2) return;
+    if (!span) return;
+    event.stopPropagation();
     session.go({ tick: span.pushed_tick });
-    const length = endOf(span) - span.pushed_tick;
-    if (event.detail > 1) axis.show(span.pushed_tick - length * 0.1, length * 1.2);
+  };
+  const zoom = (event: MouseEvent): void => {
+    const span = spanAt(event);
+    const length = span ? endOf(span) - span.pushed_tick : 0;
+    if (span) axis.show(span.pushed_tick - length * 0.1, length * 1.2);
   };
 
   return (
-    <div class="track flame">
+    <div class="track flame" style={{ minHeight: rows.length * LEAST_ROW_PIXELS + 3 }}>
       <div class="head">
         <span>Actions</span>
         {unit && <span class="dim clip">{`${life?.type ?? "unit"} ${unit}`}</span>}
@@ -107,12 +112,10 @@ export function Flame({ axis }: { axis: Axis }): JSX.Element {
         <canvas
           ref={canvas}
           aria-label={`Flame chart of ${count(spans.value?.length ?? 0)} actions`}
-          onPointerDown={(event) => {
-            pressedAt.current = event.clientX;
-          }}
           onPointerMove={point}
           onPointerLeave={() => setHover(undefined)}
           onClick={jump}
+          onDblClick={zoom}
         />
         {!rows.length && !spans.error && spans.value && (
           <p class="hint">

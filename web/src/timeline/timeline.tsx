@@ -13,6 +13,7 @@ import { Marks } from "./marks";
 import { Transport } from "./transport";
 
 const LABEL_PIXELS = 80;
+const DRAG_PIXELS = 2;
 
 function Ruler({ axis, width }: { axis: Axis; width: number }): JSX.Element {
   const [from, to] = axis.range.value;
@@ -58,18 +59,30 @@ function Playhead({ axis, width }: { axis: Axis; width: number }): JSX.Element {
 }
 
 export function Timeline(): JSX.Element {
-  const { playback, side } = useSession();
+  const session = useSession();
+  const { playback, side } = session;
   const axis = useMemo(() => new Axis(playback.lastTick), []);
   const scale = useRef<HTMLDivElement>(null);
   const { width } = useSize(scale);
   useSignalEffect(() => axis.reveal(playback.tick.value));
 
   const shareAt = (event: MouseEvent): number => offsetIn(scale.current as Element, event).x / width;
-  const scrub = (event: PointerEvent): void => playback.seek(axis.tickAt(clamp(shareAt(event), 0, 1)));
-  const press = (event: PointerEvent): void => {
-    if (event.button !== 0 || shareAt(event) < 0) return;
-    scrub(event);
-    drag(event, scrub);
+  const tickAt = (event: MouseEvent): number => axis.tickAt(clamp(shareAt(event), 0, 1));
+  // A click or a whole drag is one jump. A track may take a click for a jump of its own.
+  const wasDragged = useRef(false);
+  const press = (start: PointerEvent): void => {
+    wasDragged.current = false;
+    if (start.button !== 0 || shareAt(start) < 0) return;
+    drag(start, (event) => {
+      if (wasDragged.current) playback.seek(tickAt(event));
+      else if (Math.abs(event.clientX - start.clientX) > DRAG_PIXELS) {
+        wasDragged.current = true;
+        session.seek(tickAt(event));
+      }
+    });
+  };
+  const click = (event: MouseEvent): void => {
+    if (shareAt(event) >= 0) session.seek(tickAt(event));
   };
   const wheel = (event: WheelEvent): void => {
     event.preventDefault();
@@ -80,11 +93,18 @@ export function Timeline(): JSX.Element {
   return (
     <footer class={`timeline ${side.value.setup.players.length > 2 ? "crowded" : ""}`}>
       <Transport axis={axis} />
-      <div class="tracks" onPointerDown={press} onWheel={wheel}>
+      {/* biome-ignore lint/a11y: the keys of the transport do all that a click does */}
+      <div
+        class="tracks leads"
+        onPointerDown={press}
+        onClickCapture={(event) => wasDragged.current && event.stopPropagation()}
+        onClick={click}
+        onWheel={wheel}
+      >
         <div class="track marks">
           <div class="head">Events</div>
           <div class="lane">
-            <Marks axis={axis} width={width} />
+            <Marks key={side.value.id} axis={axis} width={width} />
           </div>
         </div>
         <Charts axis={axis} />

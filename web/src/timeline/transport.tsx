@@ -1,28 +1,42 @@
 // The buttons that move the playhead, and those that work a live match's clock.
 import type { JSX } from "preact";
-import { useRef } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
+import { wholeNumber } from "../address";
 import { SPEEDS } from "../match/playback";
 import { useSession } from "../match/session";
 import { clockTime, count } from "../ui/format";
 import { IconButton } from "../ui/icon";
+import { notify } from "../ui/notices";
 import type { Axis } from "./axis";
 import { MARK_KINDS } from "./marks";
 
 function Position(): JSX.Element {
-  const { playback, side } = useSession();
+  const session = useSession();
+  const { playback, side } = session;
   const field = useRef<HTMLInputElement>(null);
+  /** What the field holds while it has the keyboard. */
+  const [typed, setTyped] = useState<string>();
   const tick = playback.tick.value;
-  const isTyping = field.current !== null && document.activeElement === field.current;
+  const hold = (): void => setTyped(field.current?.value);
   const submit = (event: Event): void => {
     event.preventDefault();
-    const typed = Number(field.current?.value.replaceAll(",", ""));
+    const text = field.current?.value ?? "";
+    const wanted = wholeNumber(text.replace(/[\s,]/g, ""));
     field.current?.blur();
-    if (Number.isFinite(typed)) playback.seek(typed);
-    if (field.current) field.current.value = String(playback.tick.peek());
+    if (wanted === null) notify(`“${text}” is not a tick.`);
+    else session.seek(wanted);
   };
   return (
     <form class="position" onSubmit={submit}>
-      <input aria-label="Tick" inputMode="numeric" ref={field} value={isTyping ? field.current?.value : tick} />
+      <input
+        aria-label="Tick"
+        inputMode="numeric"
+        ref={field}
+        value={typed ?? tick}
+        onInput={hold}
+        onFocus={hold}
+        onBlur={() => setTyped(undefined)}
+      />
       <span class="dim">/ {count(playback.lastTick.value)}</span>
       <span>{clockTime(tick / side.value.ticksPerSecond)}</span>
     </form>
@@ -44,7 +58,8 @@ function Speed(props: { label: string; speed: number; onChange: (speed: number) 
 }
 
 function Clock(): JSX.Element | null {
-  const { playback, commander, side } = useSession();
+  const session = useSession();
+  const { playback, commander, side } = session;
   const { status, clock, speed } = side.value.match.value;
   if (status === "finished") return null;
   return (
@@ -66,8 +81,8 @@ function Clock(): JSX.Element | null {
         type="button"
         class="live"
         title="Key L"
-        aria-pressed={playback.following.value}
-        onClick={() => playback.follow()}
+        aria-pressed={playback.followed.value === side.value}
+        onClick={() => session.seek("live")}
       >
         Live
       </button>
@@ -76,26 +91,27 @@ function Clock(): JSX.Element | null {
 }
 
 export function Transport({ axis }: { axis: Axis }): JSX.Element {
-  const { playback } = useSession();
+  const session = useSession();
+  const { playback, commander } = session;
   const direction = playback.direction.value;
   return (
     <div class="transport" role="toolbar" aria-label="Playback">
-      <IconButton icon="first" label="First tick" keys="Home" onClick={() => playback.seek(0)} />
+      <IconButton icon="first" label="First tick" keys="Home" onClick={() => session.seek(0)} />
       <IconButton icon="back" label="One tick back" keys="←" onClick={() => playback.step(-1)} />
       <IconButton
         icon={direction < 0 ? "pause" : "reverse"}
         label={direction < 0 ? "Pause" : "Play backwards"}
         keys="Shift+Space"
-        onClick={() => playback.toggle(-1)}
+        onClick={() => commander.togglePlay(-1)}
       />
       <IconButton
         icon={direction > 0 ? "pause" : "play"}
         label={direction > 0 ? "Pause" : "Play"}
         keys="Space"
-        onClick={() => playback.toggle(1)}
+        onClick={() => commander.togglePlay(1)}
       />
       <IconButton icon="forward" label="One tick on" keys="→" onClick={() => playback.step(1)} />
-      <IconButton icon="last" label="Last tick" keys="End" onClick={() => playback.seek(Infinity)} />
+      <IconButton icon="last" label="Last tick" keys="End" onClick={() => session.seek(Infinity)} />
       <Speed
         label="Speed of playback"
         speed={playback.speed.value}

@@ -26,7 +26,9 @@ export function clockTime(seconds: number): string {
 export function outcome(match: Match): string {
   if (match.status !== "finished") return match.status;
   const winner = match.players.find((seat) => seat.id === match.winner);
-  return winner ? `${seatName(winner)} won` : match.players.length > 1 ? "draw" : "finished";
+  if (!winner) return match.players.length > 1 ? "draw" : "finished";
+  const isPlain = match.players.every((seat) => seat === winner || seatName(seat) !== seatName(winner));
+  return isPlain ? `${seatName(winner)} won` : `player ${winner.id} won`;
 }
 
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {

@@ -1,5 +1,6 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { address, keptHere } from "../address";
 
 export interface Size {
   width: number;
@@ -16,6 +17,40 @@ export function useSize(element: RefObject<Element>): Size {
     return () => observer.disconnect();
   }, []);
   return size;
+}
+
+/** For an element that Back returns to where it was scrolled, as soon as it has that much in it again. */
+export function useKeptScroll<E extends Element>(): RefObject<E> {
+  const host = useRef<E>(null);
+  void address.value;
+  const top = keptHere("scroll", 0);
+  useLayoutEffect(() => {
+    const element = host.current as E;
+    const done = new AbortController();
+    const wanted = top.peek();
+    const note = (): void => {
+      if (keptHere("scroll", 0) === top) top.value = element.scrollTop;
+    };
+    const settle = (): void => {
+      growth.disconnect();
+      // A scroll is told a frame late, and a click may have led away by then.
+      for (const type of ["scroll", "click"]) element.addEventListener(type, note, { signal: done.signal });
+    };
+    const restore = (): void => {
+      element.scrollTop = wanted;
+      if (element.scrollTop >= wanted - 1) settle();
+    };
+    const growth = new MutationObserver(restore);
+    growth.observe(element, { childList: true, subtree: true });
+    for (const type of ["wheel", "pointerdown", "keydown"])
+      element.addEventListener(type, settle, { signal: done.signal });
+    restore();
+    return () => {
+      growth.disconnect();
+      done.abort();
+    };
+  }, [top]);
+  return host;
 }
 
 /** Sizes a canvas for the screen's pixels, and gives a context that counts in CSS pixels. */

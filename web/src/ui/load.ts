@@ -1,6 +1,6 @@
 // Loading data that depends on something which may change many times a second.
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { epoch } from "../api/client";
+import { epoch, isPassing, RETRY_MS } from "../api/client";
 
 export interface Loaded<T> {
   value?: T;
@@ -39,7 +39,7 @@ export class Latest {
 
 /**
  * `subject` says what is loaded: when it changes, the old value is dropped at once. `version` says how fresh: when it
- * changes, the old value stays until the new one is in.
+ * changes, the old value stays until the new one is in. A load that the service was too busy for is tried again.
  */
 export function useLoad<T>(load: () => Promise<T>, subject: unknown[], version: unknown[] = [], restMs = 0): Loaded<T> {
   const queue = useMemo(() => new Latest(restMs), subject);
@@ -52,6 +52,11 @@ export function useLoad<T>(load: () => Promise<T>, subject: unknown[], version: 
     },
     [queue],
   );
+  const [retries, setRetries] = useState(0);
+  useEffect(() => {
+    const timer = isPassing(result.error) ? setTimeout(() => setRetries(retries + 1), RETRY_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [result]);
   useEffect(() => {
     queue.offer(() =>
       load().then(
@@ -59,6 +64,6 @@ export function useLoad<T>(load: () => Promise<T>, subject: unknown[], version: 
         (error: Error) => life.over || setResult((old) => ({ ...(old.queue === queue && old), queue, error })),
       ),
     );
-  }, [queue, epoch.value, ...version]);
+  }, [queue, retries, epoch.value, ...version]);
   return result.queue === queue ? result : {};
 }

@@ -6,6 +6,7 @@ import { Dialog } from "./dialog";
 
 const NOTICE_MS = 6000;
 const notices = signal<string[]>([]);
+const isChangingToken = signal(false);
 
 /** The banner and the token dialog already tell of these. */
 const isTold = (error: Error): boolean => error instanceof Problem && (error.status === 0 || error.status === 401);
@@ -26,16 +27,35 @@ export function Fault({ error }: { error?: Error }): JSX.Element | null {
   if (!error || (isTold(error) && connection.value !== "open")) return null;
   return (
     <p class="fault" role="alert">
-      {error.message}
+      {error.message}{" "}
+      {error instanceof Problem && error.status === 403 && hasToken() && (
+        <button
+          type="button"
+          class="link"
+          onClick={() => {
+            isChangingToken.value = true;
+          }}
+        >
+          Enter another token
+        </button>
+      )}
     </p>
   );
 }
 
 function TokenDialog(): JSX.Element {
+  const isLocked = connection.value === "locked";
+  const close = (): void => {
+    isChangingToken.value = false;
+  };
+  const submit = (fields: FormData): void => {
+    close();
+    setToken(String(fields.get("token")).trim());
+  };
   return (
-    <Dialog title="This service needs a token" onSubmit={(fields) => setToken(String(fields.get("token")).trim())}>
+    <Dialog title="This service needs a token" onSubmit={submit} onClose={isLocked ? undefined : close}>
       <p class="dim">It is in the service's token file. This tab keeps it until it is closed.</p>
-      {hasToken() && <Fault error={new Error("The service refused the last token.")} />}
+      {isLocked && hasToken() && <Fault error={new Error("The service refused the last token.")} />}
       <label>
         Token
         <input name="token" type="password" autocomplete="off" required pattern="\s*[!-~]+\s*" />
@@ -52,7 +72,7 @@ function TokenDialog(): JSX.Element {
 export function Notices(): JSX.Element {
   return (
     <div class="notices" role="status">
-      {connection.value === "locked" && <TokenDialog />}
+      {(connection.value === "locked" || isChangingToken.value) && <TokenDialog />}
       {connection.value === "lost" && <p>The connection to the service is lost. Trying again…</p>}
       {notices.value.map((text) => (
         <p key={text}>{text}</p>

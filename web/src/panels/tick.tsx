@@ -1,0 +1,25 @@
+// What a panel shows of one tick. It is loaded whole, and says which tick it is of, since the playhead may be ahead.
+import type { JSX } from "preact";
+import { get } from "../api/client";
+import type { State } from "../api/types";
+import { useSession } from "../match/session";
+import type { Side } from "../match/side";
+import { count } from "../ui/format";
+import { type Loaded, useLoad } from "../ui/load";
+
+/** How long the panels rest between requests while the playhead moves. */
+const PANEL_REST_MS = 120;
+
+/** An earlier tick's value stays while the next is on its way, but not once that has failed. */
+export function useAtTick<T>(load: (tick: number) => Promise<T>, subject: unknown[] = []): Loaded<T> {
+  const { side, tick } = useSession();
+  const { value, error } = useLoad(() => load(tick.peek()), [side.value, ...subject], [tick.value], PANEL_REST_MS);
+  return error ? { error } : { value };
+}
+
+/** The panels are the debugger's, so no fog applies. */
+export const getWorld = (side: Side, tick: number): Promise<State> => get(`${side.path}/state`, { tick });
+
+export function AtTick({ tick }: { tick: number }): JSX.Element {
+  return <span class={`when at-tick ${tick === useSession().tick.value ? "" : "behind"}`}>at tick {count(tick)}</span>;
+}
