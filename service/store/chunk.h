@@ -7,7 +7,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "debrief/state.h"
+#include "debrief/state_watch.h"
 
 enum { MOST_MOTIONS = 4, CHUNK_MOST_TICKS = 512 };
 
@@ -36,6 +36,7 @@ void chunk_encoder_free(ChunkEncoder *encoder);
 typedef struct Motion {
     uint32_t velocities[MOST_MOTIONS + 1]; /* the last takes the other columns' changes, which saves a branch */
     int32_t since;
+    bool is_mover; /* it is in its table's `movers` */
 } Motion;
 
 typedef struct TableDecoder {
@@ -45,11 +46,13 @@ typedef struct TableDecoder {
     int8_t motion_of[MOST_FIELDS]; /* and its index among the motions, or MOST_MOTIONS */
     int8_t motions[MOST_MOTIONS];  /* today's index of each of those */
     VEC(Motion) rows;
+    Ints movers; /* under a watch, the slots that may have a velocity */
 } TableDecoder;
 
 /* Set `state` to a State of its own, and the rest to zeros. */
 typedef struct ChunkDecoder {
     State *state;
+    StateWatch *watch; /* may be set before the first read, and is then told of each change, and freed with the rest */
     int64_t seq;
     int32_t ticks; /* read so far */
     size_t offset; /* of the next tick's bytes; 0 starts afresh, at the header */

@@ -29,7 +29,7 @@ static bool read_columns(ByteCursor *cursor, TableDecoder *table, Error *error) 
     uint64_t count = varint_take(cursor);
     if (!count || count > MOST_FIELDS) return unreadable(error);
     table->field_count = (int32_t)count;
-    table->motion_count = table->rows.count = 0;
+    table->motion_count = table->rows.count = table->movers.count = 0;
     for (int32_t column = 0; column < table->field_count; column++) {
         char name[LIMIT_NAME_BYTES + 1];
         int8_t field = 0;
@@ -47,6 +47,7 @@ static bool read_columns(ByteCursor *cursor, TableDecoder *table, Error *error) 
 
 static bool read_header(ChunkDecoder *decoder, ByteCursor *cursor, Error *error) {
     state_clear(decoder->state);
+    if (decoder->watch) state_watch_reset(decoder->watch);
     memset(decoder->fields, 0, sizeof decoder->fields);
     decoder->seq = decoder->ticks = decoder->table_count = 0;
     for (uint64_t left = varint_take(cursor); left; left--) {
@@ -98,17 +99,23 @@ static void read_table(ChunkDecoder *decoder, ByteCursor *shared, TableDecoder *
     Table *rows = &decoder->state->tables[table->id];
     ByteCursor cursor = *shared;
     const int32_t ticks = decoder->ticks;
+    StateWatch *watch = decoder->watch;
     const uint32_t *previous = NULL;
     uint64_t most = most_slots(decoder->state, table->id), link = 0;
     for (uint64_t gap; !cursor.overrun && (gap = varint_take(&cursor));) {
         if ((cursor.overrun = gap > most - link)) break;
         int32_t slot = (int32_t)(link += gap) - 1;
         uint32_t *cells = (uint32_t *)(slot < rows->reach ? table_cells(rows, slot) : table_touch(rows, slot));
+        if (watch) state_watch_touch(watch, table->id, slot);
         if (ticks == 1 && previous) memcpy(cells, previous, sizeof *cells * (size_t)(rows->width - 1));
         Motion still = {0}, *motion = &still;
         if (table->motion_count) {
             while (table->rows.count <= slot) VEC_PUSH(&table->rows, still);
             catch_up(table, motion = &table->rows.items[slot], cells, ticks);
+            if (watch && !motion->is_mover) {
+                motion->is_mover = true;
+                VEC_PUSH(&table->movers, slot);
+            }
         }
         read_row(&cursor, table, motion, cells);
         previous = cells;
@@ -119,27 +126,50 @@ static void read_table(ChunkDecoder *decoder, ByteCursor *shared, TableDecoder *
 static void read_tick(ChunkDecoder *decoder, ByteCursor *cursor) {
     decoder->seq = (int64_t)((uint64_t)decoder->seq + varint_take(cursor));
     decoder->ticks++;
-    for (uint64_t table; !cursor->overrun && (table = varint_take(cursor));)
-        if (!(cursor->overrun = table > (uint64_t)decoder->table_count))
+    for (uint64_t table, last = 0; !cursor->overrun && (table = varint_take(cursor)); last = table)
+        if (!(cursor->overrun = table <= last || table > (uint64_t)decoder->table_count))
             read_table(decoder, cursor, &decoder->tables[table - 1]);
+}
+
+static void settle_all(const ChunkDecoder *decoder, TableDecoder *table) {
+    Table *rows = &decoder->state->tables[table->id];
+    for (int32_t slot = 0; slot < table->rows.count; slot++)
+        catch_up(table, &table->rows.items[slot], (uint32_t *)table_cells(rows, slot), decoder->ticks);
+    table_recount(rows);
+}
+
+/* Rows at rest cost nothing. */
+static void settle_movers(const ChunkDecoder *decoder, TableDecoder *table) {
+    static const uint32_t at_rest[MOST_MOTIONS];
+    int32_t kept = 0;
+    for (int32_t i = 0; i < table->movers.count; i++) {
+        int32_t slot = table->movers.items[i];
+        Motion *motion = &table->rows.items[slot];
+        if (!(motion->is_mover = memcmp(motion->velocities, at_rest, sizeof at_rest) != 0)) continue;
+        state_watch_touch(decoder->watch, table->id, slot);
+        catch_up(table, motion, (uint32_t *)table_cells(&decoder->state->tables[table->id], slot), decoder->ticks);
+        table->movers.items[kept++] = slot;
+    }
+    table->movers.count = kept;
 }
 
 bool chunk_read(ChunkDecoder *decoder, const void *bytes, size_t size, int32_t ticks, Error *error) {
     ByteCursor cursor = {(const uint8_t *)bytes + decoder->offset, (const uint8_t *)bytes + size, false};
+    bool is_watched = decoder->watch && decoder->offset;
     if (!decoder->offset && !read_header(decoder, &cursor, error)) return false;
     while (decoder->ticks < ticks && !cursor.overrun) read_tick(decoder, &cursor);
     decoder->offset = cursor.overrun ? 0 : (size_t)(cursor.at - (const uint8_t *)bytes);
     if (cursor.overrun) return unreadable(error);
-    for (TableDecoder *table = decoder->tables; table < decoder->tables + decoder->table_count; table++) {
-        Table *rows = &decoder->state->tables[table->id];
-        for (int32_t slot = 0; slot < table->rows.count; slot++)
-            catch_up(table, &table->rows.items[slot], (uint32_t *)table_cells(rows, slot), decoder->ticks);
-        table_recount(rows);
-    }
+    for (TableDecoder *table = decoder->tables; table < decoder->tables + decoder->table_count; table++)
+        (is_watched ? settle_movers : settle_all)(decoder, table);
     return true;
 }
 
 void chunk_decoder_free(ChunkDecoder *decoder) {
-    for (TableId id = 0; id < TABLE_COUNT; id++) free(decoder->tables[id].rows.items);
+    for (TableId id = 0; id < TABLE_COUNT; id++) {
+        free(decoder->tables[id].rows.items);
+        free(decoder->tables[id].movers.items);
+    }
+    state_watch_destroy(decoder->watch);
     state_destroy(decoder->state);
 }

@@ -27,6 +27,10 @@ bool tape_open_hidden(Tape *tape, Db *db, int64_t match, Error *error) {
     return open_match(tape, db, match, true, error);
 }
 
+void tape_watch(Tape *tape) {
+    tape->decoder.watch = state_watch_create(tape->decoder.state, &tape->names);
+}
+
 void tape_close(Tape *tape) {
     chunk_decoder_free(&tape->decoder);
     text_free(&tape->bytes);
@@ -97,5 +101,7 @@ const State *tape_seek_unchecked(Tape *tape, int32_t tick, Error *error) {
 
 const State *tape_seek(Tape *tape, int32_t tick, Error *error) {
     const State *state = tape_seek_unchecked(tape, tick, error);
-    return state && !state_check(state, &tape->names, error) ? blame(tape, tick, error) : state;
+    StateWatch *watch = tape->decoder.watch;
+    if (!state || (watch ? state_watch_check(watch, error) : state_check(state, &tape->names, error))) return state;
+    return blame(tape, tick, error);
 }

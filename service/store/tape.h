@@ -26,6 +26,10 @@ void tape_close(Tape *tape);
 /* The state holds until the next seek. Going forward within a chunk costs only the ticks between. */
 const State *tape_seek(Tape *tape, int32_t tick, Error *error);
 
+/* Before the first seek: makes a tape_seek to the next tick cost only as much as has changed. A table's `end` may then
+ * be too high, and its `live` is not kept. */
+void tape_watch(Tape *tape);
+
 /* Quicker, for a reader that takes cells as numbers and follows no link. */
 const State *tape_seek_unchecked(Tape *tape, int32_t tick, Error *error);
 

@@ -28,6 +28,7 @@ static bool read_ticks(const ImportFile *file, Tape *tape, int32_t first, int32_
 
 /* Leaves the tape at its last tick. */
 static bool check_tape(const ImportFile *file, Tape *tape, Error *error) {
+    tape_watch(tape);
     Query *pieces = db_query(tape->db,
                              "SELECT first_tick, last_tick, chunk_tick, last_seq, bytes FROM tape_row"
                              " WHERE match_id = ? ORDER BY first_tick",

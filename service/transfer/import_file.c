@@ -10,6 +10,9 @@
 
 enum { MIB = 1 << 20, OPERATIONS_BETWEEN_CLOCKS = 20000, PAGES_BETWEEN_CLOCKS = 1024 };
 
+/* What a file counts for until its size is known. */
+enum { OPENING_BYTES = 32 << 10 };
+
 /* Where SQLite's header holds the size of a page, and how many there are. */
 enum { AT_PAGE_SIZE = 16, AT_PAGE_COUNT = 28, HEADER_BYTES = 32 };
 
@@ -110,9 +113,11 @@ static bool take_copy(ImportFile *file, const char *path, int32_t *version, Erro
     return ok && read_format(&file->db, version, error);
 }
 
+/* The tables that ANALYZE makes may be there too. */
 static bool check_schema(Db *db, int32_t version, Error *error) {
-    static const char sql[] =
-        "SELECT quote(name), printf('%Q %Q %Q', type, tbl_name, sql) FROM sqlite_schema ORDER BY 1";
+    static const char sql[] = "SELECT quote(name), printf('%Q %Q %Q', type, tbl_name, sql) FROM sqlite_schema"
+                              " WHERE sql IS NOT 'CREATE TABLE sqlite_stat1(tbl,idx,stat)'"
+                              " AND sql IS NOT 'CREATE TABLE sqlite_stat4(tbl,idx,neq,nlt,ndlt,sample)' ORDER BY 1";
     Db model;
     if (!db_open(&model, ":memory:", SQLITE_OPEN_READWRITE, error)) return false;
     format_migrate(&model, 0, version);
@@ -143,6 +148,11 @@ static bool check_integrity(Db *db, Error *error) {
     return ok;
 }
 
+/* They are the sender's, and could steer a query into a slow plan. The last statement makes SQLite read them again. */
+static void forget_statistics(Db *db) {
+    db_script(db, "DROP TABLE IF EXISTS sqlite_stat1; DROP TABLE IF EXISTS sqlite_stat4; ANALYZE sqlite_schema");
+}
+
 static bool check_documents(Db *db, Error *error) {
     Query *rows = db_query(db, "SELECT hash, body FROM document_row", "");
     while (db_next(db, rows)) {
@@ -157,11 +167,12 @@ static bool check_documents(Db *db, Error *error) {
 bool import_file_open(ImportFile *file, const char *path, Error *error) {
     Db *db = &file->db;
     int32_t version = 0;
-    file->deadline_us = processor_time_us() + file->allowance_us;
+    file->deadline_us = processor_time_us() + file->allowance_us * OPENING_BYTES / MIB;
     if (!take_copy(file, path, &version, error) || !check_schema(db, version, error) || !check_integrity(db, error))
         return false;
     allow_programs(db, true);
     db_script(db, "BEGIN");
+    forget_statistics(db);
     format_migrate(db, version, FORMAT_VERSION);
     Query *matches = db_query(db, "SELECT match_id FROM match_row WHERE hidden = 0 ORDER BY match_id", "");
     while (db_next(db, matches)) VEC_PUSH(&file->matches, sqlite3_column_int64(matches, 0));

@@ -10,8 +10,8 @@
 
 #define IMPORT_MOST_BYTES ((int64_t)2 << 30)
 
-/* Checking may take this much of the thread's processor time, and as much again for each MiB. A
- * tape in which little moves is small for the work that it takes. */
+/* Checking may take this much of the thread's processor time for each MiB of the file. Its work follows the changes
+ * on the tape, and not the ticks or the units. */
 enum { IMPORT_ALLOWANCE_US = 30000000 };
 
 /* Set the first two, and the rest to zeros. It must stay at one address, and with one thread. */

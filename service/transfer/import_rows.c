@@ -151,16 +151,16 @@ static Column describe_column(Query *rows, int index, const char *table, const B
     return column;
 }
 
-static bool value_fits(const Column *column, Query *rows, int index) {
-    int type = sqlite3_column_type(rows, index);
+static bool value_fits(const Column *column, sqlite3_value *value) {
+    int type = sqlite3_value_type(value);
     if (type != column->type) return type == SQLITE_NULL && column->flags & MAY_BE_NULL;
     if (type == SQLITE_INTEGER) {
-        int64_t value = sqlite3_column_int64(rows, index);
-        return value >= column->bounds.low && value <= column->bounds.high && (value || !(column->flags & NOT_ZERO));
+        int64_t number = sqlite3_value_int64(value);
+        return number >= column->bounds.low && number <= column->bounds.high && (number || !(column->flags & NOT_ZERO));
     }
     if (type == SQLITE_BLOB && !(column->flags & NUMERALS)) return true;
-    const char *text = query_text(rows, index);
-    size_t size = (size_t)sqlite3_column_bytes(rows, index);
+    const char *text = (const char *)sqlite3_value_text(value);
+    size_t size = (size_t)sqlite3_value_bytes(value);
     if (!size) return true;
     if (column->flags & NUMERALS) return strspn(text, "0123456789-.,[] ") == size;
     return strlen(text) == size && !u8_check((const uint8_t *)text, size);
@@ -173,7 +173,7 @@ static bool check_table(Db *db, const MatchTable *table, int64_t match, const Bo
     for (int i = 0; i < count; i++) columns[i] = describe_column(rows, i, table->name, bounds);
     while (db_next(db, rows))
         for (int i = 0; i < count; i++) {
-            if (value_fits(&columns[i], rows, i)) continue;
+            if (value_fits(&columns[i], sqlite3_column_value(rows, i))) continue;
             int type = sqlite3_column_type(rows, i);
             return error_set(error, ERROR_DAMAGED, "%s.%s cannot be %s", table->name, sqlite3_column_name(rows, i),
                              type == SQLITE_NULL      ? "NULL"

@@ -1,12 +1,12 @@
 #include "store/bulk.h"
-#include "store/tape.h"
 #include "support/query.h"
 #include "support/server.h"
-#include "transfer/import_check.h"
 
+#include <signal.h>
 #include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
-#include <zstd.h>
 
 /* A match with inputs, a bot, two chunks of tape, and the second of them in several pieces. */
 static int stage(const Server *server) {
@@ -222,76 +222,6 @@ TEST(a_spoilt_file_is_refused_with_the_cause_and_changes_nothing) {
         413, "too_large");
     ck_assert_str_eq(dump("b.db"), before);
     ck_assert_int_eq(count_at(expect(upload(there, "good.db"), 201), "matches"), 1);
-}
-
-static void write_tape(const char *bytes, size_t size, bool has_checksum) {
-    ZSTD_CCtx *zstd = ZSTD_createCCtx();
-    ZSTD_CCtx_setParameter(zstd, ZSTD_c_checksumFlag, has_checksum);
-    char *frame = test_keep(malloc(ZSTD_compressBound(size)));
-    scratch_write_bytes("frame", frame, ZSTD_compress2(zstd, frame, ZSTD_compressBound(size), bytes, size));
-    ZSTD_freeCCtx(zstd);
-    expect_exit(shell(SQL("UPDATE tape_row SET bytes = readfile('frame')")), 0);
-}
-
-static bool audit(const char *name, int64_t allowance_us, Error *error) {
-    ImportFile incoming = {allowance_us};
-    bool ok = import_check(&incoming, scratch_path(name), error);
-    import_file_close(&incoming);
-    return ok;
-}
-
-/* The frames are sound, so only reading the ticks can tell. */
-TEST(a_tape_that_is_packed_anew_is_judged_by_its_ticks) {
-    cli_ok("run", "--ticks", "30", "--seed", "1");
-    cli_ok("export", "1", "-o", "bad.db");
-    expect_exit(shell(SQL("SELECT writefile('frame', bytes) FROM tape_row")), 0);
-    static char bytes[1 << 16];
-    size_t size;
-    const char *frame = test_read(scratch_path("frame"), &size);
-    size = ZSTD_decompress(bytes, sizeof bytes, frame, size);
-    Error error;
-    write_tape(bytes, size, true);
-    ck_assert(audit("bad.db", IMPORT_ALLOWANCE_US, &error));
-    write_tape(bytes, size, false);
-    ck_assert(!audit("bad.db", IMPORT_ALLOWANCE_US, &error));
-    assert_contains(error.detail, "with a checksum");
-    write_tape(bytes, size - 1, true);
-    ck_assert(!audit("bad.db", IMPORT_ALLOWANCE_US, &error));
-    assert_contains(error.detail, "tick 30 of match 1 cannot be read");
-    write_tape(bytes, size + 1, true);
-    ck_assert(!audit("bad.db", IMPORT_ALLOWANCE_US, &error));
-    assert_contains(error.detail, "does not end where");
-}
-
-TEST(one_unsound_tick_among_sound_ones_is_found) {
-    cli_ok("run", "--ticks", "30", "--seed", "1");
-    cli_ok("export", "1", "-o", "bad.db");
-    Db db;
-    Tape tape;
-    Error error;
-    ChunkEncoder encoder = {0};
-    ck_assert(db_open(&db, scratch_path("bad.db"), SQLITE_OPEN_READONLY, &error) && tape_open(&tape, &db, 1, &error));
-    chunk_begin(&encoder);
-    for (int32_t tick = 0; tick <= 30; tick++) {
-        const State *state = tape_seek(&tape, tick, &error);
-        state_units(state, 1)->player += 9 * (tick == 11);
-        chunk_add(&encoder, state, tape.decoder.seq);
-        state_units(state, 1)->player -= 9 * (tick == 11);
-    }
-    tape_close(&tape);
-    db_close(&db);
-    write_tape(encoder.bytes.bytes, encoder.bytes.length, true);
-    chunk_encoder_free(&encoder);
-    ck_assert(!audit("bad.db", IMPORT_ALLOWANCE_US, &error));
-    assert_contains(error.detail, "tick 11 of match 1 cannot be read");
-}
-
-TEST(a_check_ends_when_its_time_is_up) {
-    cli_ok("run", "--ticks", "30");
-    Error error;
-    ck_assert(!audit("debrief.db", 1, &error));
-    ck_assert_int_eq(error.code, ERROR_LIMIT);
-    assert_contains(error.detail, "longer to check");
 }
 
 TEST(an_export_replaces_only_an_export_unless_it_is_forced) {

@@ -1,4 +1,5 @@
 /* A state from outside, or one that meets a fork's documents, is refused or else safe to play on from. */
+#include "debrief/state_watch.h"
 #include "support/scene.h"
 
 static void release_game(void *game) {
@@ -158,4 +159,74 @@ TEST_EACH(an_imported_memory_that_cannot_be_of_its_type_reads_as_its_first_value
     ck_assert_msg(game_restore(game, state, &error), "%s", error.detail);
     game_tick(game, NULL, 0);
     ck_assert(game_events(game)->steps.items[0].passed);
+}
+
+static int32_t draw(uint32_t *random, int32_t below) {
+    *random = *random * 1664525 + 1013904223;
+    return below ? (int32_t)(*random >> 8) % below : 0;
+}
+
+static int32_t *touch_any_row(State *state, StateWatch *watch, TableId id, uint32_t *random) {
+    int32_t slot = draw(random, state->tables[id].end + 1), *cells = table_touch(&state->tables[id], slot);
+    state_watch_touch(watch, id, slot);
+    return cells;
+}
+
+/* Swapping two links keeps every count, and so leaves only circles and members to tell by. */
+static void edit_at_random(State *state, StateWatch *watch, uint32_t *random) {
+    TableId id = (TableId)draw(random, TABLE_COUNT);
+    int32_t *row = touch_any_row(state, watch, id, random), *other = touch_any_row(state, watch, id, random);
+    int32_t fields = table_specs[id].field_count, field = draw(random, fields), was = row[field];
+    const int32_t values[] = {0, -1, INT32_MAX, INT32_MIN, draw(random, 12), other[field]};
+    switch (draw(random, 6)) {
+    case 0: memset(row, 0, sizeof *row * (size_t)fields); break;
+    case 1: memmove(row, other, sizeof *row * (size_t)fields); break;
+    case 2: row[field] = other[field], other[field] = was; break;
+    default: row[field] = values[draw(random, COUNT_OF(values))];
+    }
+}
+
+TEST_EACH(a_watch_gives_the_verdicts_of_a_whole_check, index, 2) {
+    const Scene *scene = index ? busy_village() : busy_skirmish();
+    const Names *names = game_names(scene_game(scene));
+    State *state = copy_of(scene), *twin = copy_of(scene);
+    StateWatch *watch = state_watch_create(state, names);
+    uint32_t random = 1;
+    int verdicts[2] = {0};
+    for (int round = 0; round < 4000; round++) {
+        Error error, expected;
+        state_copy(state, scene_state(scene));
+        state_watch_reset(watch);
+        for (bool is_sound = state_watch_check(watch, &error); is_sound; verdicts[is_sound]++) {
+            for (int edits = 1 + draw(&random, 2); edits; edits--) edit_at_random(state, watch, &random);
+            for (TableId id = 0; id < TABLE_COUNT; id++) {
+                for (int32_t slot = 0; slot < MAX_OF(state->tables[id].reach, twin->tables[id].reach); slot++)
+                    memcpy(table_touch(&twin->tables[id], slot), table_touch(&state->tables[id], slot),
+                           sizeof(int32_t) * (size_t)table_specs[id].field_count);
+                table_recount(&twin->tables[id]);
+            }
+            is_sound = state_check(twin, names, &expected);
+            if (state_watch_check(watch, &error) != is_sound ||
+                (!is_sound && strcmp(error.detail, expected.detail) != 0))
+                ck_abort_msg("round %d: %s", round, is_sound ? error.detail : expected.detail);
+        }
+    }
+    ck_assert(verdicts[false] == 4000 && verdicts[true] > 1000);
+    state_watch_destroy(watch);
+}
+
+/* The circle is of rows that each have one owner, and that no list reaches. */
+TEST(a_watch_finds_a_circle_that_keeps_every_count) {
+    const Scene *scene = busy_skirmish();
+    State *state = copy_of(scene);
+    StateWatch *watch = state_watch_create(state, game_names(scene_game(scene)));
+    Error error;
+    ck_assert(state_watch_check(watch, &error));
+    Link link = state->tables[TABLE_STOCKS].reach + 1;
+    table_touch(&state->tables[TABLE_STOCKS], link - 1);
+    state_watch_touch(watch, TABLE_STOCKS, link - 1);
+    *state_stocks(state, link) = (Entry){.id = 1, .next = link, .link = link};
+    ck_assert(!state_watch_check(watch, &error));
+    assert_contains(error.detail, "runs in a circle");
+    state_watch_destroy(watch);
 }
