@@ -28,8 +28,13 @@ FROM (SELECT *, engine || rules_hash || bot_hashes AS players, lag(engine || rul
     OVER (PARTITION BY match_id ORDER BY from_tick) AS earlier FROM span)
 WHERE NOT from_tick OR players IS NOT earlier;
 
--- Every document that a match needs, for its past too.
-CREATE TABLE match_document_row (match_id INT, hash TEXT, PRIMARY KEY (match_id, hash)) STRICT, WITHOUT ROWID;
+CREATE INDEX hidden_matches ON match_row (match_id) WHERE hidden;
+
+-- Every document that a match needs, for its past too. A document comes with its first row here, and goes with its last.
+CREATE TABLE match_document_row (
+    match_id INT, hash TEXT,
+    PRIMARY KEY (match_id, hash) ON CONFLICT IGNORE
+) STRICT, WITHOUT ROWID;
 CREATE INDEX match_by_document ON match_document_row (hash);
 
 INSERT INTO match_document_row

@@ -29,8 +29,7 @@ void rewrite_take_past(Rewrite *rewrite, const Tape *tape) {
     for (const MatchTable *table = match_tables; table->name; table++) {
         if (!table->view) continue;
         Query *rows = past_rows(tape, table, is_fork && !strcmp(table->key, "path_id") ? "1" : table->up_to);
-        Query *insert = bulk_inserter(&rewrite->db, table->name, rows);
-        while (db_next(tape->db, rows)) bulk_insert(&rewrite->db, insert, tape->match, rows);
+        bulk_append(&rewrite->db, tape->match, table->name, tape->db, rows);
     }
     past_trim(&rewrite->db, tape->match, tape);
     paths_load(&rewrite->paths, &rewrite->db, tape->match);

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { TRANSACTION_US = 10000, ROWS_BETWEEN_CLOCKS = 64 };
+enum { TRANSACTION_US = 10000, ROWS_IN_AN_INSERT = 32, ROWS_IN_A_DELETE = 500, MOST_ROWS_REMOVED = 1 << 15 };
 
 Query *bulk_rows(Db *db, const MatchTable *table, int64_t match) {
     Text sql = {0};
@@ -15,36 +15,63 @@ Query *bulk_rows(Db *db, const MatchTable *table, int64_t match) {
     return rows;
 }
 
-Query *bulk_inserter(Db *db, const char *table, Query *rows) {
+/* Its parameters are the match, the other cells of each row, and last how many of the rows count. */
+static Query *inserter(Db *db, const char *table, int columns, int rows) {
     Text sql = {0};
-    text_format(&sql, "INSERT INTO %s VALUES (?", table);
-    for (int i = 1; i < sqlite3_column_count(rows); i++) text_add_string(&sql, ", ?");
-    text_add_byte(&sql, ')');
+    text_format(&sql, "INSERT INTO %s SELECT * FROM (VALUES ", table);
+    for (int row = 0; row < rows; row++) {
+        text_add_string(&sql, row ? ", (?1" : "(?1");
+        for (int i = 1; i < columns; i++) text_add_string(&sql, ", ?");
+        text_add_byte(&sql, ')');
+    }
+    text_add_string(&sql, ") LIMIT ?");
     Query *insert = db_query(db, sql.bytes, "");
     text_free(&sql);
     return insert;
 }
 
-void bulk_insert(Db *db, Query *insert, int64_t to, Query *rows) {
-    if (db->error.code) return;
-    db_check(db, sqlite3_bind_int64(insert, 1, to));
-    for (int i = 1; i < sqlite3_column_count(rows); i++)
-        db_check(db, sqlite3_bind_value(insert, i + 1, sqlite3_column_value(rows, i)));
-    db_next(db, insert);
+/* Copies rows, many to a statement, until the deadline. `rows` has its first in hand. False once there are no more. */
+static bool copy_until(int64_t deadline_us, Db *db, int64_t to, const char *table, Db *source, Query *rows) {
+    int columns = sqlite3_column_count(rows);
+    Query *insert = inserter(db, table, columns, ROWS_IN_AN_INSERT);
+    bool more = true;
+    while (more && !db->error.code) {
+        int count = 0, at = 0;
+        db_check(db, sqlite3_bind_int64(insert, ++at, to));
+        for (; more && count < ROWS_IN_AN_INSERT; count++, more = db_next(source, rows))
+            for (int i = 1; i < columns; i++)
+                db_check(db, sqlite3_bind_value(insert, ++at, sqlite3_column_value(rows, i)));
+        db_check(db, sqlite3_bind_int(insert, sqlite3_bind_parameter_count(insert), count));
+        db_next(db, insert);
+        if (clock_now_us() >= deadline_us) break;
+    }
+    if (insert) sqlite3_clear_bindings(insert);
+    return more;
 }
 
-int64_t bulk_copy_head(Db *db, Db *source, int64_t match) {
+void bulk_append(Db *db, int64_t to, const char *table, Db *source, Query *rows) {
+    if (db_next(source, rows)) copy_until(INT64_MAX, db, to, table, source, rows);
+}
+
+static void copy_documents(Db *db, int64_t to, Db *source, int64_t match) {
     Query *documents = db_query(
         source,
         "SELECT hash, body FROM match_document_row JOIN document_row USING (hash) WHERE match_id = ? ORDER BY hash",
         "l", match);
-    while (db_next(source, documents))
-        db_run(db, "INSERT OR IGNORE INTO document_row (hash, body) VALUES (?, ?)", "ss", query_text(documents, 0),
+    while (db_next(source, documents)) {
+        const char *hash = query_text(documents, 0);
+        db_run(db, "INSERT OR IGNORE INTO document_row (hash, body) VALUES (?, ?)", "ss", hash,
                query_text(documents, 1));
+        db_run(db, "INSERT INTO match_document_row (match_id, hash) VALUES (?, ?)", "ls", to, hash);
+    }
+}
+
+int64_t bulk_copy_head(Db *db, Db *source, int64_t match) {
     Query *row = db_query(source, "SELECT * FROM match_row WHERE match_id = ?", "l", match);
-    Query *insert = bulk_inserter(db, "match_row", row);
+    Query *insert = inserter(db, "match_row", sqlite3_column_count(row), 1);
     while (db_next(source, row) && !db->error.code) {
         db_check(db, sqlite3_clear_bindings(insert));
+        db_check(db, sqlite3_bind_int(insert, sqlite3_bind_parameter_count(insert), 1));
         for (int i = 1; i < sqlite3_column_count(row); i++)
             if (!strcmp(sqlite3_column_name(row, i), "hidden"))
                 db_check(db, sqlite3_bind_int(insert, i + 1, 1));
@@ -52,20 +79,16 @@ int64_t bulk_copy_head(Db *db, Db *source, int64_t match) {
                 db_check(db, sqlite3_bind_value(insert, i + 1, sqlite3_column_value(row, i)));
         db_next(db, insert);
     }
-    return sqlite3_last_insert_rowid(db->handle);
+    int64_t copy = sqlite3_last_insert_rowid(db->handle);
+    copy_documents(db, copy, source, match);
+    return copy;
 }
 
 bool bulk_copy(Store *store, int64_t to, const char *table, Db *source, Query *rows, Error *error) {
     bool ok = true;
     for (bool more = db_next(source, rows); ok && more;) {
         Db *db = store_begin(store, false);
-        Query *insert = bulk_inserter(db, table, rows);
-        int64_t deadline = clock_now_us() + TRANSACTION_US;
-        for (int32_t count = 1; more && !db->error.code && (count % ROWS_BETWEEN_CLOCKS || clock_now_us() < deadline);
-             count++) {
-            bulk_insert(db, insert, to, rows);
-            more = db_next(source, rows);
-        }
+        more = copy_until(clock_now_us() + TRANSACTION_US, db, to, table, source, rows);
         ok = store_end(store, true, error);
     }
     return ok && db_ok(source, error);

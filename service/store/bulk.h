@@ -8,15 +8,14 @@
 /* All of a match's rows in one table, in order. */
 Query *bulk_rows(Db *db, const MatchTable *table, int64_t match);
 
-/* The statement that takes rows of a query whose columns are the table's; and the row in hand, put into match `to`. */
-Query *bulk_inserter(Db *db, const char *table, Query *rows);
-void bulk_insert(Db *db, Query *insert, int64_t to, Query *rows);
+/* Copies the rows of a query, whose columns are the table's, to match `to`, in the caller's transaction. */
+void bulk_append(Db *db, int64_t to, const char *table, Db *source, Query *rows);
 
 /* Adds another database's match as a hidden one, with its documents but no other rows and no link to a parent.
  * Gives its new id. A fault shows in either Db. */
 int64_t bulk_copy_head(Db *db, Db *source, int64_t match);
 
-/* Copies the rows of a query, whose columns are the table's, to the hidden match `to`. */
+/* As bulk_append, to a hidden match, in transactions of its own. */
 bool bulk_copy(Store *store, int64_t to, const char *table, Db *source, Query *rows, Error *error);
 
 /* Shows a hidden match that this process has claimed, with one durable commit, and lets go of it. */

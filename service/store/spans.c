@@ -6,16 +6,11 @@
 #define OF_PLAYERS(column) \
     "(SELECT json_group_array(" column ") FROM (SELECT * FROM player_row WHERE match_id = ?1 ORDER BY player))"
 
-static void copy_rows(Db *db, int64_t match, const char *table, Db *source, Query *rows) {
-    Query *insert = bulk_inserter(db, table, rows);
-    while (db_next(source, rows)) bulk_insert(db, insert, match, rows);
-}
-
 void spans_inherit(Db *db, int64_t match, Db *source, int64_t parent, int32_t tick) {
-    copy_rows(db, match, "span_row", source,
-              db_query(source, "SELECT * FROM span_row WHERE match_id = ? AND from_tick <= ?", "li", parent, tick));
-    copy_rows(db, match, "tenure_row", source,
-              db_query(source, "SELECT * FROM tenure_row WHERE match_id = ? AND bot_tick <= ?", "li", parent, tick));
+    bulk_append(db, match, "span_row", source,
+                db_query(source, "SELECT * FROM span_row WHERE match_id = ? AND from_tick <= ?", "li", parent, tick));
+    bulk_append(db, match, "tenure_row", source,
+                db_query(source, "SELECT * FROM tenure_row WHERE match_id = ? AND bot_tick <= ?", "li", parent, tick));
     Query *documents =
         db_query(source,
                  "SELECT hash, body FROM document_row WHERE hash IN (SELECT rules_hash FROM span_row WHERE match_id = "

@@ -14,10 +14,8 @@ bool export_match(Db *source, int64_t match, const char *path, Error *error) {
     db_script(&target, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN");
     format_migrate(&target, 0, FORMAT_VERSION);
     bulk_copy_head(&target, source, match);
-    for (const MatchTable *table = match_tables; table->name; table++) {
-        Query *rows = bulk_rows(source, table, match), *insert = bulk_inserter(&target, table->name, rows);
-        while (!target.error.code && db_next(source, rows)) bulk_insert(&target, insert, EXPORTED_MATCH, rows);
-    }
+    for (const MatchTable *table = match_tables; table->name; table++)
+        bulk_append(&target, EXPORTED_MATCH, table->name, source, bulk_rows(source, table, match));
     db_script(&target, "UPDATE match_row SET hidden = 0; COMMIT");
     bool ok = db_ok(source, error) && db_ok(&target, error);
     db_close(&target);
