@@ -1,7 +1,14 @@
 #include "base/file.h"
 
+#include "debrief/memory.h"
+
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <sys/sendfile.h>
+#include <unistd.h>
 
 enum { PIECE_BYTES = 1 << 16, MIB = 1 << 20, GIB = 1 << 30 };
 
@@ -38,4 +45,12 @@ bool file_read(const char *path, size_t most_bytes, Text *text, Error *error) {
     if (!is_input) fclose(stream);
     if (!whole) text_free(text);
     return whole;
+}
+
+bool file_stat_beside(const char *path, const char *ending, struct stat *status) {
+    Text name = {0};
+    text_format(&name, "%s%s", path, ending);
+    bool exists = stat(name.bytes, status) == 0;
+    text_free(&name);
+    return exists;
 }

@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <sys/stat.h>
+
 /* Fills an empty `text` with a whole file, or with standard input for "-". On success its bytes
  * are not NULL; on failure it stays empty, and the error's detail leaves the path to the caller. */
 bool file_read(const char *path, size_t most_bytes, Text *text, Error *error);
@@ -11,3 +13,6 @@ bool file_error(Error *error, const char *doing);
 
 /* Refuses a `what` that is past its limit. Returns false. */
 bool file_too_large(Error *error, const char *what, uint64_t most_bytes);
+
+/* Whether there is a file whose name is `path` and then `ending`. */
+bool file_stat_beside(const char *path, const char *ending, struct stat *status);

@@ -50,6 +50,12 @@ void db_close(Db *db) {
     sqlite3_close(handle);
 }
 
+sqlite3_file *db_file(sqlite3 *handle) {
+    sqlite3_file *file = NULL;
+    sqlite3_file_control(handle, "main", SQLITE_FCNTL_FILE_POINTER, &file);
+    return file;
+}
+
 void db_rest(Db *db) {
     for (int32_t i = 0; i < db->kept.count; i++)
         if (sqlite3_stmt_busy(db->kept.items[i].query)) sqlite3_reset(db->kept.items[i].query);

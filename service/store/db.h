@@ -32,6 +32,9 @@ bool db_open(Db *db, const char *path, int flags, Error *error);
 void db_close(Db *db);
 void db_forget(Db *db);
 
+/* The database's file, as SQLite has it open. To open and close it in any other way would drop SQLite's locks. */
+sqlite3_file *db_file(sqlite3 *handle);
+
 /* Copies the fault out, if there is one. */
 bool db_ok(const Db *db, Error *error);
 

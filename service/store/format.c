@@ -20,11 +20,16 @@ bool format_read(Db *db, int32_t *version, Error *error) {
     return true;
 }
 
+const char *format_migration(int32_t version) {
+    char name[48];
+    snprintf(name, sizeof name, "schema/migrations/%03d.sql", version);
+    return asset_find(name)->bytes;
+}
+
 void format_migrate(Db *db, int32_t from, int32_t to) {
     char text[96];
     for (int32_t version = from + 1; version <= to; version++) {
-        snprintf(text, sizeof text, "schema/migrations/%03d.sql", version);
-        db_script(db, asset_find(text)->bytes);
+        db_script(db, format_migration(version));
         snprintf(text, sizeof text, "PRAGMA application_id = %d; PRAGMA user_version = %d", FORMAT_APPLICATION_ID,
                  version);
         db_script(db, text);

@@ -10,5 +10,8 @@ enum { FORMAT_VERSION = 2, FORMAT_APPLICATION_ID = 0x44425246 };
  * database, and a format that is newer than this release's. */
 bool format_read(Db *db, int32_t *version, Error *error);
 
+/* The SQL that makes this format from the one before. */
+const char *format_migration(int32_t version);
+
 /* Runs the migrations after `from`, up to `to`, in the caller's transaction. */
 void format_migrate(Db *db, int32_t from, int32_t to);

@@ -4,6 +4,8 @@
 #include "base/turnstile.h"
 #include "store/format.h"
 #include "store/lockout.h"
+#include "store/read_pool.h"
+#include "store/reader.h"
 #include "store/wal.h"
 
 #include <errno.h>
@@ -15,11 +17,10 @@
 /* Bytes of the lock file. A hidden match's is BYTE_MATCHES plus its id. */
 enum { BYTE_WRITE, BYTE_SERVE, BYTE_MATCHES };
 
-enum { MOST_SPARE_READERS = 8 };
-
 struct Store {
     char *path;
-    int lock_file;
+    int lock_file;      /* -1 if it is only read */
+    int64_t written_ns; /* when the file was last written, as of its opening */
     bool sync_full, is_syncing;
 
     Turnstile turnstile;
@@ -27,8 +28,9 @@ struct Store {
     int wal_pages;
     Lockout lockout;
 
-    pthread_mutex_t mutex; /* of these two */
-    VEC(Db *) spare_readers;
+    ReadPool readers;
+
+    pthread_mutex_t mutex; /* of the leftovers */
     VEC(int64_t) leftovers;
 };
 
@@ -97,14 +99,10 @@ static void roll_back(Db *db) {
 }
 
 /* A commit that failed at its sync lies whole in the WAL, where recovery from a crash would find it
- * and make true what was refused. So the WAL is emptied, which also frees room on a full disk; or
  * else a commit that changes nothing is written over the failed one's first frame. */
 static void erase_failed_commit(Store *store) {
     Db *db = &store->writer;
-    sqlite3_busy_timeout(db->handle, 0);
-    int result = sqlite3_wal_checkpoint_v2(db->handle, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
-    sqlite3_busy_timeout(db->handle, BUSY_TIMEOUT_MS);
-    if (result == SQLITE_OK) return;
+    if (wal_empty(db->handle) == SQLITE_OK) return;
     char sql[64];
     begin(store, false);
     snprintf(sql, sizeof sql, "PRAGMA user_version = %d; COMMIT", (int)db_int(db, "PRAGMA user_version", ""));
@@ -123,38 +121,20 @@ bool store_end(Store *store, bool ok, Error *error) {
     return ok;
 }
 
-static void free_reader(Db *db) {
-    db_close(db);
-    free(db);
+static bool store_script(Store *store, const char *sql, Error *error) {
+    Db *db = take_writer(store);
+    db_script(db, sql);
+    bool ok = db_ok(db, error);
+    yield_writer(store);
+    return ok;
 }
 
-/* Opened for writing, though it never writes, so that the last to close can remove the WAL. */
 Db *store_read(Store *store, Error *error) {
-    pthread_mutex_lock(&store->mutex);
-    Db *db = store->spare_readers.count ? store->spare_readers.items[--store->spare_readers.count] : NULL;
-    pthread_mutex_unlock(&store->mutex);
-    if (!db) {
-        db = memory_alloc(1, sizeof *db);
-        if (!db_open(db, store->path, SQLITE_OPEN_READWRITE, error)) {
-            free(db);
-            return NULL;
-        }
-        db_script(db, "PRAGMA query_only = 1");
-    }
-    db_run(db, "BEGIN", "");
-    return db;
+    return read_pool_take(&store->readers, error);
 }
 
 bool store_release(Store *store, Db *db, bool ok, Error *error) {
-    bool is_sound = db_ok(db, error);
-    db_rest(db);
-    db_run(db, "ROLLBACK", "");
-    pthread_mutex_lock(&store->mutex);
-    bool is_kept = is_sound && !db->error.code && store->spare_readers.count < MOST_SPARE_READERS;
-    if (is_kept) VEC_PUSH(&store->spare_readers, db);
-    pthread_mutex_unlock(&store->mutex);
-    if (!is_kept) free_reader(db);
-    return ok && is_sound;
+    return read_pool_return(&store->readers, db, error) && ok;
 }
 
 static bool open_lock_file(Store *store, StoreUse use, Error *error) {
@@ -169,30 +149,48 @@ static bool open_lock_file(Store *store, StoreUse use, Error *error) {
 
 /* Another process may have migrated the file since its format was first read. */
 static bool prepare_writer(Store *store, int32_t version, Error *error) {
-    Db *db = take_writer(store);
+    if (!db_open(&store->writer, store->path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, error)) return false;
     /* Small pages, since a commit of one tick changes a little of several and logs each whole. */
-    db_script(db, "PRAGMA page_size = 2048; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
-                  "PRAGMA secure_delete = OFF; PRAGMA journal_size_limit = 33554432; PRAGMA cache_size = -16000");
-    wal_tend(db->handle, &store->wal_pages);
-    bool ok = db_ok(db, error);
-    yield_writer(store);
+    bool ok = (version || store_script(store, "PRAGMA page_size = 2048", error)) &&
+              store_script(store,
+                           "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = OFF;"
+                           "PRAGMA journal_size_limit = 33554432; PRAGMA cache_size = -16000; PRAGMA user_version",
+                           error);
+    wal_tend(store->writer.handle, &store->wal_pages);
     if (!ok || version == FORMAT_VERSION) return ok;
     ok = format_read(store_begin(store, true), &version, error);
-    if (ok) format_migrate(db, version, FORMAT_VERSION);
+    if (ok) format_migrate(&store->writer, version, FORMAT_VERSION);
     return store_end(store, ok, error);
+}
+
+/* A file is read before anything is made beside it, since it may be another program's. */
+static bool look_at_file(Store *store, const char *path, StoreUse use, int32_t *version, Error *error) {
+    Db db;
+    if (use < STORE_CREATE && access(path, F_OK) != 0)
+        return errno != ENOENT
+                   ? file_error(error, "open the database")
+                   : error_set(error, ERROR_NOT_FOUND,
+                               "there is no such database; record a match with `debrief run`, or give --db");
+    if (!db_open(&db, path, use == STORE_READ ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE,
+                 error))
+        return false;
+    store->path = memory_copy_text(sqlite3_db_filename(db.handle, "main"));
+    store->written_ns = wal_written_ns(store->path);
+    bool ok = (*store->path || error_set(error, ERROR_INVALID, "the database must be a file")) &&
+              (use == STORE_READ || reader_could_write(db.handle) ||
+               error_set(error, ERROR_SYSTEM, "you may read the database, but not write to it or to its folder"));
+    /* A journal is of a first write that was cut short, and only a writer can undo that. */
+    if (use == STORE_READ || !file_stat_beside(store->path, "-journal", &(struct stat){0})) reader_adopt(db.handle);
+    ok = ok && format_read(&db, version, error);
+    db_close(&db);
+    return ok;
 }
 
 static bool open_file(Store *store, const char *path, StoreUse use, Error *error) {
     int32_t version = 0;
-    if (use < STORE_CREATE && access(path, F_OK) != 0)
-        return error_set(error, ERROR_NOT_FOUND,
-                         "there is no such database; record a match with `debrief run`, or give --db");
-    if (!db_open(&store->writer, path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, error)) return false;
-    store->path = memory_copy_text(sqlite3_db_filename(store->writer.handle, "main"));
-    if (!*store->path) return error_set(error, ERROR_INVALID, "the database must be a file");
-    if (!format_read(&store->writer, &version, error)) return false;
-    if (use == STORE_READ && !version) return error_set(error, ERROR_BAD_FILE, "the file is empty");
-    if (use == STORE_READ && version == FORMAT_VERSION) return true;
+    if (!look_at_file(store, path, use, &version, error)) return false;
+    store->readers = (ReadPool){PTHREAD_MUTEX_INITIALIZER, store->path, .has_writer = use != STORE_READ};
+    if (use == STORE_READ) return version || error_set(error, ERROR_BAD_FILE, "the file is empty");
     return open_lock_file(store, use, error) && prepare_writer(store, version, error);
 }
 
@@ -207,10 +205,10 @@ Store *store_open(const char *path, StoreUse use, bool sync_full, Error *error) 
 
 void store_close(Store *store) {
     if (!store) return;
-    for (int32_t i = 0; i < store->spare_readers.count; i++) free_reader(store->spare_readers.items[i]);
+    read_pool_close(&store->readers);
     db_close(&store->writer);
     if (store->lock_file >= 0) close(store->lock_file);
-    free(store->spare_readers.items);
+    if (store->lock_file < 0 && store->path) wal_finish(store->path, store->written_ns);
     free(store->leftovers.items);
     free(store->path);
     free(store);

@@ -10,14 +10,14 @@
 typedef struct Store Store;
 
 typedef enum StoreUse {
-    STORE_READ,   /* the file must exist, and is not written */
+    STORE_READ,   /* the file must exist; nothing is written, to it or beside it */
     STORE_CHANGE, /* the file must exist */
     STORE_CREATE, /* the file is made if need be */
     STORE_SERVE,  /* the same, and refused while another process serves it */
 } StoreUse;
 
-/* Brings an older format up to date. With `sync_full` off, a durable commit survives a crash but
- * perhaps not a power cut. */
+/* Brings an older format up to date, or for reading makes it look so. With `sync_full` off, a durable commit survives a
+ * crash but perhaps not a power cut. */
 Store *store_open(const char *path, StoreUse use, bool sync_full, Error *error);
 void store_close(Store *store);
 

@@ -40,6 +40,7 @@ TEST(a_database_of_format_1_opens_whole) {
     copy_in("database.db");
     assert_rows("database.db", "database.sums");
     Server *server = server_start("database.db");
+    assert_rows("database.db", "database.sums");
     ck_assert_str_eq(text_at(api_get(server, "/bots/keen"), "about"), "A stored bot.");
     ck_assert_int_eq(int_at(api_get(server, "/matches/2/inputs?pending=true"), "inputs/0/tick"), 400);
     for (int match = 1; match <= 3; match++) assert_usable(server, match);

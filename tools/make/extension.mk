@@ -3,7 +3,7 @@
 PIC = $(BUILD)/pic
 PIC_FLAGS = -USQLITE_CORE -fPIC -fvisibility=hidden -ffunction-sections -fdata-sections
 EXTENSION_SOURCES = $(addprefix service/,sql/extension.c sql/vtable.c sql/scan.c sql/rows.c replay/state_facts.c \
-        replay/memories.c store/db.c store/format.c store/tape.c store/chunk_decode.c \
+        replay/memories.c store/db.c store/format.c store/reader.c store/tape.c store/chunk_decode.c \
         base/text.c base/writer.c) \
     $(addprefix sim/,base/error.c base/memory.c base/names.c world/state.c world/state_check.c world/state_watch.c \
         world/table.c)
