@@ -5,20 +5,11 @@
 #include "transfer/import.h"
 #include "transfer/import_check.h"
 
-#include <fcntl.h>
-#include <stdlib.h>
-#include <unistd.h>
-
-/* The file has no name by the time that it is sent, so it goes when the reply ends. */
 bool api_get_export(Call *call) {
-    Text path = {0};
-    text_format(&path, "%s-export-XXXXXX", store_path(call->service->store));
-    int file = call->response->file = mkostemp(path.bytes, O_CLOEXEC);
-    bool ok = file < 0 ? file_error(call->error, "make a temporary file beside the database")
-                       : export_match(call->db, call->match, path.bytes, call->error);
-    if (file >= 0) unlink(path.bytes);
-    text_free(&path);
-    if (!ok) return false;
+    Draft draft;
+    if (!draft_open(&draft, store_path(call->service->store), call->error)) return false;
+    call->response->file = draft.descriptor;
+    if (!export_match(call->db, call->match, draft.path, call->error)) return false;
     call->response->content_type = "application/vnd.sqlite3";
     response_header(call->response, "Content-Disposition", "attachment; filename=\"match-%lld.db\"",
                     (long long)call->match);

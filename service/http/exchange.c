@@ -26,7 +26,8 @@ struct Exchange {
     Request request;
     Response response;
     Error refusal; /* once it has a code, the handler does not run */
-    FILE *spool;
+    Draft draft;
+    FILE *spool; /* of the draft */
     int64_t start_us;
     uint64_t received, drained, sent;
     size_t stream_offset; /* how much of response.body, a stream's latest piece, has gone out */
@@ -78,17 +79,14 @@ Exchange *exchange_create(const HttpOptions *options, const atomic_bool *stoppin
 }
 
 static bool open_spool(Exchange *exchange) {
-    Text path = {0};
-    text_format(&path, "%s/debrief-upload-XXXXXX", exchange->options->spool_folder);
-    int descriptor = mkostemp(path.bytes, O_CLOEXEC);
-    if (descriptor < 0) {
-        file_error(&exchange->refusal, "make a temporary file for the body");
-        if (exchange->refusal.code == ERROR_NOT_FOUND) exchange->refusal.code = ERROR_SYSTEM;
-        text_free(&path);
-        return false;
-    }
-    exchange->request.spool_path = path.bytes;
-    exchange->spool = fdopen(descriptor, "wb");
+    Text beside = {0};
+    text_format(&beside, "%s/debrief-upload", exchange->options->spool_folder);
+    bool opens = draft_open(&exchange->draft, beside.bytes, &exchange->refusal);
+    text_free(&beside);
+    if (exchange->refusal.code == ERROR_NOT_FOUND) exchange->refusal.code = ERROR_SYSTEM;
+    if (!opens) return false;
+    exchange->request.spool_path = exchange->draft.path;
+    exchange->spool = fdopen(exchange->draft.descriptor, "wb");
     if (!exchange->spool) abort();
     return true;
 }
@@ -175,15 +173,14 @@ static struct MHD_Response *wrap_content(Exchange *exchange) {
     return MHD_create_response_from_buffer(exchange->sent, (void *)bytes, MHD_RESPMEM_PERSISTENT);
 }
 
-static void close_spool(Exchange *exchange) {
-    if (exchange->spool && fclose(exchange->spool) != 0 && !exchange->refusal.code)
+static void flush_spool(Exchange *exchange) {
+    if (exchange->spool && fflush(exchange->spool) != 0 && !exchange->refusal.code)
         file_error(&exchange->refusal, "write the body to a temporary file");
-    exchange->spool = NULL;
 }
 
 bool exchange_answer(Exchange *exchange) {
     Response *response = &exchange->response;
-    close_spool(exchange);
+    flush_spool(exchange);
     if (!exchange->refusal.code) exchange->options->handle(exchange->options->context, &exchange->request, response);
     if (response->stream.read) peer_take_stream(exchange->request.peer, &exchange->refusal);
     if (exchange->refusal.code) http_problem(response, &exchange->refusal);
@@ -211,11 +208,9 @@ void exchange_end(Exchange *exchange) {
                  is_head(exchange) ? 0 : exchange->sent, (double)duration_us / 1000);
     if (options->ended) options->ended(options->context, request, status, duration_us);
 
-    close_spool(exchange);
-    if (request->spool_path) unlink(request->spool_path);
+    if (exchange->spool) fclose(exchange->spool);
     response_free(&exchange->response);
     if (request->release_data) request->release_data(request->data);
-    free(request->spool_path);
     free(request->query.items);
     free(request->host);
     drop_body(request);

@@ -24,8 +24,8 @@ typedef struct Request {
     void (*release_data)(void *data);
 
     /* The handler gets one of these. */
-    Text body;        /* its bytes are never NULL */
-    char *spool_path; /* removed when the request ends */
+    Text body;              /* its bytes are never NULL */
+    const char *spool_path; /* of a Draft, which goes when the request ends */
 
     struct MHD_Connection *connection;
     Peer *peer;

@@ -3,6 +3,8 @@
 #include "base/file.h"
 #include "store/format.h"
 #include "store/journal.h"
+#include "store/nameless.h"
+#include "store/reader.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -39,22 +41,18 @@ static void allow_programs(const Db *db, int allowed) {
     sqlite3_db_config(db->handle, SQLITE_DBCONFIG_ENABLE_TRIGGER, allowed, NULL);
 }
 
-static bool open_guarded(ImportFile *file, Db *db, const char *name, int flags, Error *error) {
-    if (!db_open(db, name, flags, error)) return false;
+static void guard(ImportFile *file, Db *db) {
     allow_programs(db, false);
     sqlite3_db_config(db->handle, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
     sqlite3_drop_modules(db->handle, (const char *[]){"json_each", NULL});
     sqlite3_progress_handler(db->handle, OPERATIONS_BETWEEN_CLOCKS, must_stop, file);
-    db_script(db, "PRAGMA cell_size_check = ON; PRAGMA mmap_size = 0");
-    return true;
+    db_script(db, "PRAGMA cell_size_check = ON; PRAGMA mmap_size = 0; PRAGMA cache_size = -16000");
 }
 
-/* SQLite would read zeros for the rest of a last page that is cut. The header is read through
- * SQLite's own descriptor, since closing another would drop this process's locks on the file. */
+/* SQLite would read zeros for the rest of a last page that is cut. */
 static bool is_whole(const Db *db, int64_t size, Error *error) {
-    sqlite3_file *file = NULL;
+    sqlite3_file *file = db_file(db->handle);
     uint8_t header[HEADER_BYTES];
-    sqlite3_file_control(db->handle, "main", SQLITE_FCNTL_FILE_POINTER, &file);
     if (file->pMethods->xRead(file, header, sizeof header, 0) != SQLITE_OK ||
         memcmp(header, "SQLite format 3", 16) != 0)
         return error_set(error, ERROR_BAD_FILE, size ? "the file is not a database" : "the file is empty");
@@ -65,32 +63,27 @@ static bool is_whole(const Db *db, int64_t size, Error *error) {
                      (long long)(pages * page_size));
 }
 
-/* With no -wal file to read, it is opened as immutable, which leaves no such file behind. */
 static bool open_original(ImportFile *file, Db *db, const char *path, Error *error) {
-    struct stat status, of_wal;
-    char *real = stat(path, &status) == 0 ? realpath(path, NULL) : NULL;
-    if (!real) return file_error(error, "open the file");
-    Text name = {0};
-    text_format(&name, "%s-wal", real);
-    bool has_wal = stat(name.bytes, &of_wal) == 0;
-    text_truncate(&name, 0);
-    text_add_string(&name, "file:");
-    for (const char *at = real; *at; at++) text_format(&name, "%%%02x", (unsigned char)*at);
-    text_format(&name, "?immutable=%d", !has_wal);
+    struct stat status;
+    char *name = stat(path, &status) != 0 ? NULL : status.st_nlink ? realpath(path, NULL) : nameless_uri(path);
+    if (!name) return file_error(error, "open the file");
     bool ok = (S_ISREG(status.st_mode) || error_set(error, ERROR_BAD_FILE, "it is not a regular file")) &&
               (status.st_size <= IMPORT_MOST_BYTES || file_too_large(error, "file", IMPORT_MOST_BYTES)) &&
-              open_guarded(file, db, name.bytes, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, error) &&
-              (has_wal || is_whole(db, status.st_size, error));
-    text_free(&name);
-    free(real);
-    return ok;
+              db_open(db, name, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, error) &&
+              (file_stat_beside(name, "-wal", &(struct stat){0}) || is_whole(db, status.st_size, error));
+    free(name);
+    if (!ok) return false;
+    reader_adopt(db->handle);
+    guard(file, db);
+    return true;
 }
 
 static bool copy_pages(ImportFile *file, Db *original, Error *error) {
     int64_t size = db_int(original, "PRAGMA page_count", "") * db_int(original, "PRAGMA page_size", "");
     if (size > IMPORT_MOST_BYTES) return file_too_large(error, "file", IMPORT_MOST_BYTES);
     file->deadline_us += file->allowance_us * size / MIB;
-    if (!db_ok(original, error) || !open_guarded(file, &file->db, "", SQLITE_OPEN_READWRITE, error)) return false;
+    if (!db_ok(original, error) || !db_open(&file->db, "", SQLITE_OPEN_READWRITE, error)) return false;
+    guard(file, &file->db);
     sqlite3_backup *backup = sqlite3_backup_init(file->db.handle, "main", original->handle, "main");
     int result = backup ? SQLITE_OK : sqlite3_errcode(file->db.handle);
     while (result == SQLITE_OK && !must_stop(file)) result = sqlite3_backup_step(backup, PAGES_BETWEEN_CLOCKS);

@@ -1,6 +1,9 @@
+#include "base/file.h"
 #include "store/bulk.h"
+#include "store/reader.h"
 #include "support/query.h"
 #include "support/server.h"
+#include "transfer/export.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -235,4 +238,45 @@ TEST(an_export_replaces_only_an_export_unless_it_is_forced) {
     cli_ok("export", "1", "-o", "notes.txt", "--force");
     cli_ok("export", "1", "-o", "notes.txt", "--db", "other.db");
     ck_assert_int_eq(query_int("notes.txt", "SELECT tick FROM matches"), 9);
+}
+
+static bool export_unless_killed(rlim_t most_bytes) {
+    pid_t child = fork();
+    if (!child) {
+        Db db;
+        Draft draft;
+        Error error;
+        const char *path = scratch_path("out/a.db");
+        setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+        setrlimit(RLIMIT_FSIZE, &(struct rlimit){most_bytes, most_bytes});
+        signal(SIGXFSZ, SIG_DFL);
+        _exit(!(reader_open(&db, scratch_path("debrief.db"), &error) && draft_open(&draft, path, &error) &&
+                export_match(&db, 1, draft.path, &error) && draft_publish(&draft, path, &error)));
+    }
+    int status;
+    waitpid(child, &status, 0);
+    ck_assert(WIFSIGNALED(status) || !WEXITSTATUS(status));
+    return !WIFSIGNALED(status);
+}
+
+/* A limit on the size of files kills it in mid-write. */
+TEST(an_export_that_is_killed_leaves_no_file) {
+    cli_ok("run", "--ticks", "900");
+    expect_exit(shell("mkdir out && echo old > out/a.db"), 0);
+    rlim_t most_bytes = 0;
+    while (!export_unless_killed(most_bytes += 1 << 16))
+        ck_assert_str_eq(shell("ls -A out; cat out/a.db").out, "a.db\nold\n");
+    ck_assert_uint_gt(most_bytes, 100000);
+    ck_assert_str_eq(shell("ls -A out").out, "a.db\n");
+    cli_ok("verify", "1", "--db", "out/a.db");
+}
+
+TEST(a_whole_database_is_exported_while_it_is_served) {
+    Server *server = server_start("a.db", "--sync", "normal");
+    stage(server);
+    expect(api(server, "PUT /maps/mine", "{'width': 8, 'height': 8}"), 201);
+    cli_ok("export", "--all", "-o", "all.db", "--db", "a.db");
+    expect_exit(shell("for f in a all; do sqlite3 -readonly $f.db .dump | sort > $f.sql; done; cmp a.sql all.sql"), 0);
+    ck_assert_str_eq(query_rows("all.db", "PRAGMA journal_mode"), "delete");
+    assert_contains(expect_exit(cli("export", "1", "--all", "-o", "b.db"), 2).err, "either MATCH or --all");
 }

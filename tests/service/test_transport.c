@@ -156,17 +156,19 @@ TEST(a_body_past_its_limit_gets_413_however_it_is_sent) {
     expect(call(client, .route = "POST /", .headers = "Content-Length: 9000000000\r\n"), 413);
 }
 
-TEST(a_spooled_body_is_whole_and_is_removed_even_if_the_client_leaves) {
+TEST(a_spooled_body_is_whole_and_has_no_name_and_goes_even_if_the_client_leaves) {
     Client *client = start_quietly();
     const char *bytes = filler(BIG_BYTES);
     Reply *reply = call(client, .route = "POST /spool", .body = bytes);
     ck_assert(reply->size == BIG_BYTES && memcmp(reply->body, bytes, BIG_BYTES) == 0);
 
     expect(call(client, .route = "POST /spool", .headers = "Expect: 100-continue\r\nContent-Length: 9\r\n"), 100);
-    ck_assert_str_eq(shell("ls spool | wc -l").out, "1\n");
+    const char *count_open = test_format("ls -l /proc/%d/fd | grep -c /spool/", getpid());
+    ck_assert_str_ne(shell("%s", count_open).out, "0\n");
+    ck_assert_str_eq(shell("ls -A spool").out, "");
     client_close(client);
     stop(NULL);
-    ck_assert_int_eq(rmdir(scratch_path("spool")), 0);
+    ck_assert_str_eq(shell("%s", count_open).out, "0\n");
 }
 
 TEST(a_stream_is_closed_when_its_client_leaves) {
