@@ -22,7 +22,7 @@ void health_count_request(const Route *route, int status, int64_t duration_us) {
 bool api_get_health(Call *call) {
     db_int(call->db, "SELECT max(match_id) FROM match_row", "");
     writer_object(call->writer, NULL);
-    writer_string(call->writer, "status", "ok");
+    writer_string(call->writer, "status", store_is_full(call->service->store) ? "disk_full" : "ok");
     writer_string(call->writer, "version", DEBRIEF_VERSION);
     writer_end(call->writer);
     return db_ok(call->db, call->error);
@@ -80,6 +80,7 @@ bool api_get_metrics(Call *call) {
     add_metric(out, "late_ticks_total", counts->late_ticks, "Realtime ticks run more than one tick after their time.");
     add_metric(out, "due_ticks_total", counts->due_ticks, "Realtime ticks whose time has come, run or not.");
     add_metric(out, "inputs_total", counts->inputs, "Commands accepted.");
+    add_metric(out, "disk_full", store_is_full(service->store), "1 while there is no room to record more.");
     add_metric(out, "connections", http ? http_connections(http) : 1, "Open connections.");
     add_metric(out, "streams", http ? http_streams(http) : 0, "Open event streams.");
     add_requests(out);

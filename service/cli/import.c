@@ -4,19 +4,9 @@
 #include "cli/stop.h"
 #include "transfer/import_check.h"
 
-enum { MOST_IDS_PRINTED = 10 };
-
-static void print_ids(const char *title, const cJSON *matches) {
-    int count = cJSON_GetArraySize(matches), printed = 0;
-    printf("%s %d %s", title, count, count == 1 ? "match" : "matches");
-    for (const cJSON *match = matches->child; match && printed < MOST_IDS_PRINTED; match = match->next)
-        printf("%s %d", printed++ ? "," : ":", json_get(match, "id")->valueint);
-    puts(printed < count ? ", ..." : "");
-}
-
 static void print(const cJSON *reply) {
-    print_ids("imported", json_get(reply, "matches"));
-    if (json_get(reply, "already_there")->child) print_ids("already had", json_get(reply, "already_there"));
+    cli_print_ids("imported", json_get(reply, "matches"));
+    if (json_get(reply, "already_there")->child) cli_print_ids("already had", json_get(reply, "already_there"));
 }
 
 /* The database is opened, and perhaps made, only once a file has passed. */

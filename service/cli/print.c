@@ -99,3 +99,12 @@ void cli_print_match(const cJSON *match) {
     text_free(&line);
     text_free(&scratch);
 }
+
+void cli_print_ids(const char *title, const cJSON *matches) {
+    enum { MOST_IDS_PRINTED = 10 };
+    int count = cJSON_GetArraySize(matches), printed = 0;
+    printf("%s %d %s", title, count, count == 1 ? "match" : "matches");
+    for (const cJSON *match = matches->child; match && printed < MOST_IDS_PRINTED; match = match->next)
+        printf("%s %d", printed++ ? "," : ":", json_get(match, "id")->valueint);
+    puts(printed < count ? ", ..." : "");
+}

@@ -17,3 +17,5 @@ void cli_print_table(const cJSON *list, const char *keys);
 void cli_print_divergence(const cJSON *divergence, const char *a, const char *b);
 /* In one line. */
 void cli_print_match(const cJSON *match);
+/* A line such as "imported 2 matches: 4, 5". */
+void cli_print_ids(const char *title, const cJSON *matches);

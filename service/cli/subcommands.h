@@ -23,6 +23,8 @@
     X(rerun) \
     X(export) \
     X(import) \
+    X(delete) \
+    X(compact) \
     X(check) \
     X(show) \
     X(help)

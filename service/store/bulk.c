@@ -101,36 +101,55 @@ bool bulk_publish(Store *store, int64_t match, Error *error) {
     return true;
 }
 
-/* Deletes the rows with the lowest keys. False once there are none. */
-static bool delete_some(Db *db, const MatchTable *table, int64_t match) {
+/* Deletes about `most` rows, those with the lowest keys, and gives how many. */
+static int64_t delete_some(Db *db, const MatchTable *table, int64_t match, int64_t most) {
     Text sql = {0};
     text_format(&sql,
                 "DELETE FROM %1$s WHERE match_id = ?1 AND %2$s <= (SELECT max(%2$s) FROM"
-                " (SELECT %2$s FROM %1$s WHERE match_id = ?1 ORDER BY %2$s LIMIT 500))",
+                " (SELECT %2$s FROM %1$s WHERE match_id = ?1 ORDER BY %2$s LIMIT ?2))",
                 table->name, table->key);
-    bool any = db_run(db, sql.bytes, "l", match) > 0;
+    int64_t count = db_run(db, sql.bytes, "ll", match, MIN_OF(most, ROWS_IN_A_DELETE));
     text_free(&sql);
-    return any;
+    return count;
+}
+
+static void release_documents(Db *db, int64_t match) {
+    db_run(db,
+           "DELETE FROM document_row WHERE hash IN (SELECT hash FROM match_document_row WHERE match_id = ?1)"
+           " AND NOT EXISTS (SELECT 1 FROM match_document_row WHERE hash = document_row.hash AND match_id != ?1)",
+           "l", match);
+    db_run(db, "DELETE FROM match_document_row WHERE match_id = ?", "l", match);
+}
+
+/* One transaction's share, from `table` on. Gives the table to go on with. */
+static const MatchTable *remove_some(Db *db, const MatchTable *table, int64_t match, int64_t most) {
+    release_documents(db, match);
+    for (int64_t deadline = clock_now_us() + TRANSACTION_US; table->name && most > 0 && clock_now_us() < deadline;) {
+        int64_t count = delete_some(db, table, match, most);
+        most -= count;
+        table += !count;
+    }
+    if (!table->name) db_run(db, "DELETE FROM match_row WHERE match_id = ?", "l", match);
+    return table;
 }
 
 /* Leaves a match that is not hidden as it is. */
 static bool remove_hidden(Store *store, int64_t match) {
     Error left_to_tidy;
-    bool ok = true;
-    for (const MatchTable *table = match_tables; ok && table->name;) {
-        Db *db = store_begin(store, false);
+    int32_t most = MOST_ROWS_REMOVED;
+    for (const MatchTable *table = match_tables; table->name;) {
+        Db *db = store_begin_removal(store, false);
         if (!db_int(db, "SELECT hidden FROM match_row WHERE match_id = ?", "l", match) && !db->error.code)
             return store_end(store, true, &left_to_tidy);
-        for (int64_t deadline = clock_now_us() + TRANSACTION_US; table->name && clock_now_us() < deadline;)
-            table += !delete_some(db, table, match);
-        if (!table->name) {
-            db_run(db, "DELETE FROM match_row WHERE match_id = ?", "l", match);
-            db_run(db, "DELETE FROM document_row WHERE hash NOT IN (SELECT hash FROM match_document_row)", "");
+        const MatchTable *next = remove_some(db, table, match, most);
+        if (store_end(store, true, &left_to_tidy)) {
+            table = next;
+        } else if (!store_retry_removal(store, &most, &left_to_tidy)) {
+            store_put_leftover(store, match);
+            return false;
         }
-        ok = store_end(store, true, &left_to_tidy);
     }
-    if (!ok) store_put_leftover(store, match);
-    return ok;
+    return true;
 }
 
 void bulk_tidy(Store *store) {
@@ -139,7 +158,8 @@ void bulk_tidy(Store *store) {
 
 bool bulk_delete(Store *store, int64_t match, Error *error) {
     if (!store_claim(store, match)) return match_not_found(match, error);
-    bool found = db_run(store_begin(store, true), "UPDATE match_row SET hidden = 1 WHERE match_id = ?", "l", match);
+    bool found = db_run(store_begin_removal(store, true), "UPDATE match_row SET hidden = ? WHERE match_id = ?", "il",
+                        HIDDEN_FOR_GOOD, match);
     bool ok = store_end(store, true, error) && (found || match_not_found(match, error));
     remove_hidden(store, match);
     store_unclaim(store, match);

@@ -1,6 +1,8 @@
 #include "store/committer.h"
 
 #include "base/clock.h"
+#include "store/match_tables.h"
+#include "store/tape.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -11,6 +13,7 @@ typedef struct PendingBatch {
     Lane *lane;
     Batch *batch;
     struct PendingBatch *next;
+    bool is_written;
 } PendingBatch;
 
 struct Committer {
@@ -40,13 +43,19 @@ static PendingBatch *take_pending(Committer *committer) {
     return taken;
 }
 
-static bool write_pending(Store *store, const PendingBatch *taken, Error *error) {
+/* Another process may delete a match that this one is playing. */
+static bool is_deleted(Db *db, int64_t match) {
+    return !db_int(db, "SELECT hidden != ? FROM match_row WHERE match_id = ?", "il", HIDDEN_FOR_GOOD, match);
+}
+
+static bool write_pending(Store *store, PendingBatch *taken, Error *error) {
     bool durable = false;
     for (const PendingBatch *pending = taken; pending; pending = pending->next)
         if (pending->batch) durable |= pending->batch->cells[ROW_INPUT].count > 0;
     Db *db = store_begin(store, durable);
-    for (const PendingBatch *pending = taken; pending; pending = pending->next)
-        if (pending->batch) batch_write(pending->batch, db);
+    for (PendingBatch *pending = taken; pending; pending = pending->next)
+        if ((pending->is_written = pending->batch && !is_deleted(db, pending->batch->match)))
+            batch_write(pending->batch, db);
     return store_end(store, true, error);
 }
 
@@ -61,9 +70,14 @@ static void commit_some(Committer *committer) {
     for (PendingBatch *pending = taken, *next; pending; pending = next) {
         Lane *lane = pending->lane;
         next = pending->next;
-        if (pending->batch && ok) lane->tick = pending->batch->tick;
-        if (pending->batch && !ok) lane->error = error;
-        lane->committed += pending->batch && ok;
+        if (ok && pending->is_written) {
+            lane->tick = pending->batch->tick;
+            lane->committed++;
+        } else if (ok && pending->batch) {
+            match_not_found(pending->batch->match, &lane->error);
+        } else if (pending->batch) {
+            lane->error = error;
+        }
         lane->finished++;
         batch_free(pending->batch);
         free(pending);

@@ -253,7 +253,7 @@ bool library_put(Store *store, DocumentKind kind, const char *name, cJSON *docum
 }
 
 bool library_delete(Store *store, DocumentKind kind, const char *name, Error *error) {
-    bool found = db_run(store_begin(store, true), "DELETE FROM library_row WHERE kind = ? AND name = ?", "ss",
+    bool found = db_run(store_begin_removal(store, true), "DELETE FROM library_row WHERE kind = ? AND name = ?", "ss",
                         document_titles[kind], name);
     if (!store_end(store, true, error)) return false;
     if (!found && shipped_text(kind, name)) return refuse_shipped(kind, name, error);

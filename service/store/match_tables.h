@@ -1,6 +1,9 @@
 /* The tables that hold a match's rows: what is exported, imported, forked, verified and deleted with it. */
 #pragma once
 
+/* What match_row.hidden holds once a match is deleted, and until its rows are gone. */
+enum { HIDDEN_FOR_GOOD = -1 };
+
 typedef struct MatchTable {
     const char *name;
     const char *key;   /* what orders its rows within a match */

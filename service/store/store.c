@@ -1,11 +1,13 @@
 #include "store/store.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/turnstile.h"
 #include "store/format.h"
 #include "store/lockout.h"
 #include "store/read_pool.h"
 #include "store/reader.h"
+#include "store/room.h"
 #include "store/wal.h"
 
 #include <errno.h>
@@ -17,6 +19,8 @@
 /* Bytes of the lock file. A hidden match's is BYTE_MATCHES plus its id. */
 enum { BYTE_WRITE, BYTE_SERVE, BYTE_MATCHES };
 
+enum { READER_POLL_US = 2000 };
+
 struct Store {
     char *path;
     int lock_file;      /* -1 if it is only read */
@@ -27,6 +31,8 @@ struct Store {
     Db writer;
     int wal_pages;
     Lockout lockout;
+    Room room;
+    bool is_removing;
 
     ReadPool readers;
 
@@ -89,7 +95,15 @@ const Lockout *store_lockout(const Store *store) {
 
 Db *store_begin(Store *store, bool durable) {
     Db *db = take_writer(store);
+    room_begin(&store->room);
     begin(store, durable && store->sync_full);
+    store->is_removing = false;
+    return db;
+}
+
+Db *store_begin_removal(Store *store, bool durable) {
+    Db *db = store_begin(store, durable);
+    store->is_removing = true;
     return db;
 }
 
@@ -99,6 +113,7 @@ static void roll_back(Db *db) {
 }
 
 /* A commit that failed at its sync lies whole in the WAL, where recovery from a crash would find it
+ * and make true what was refused. So the WAL is emptied, which also frees room on a full disk; or
  * else a commit that changes nothing is written over the failed one's first frame. */
 static void erase_failed_commit(Store *store) {
     Db *db = &store->writer;
@@ -112,21 +127,55 @@ static void erase_failed_commit(Store *store) {
 
 bool store_end(Store *store, bool ok, Error *error) {
     Db *db = &store->writer;
+    if (ok) room_make(&store->room, store->is_removing);
     bool commits = ok && !db->error.code;
     if (commits) db_run(db, "COMMIT", "");
+    if (db->error.code == ERROR_DISK_FULL) store->room.is_short = true;
     ok = db_ok(db, error) && ok;
     roll_back(db);
     if (commits && !ok) erase_failed_commit(store);
+    room_end(&store->room);
     yield_writer(store);
     return ok;
 }
 
-static bool store_script(Store *store, const char *sql, Error *error) {
+bool store_script(Store *store, const char *sql, Error *error) {
     Db *db = take_writer(store);
+    room_begin(&store->room);
     db_script(db, sql);
+    if (db->error.code == ERROR_DISK_FULL) store->room.is_short = true;
     bool ok = db_ok(db, error);
+    room_end(&store->room);
     yield_writer(store);
     return ok;
+}
+
+bool store_empty_wal(Store *store, Error *error) {
+    for (int64_t deadline = clock_now_us() + BUSY_TIMEOUT_MS * 1000L;; usleep(READER_POLL_US)) {
+        Db *db = take_writer(store);
+        int result = wal_empty(db->handle);
+        db_check(db, result);
+        bool ok = db_ok(db, error);
+        yield_writer(store);
+        if (result != SQLITE_BUSY) return ok;
+        if (clock_now_us() > deadline)
+            return error_set(error, ERROR_STORAGE, "a long read keeps the space in use; try again when it has ended");
+    }
+}
+
+bool store_retry_removal(Store *store, int32_t *most, const Error *error) {
+    Error lesser;
+    if (error->code != ERROR_DISK_FULL || *most == 1) return false;
+    *most = MAX_OF(*most / 8, 1);
+    return store_empty_wal(store, &lesser);
+}
+
+bool store_is_full(Store *store) {
+    if (!room_seems_short(&store->room)) return false;
+    take_writer(store);
+    bool is_full = room_is_used_up(&store->room);
+    yield_writer(store);
+    return is_full;
 }
 
 Db *store_read(Store *store, Error *error) {
@@ -142,6 +191,7 @@ static bool open_lock_file(Store *store, StoreUse use, Error *error) {
     text_format(&path, "%s-lock", store->path);
     store->lock_file = open(path.bytes, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     text_free(&path);
+    store->room = (Room){store->path, store->lock_file, &store->writer, .is_short = true /* until it is tried */};
     if (store->lock_file < 0) return file_error(error, "open the lock file beside the database");
     if (use != STORE_SERVE || lock_byte(store, F_OFD_SETLK, F_WRLCK, BYTE_SERVE)) return true;
     return error_set(error, ERROR_BUSY, "another process is serving this database; stop it, or give another --db");
@@ -151,7 +201,7 @@ static bool open_lock_file(Store *store, StoreUse use, Error *error) {
 static bool prepare_writer(Store *store, int32_t version, Error *error) {
     if (!db_open(&store->writer, store->path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, error)) return false;
     /* Small pages, since a commit of one tick changes a little of several and logs each whole. */
-    bool ok = (version || store_script(store, "PRAGMA page_size = 2048", error)) &&
+    bool ok = (version || store_script(store, "PRAGMA page_size = 2048; PRAGMA auto_vacuum = INCREMENTAL", error)) &&
               store_script(store,
                            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = OFF;"
                            "PRAGMA journal_size_limit = 33554432; PRAGMA cache_size = -16000; PRAGMA user_version",
@@ -203,10 +253,16 @@ Store *store_open(const char *path, StoreUse use, bool sync_full, Error *error) 
     return NULL;
 }
 
+/* The room that the WAL and its index took is free only now. */
+static void save_room(Store *store) {
+    if (lock_byte(store, F_OFD_SETLK, F_WRLCK, BYTE_WRITE)) room_save(&store->room);
+}
+
 void store_close(Store *store) {
     if (!store) return;
     read_pool_close(&store->readers);
     db_close(&store->writer);
+    if (store->lock_file >= 0) save_room(store);
     if (store->lock_file >= 0) close(store->lock_file);
     if (store->lock_file < 0 && store->path) wal_finish(store->path, store->written_ns);
     free(store->leftovers.items);

@@ -38,6 +38,21 @@ const Lockout *store_lockout(const Store *store);
 /* Commits if `ok` and there was no fault; else rolls back. What failed stays undone, also after a crash. */
 bool store_end(Store *store, bool ok, Error *error);
 
+/* The same as store_begin, for a transaction that frees space. It works on a full disk too, if it is small. */
+Db *store_begin_removal(Store *store, bool durable);
+
+/* After a removal has failed: whether to try it again, on no more than `most` rows or pages, which this lowers. */
+bool store_retry_removal(Store *store, int32_t *most, const Error *error);
+
+/* Runs statements that cannot be in a transaction. */
+bool store_script(Store *store, const char *sql, Error *error);
+
+/* Moves the WAL into the file, which then has its true size. It waits a while for readers. */
+bool store_empty_wal(Store *store, Error *error);
+
+/* Whether there is no room to record more, on the disk or in the file. */
+bool store_is_full(Store *store);
+
 /* Marks a hidden match as this process's, so that no other sweeps it. False if another has it. */
 bool store_claim(Store *store, int64_t match);
 void store_unclaim(Store *store, int64_t match);

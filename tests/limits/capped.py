@@ -7,8 +7,15 @@ import os
 import resource
 import signal
 import subprocess
+import sys
 
 MIB = 1 << 20
+DEBRIEF = os.path.abspath(sys.argv[1])
+CHECKS = []
+
+
+def check(seconds, mebibytes=1024):
+    return lambda function: CHECKS.append((function, seconds, mebibytes))
 
 
 class Server:

@@ -10,16 +10,11 @@ import subprocess
 import sys
 import tempfile
 
-from capped import MIB, Server, at_once, ground, spread
+import disks  # noqa: F401, for its checks
+from capped import CHECKS, DEBRIEF, MIB, Server, at_once, check, ground, spread
 
 UNITS = 50000
 VALUES = 1000000
-DEBRIEF = os.path.abspath(sys.argv[1])
-CHECKS = []
-
-
-def check(seconds, mebibytes=1024):
-    return lambda function: CHECKS.append((function, seconds, mebibytes))
 
 
 def wait(note):

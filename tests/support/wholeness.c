@@ -29,7 +29,16 @@ static void check_owners(const char *database) {
     ck_assert_msg(!*orphans, "rows of matches that are gone: %s", orphans);
 }
 
+static void check_documents(const char *database) {
+    const char *odd = query_rows(
+        database,
+        "SELECT 'unused', hash FROM document_row WHERE hash NOT IN (SELECT hash FROM match_document_row) UNION"
+        " SELECT 'missing', hash FROM match_document_row WHERE hash NOT IN (SELECT hash FROM document_row)");
+    ck_assert_msg(!*odd, "documents: %s", odd);
+}
+
 void assert_record_is_whole(const char *database) {
     check_ticks(database);
     check_owners(database);
+    check_documents(database);
 }
