@@ -10,9 +10,11 @@ DEBRIEF=$(realpath "$1")
 submit=$(realpath "$(dirname "$0")/slurm-tournament.sh")
 work=$(mktemp -d)
 SLURM_CONF=$work/slurm.conf PATH=$PATH:/usr/sbin
-export DEBRIEF SLURM_CONF
+TMPDIR=$work/node SAVE_SECONDS=1
+export DEBRIEF SLURM_CONF TMPDIR SAVE_SECONDS
+mkdir "$TMPDIR"
 host=$(hostname -s) user=$(id -un) port=$((20000 + $$ % 5000 * 2)) daemons=
-set -- --bots idle,macro,rush --seeds 1-8
+set -- --bots idle,macro,rush --seeds 1-24
 
 fail() {
     echo "FAILED: $*" >&2
@@ -104,6 +106,7 @@ results() {
 compare() {
     wait_for 'the jobs' queue_is_empty
     [ -s "$work/$1/standings.txt" ] || fail "$1: the shards were not merged"
+    [ -z "$(find "$work/$1" -name '*.db-*')" ] || fail "$1: a database was written in the shared folder"
     results "$work/$1/merged.db" | diff "$work/expected" - || fail "$1: the results differ from the local run's"
     echo "$1: $(count_matches "$work/$1/merged.db") matches, with the local run's standings and hashes"
 }
@@ -118,8 +121,10 @@ start_slurm
 results "$work/local.db" >"$work/expected"
 echo
 
+! SBATCH_PARTITION=none "$submit" "$work/undisturbed" 5 "$@" 2>/dev/null || fail 'sbatch took a wrong partition'
 MERGE_CPUS=2 "$submit" "$work/undisturbed" 3 "$@" >/dev/null
 compare undisturbed
+[ -z "$(ls "$TMPDIR")" ] || fail 'undisturbed: files are left on the node'
 
 ids=$("$submit" "$work/requeued" 2 "$@")
 wait_for 'the first matches' has_matches "$work/requeued/shard-1.db"
