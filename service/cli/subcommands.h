@@ -23,6 +23,7 @@
     X(rerun) \
     X(export) \
     X(import) \
+    X(unpack) \
     X(delete) \
     X(compact) \
     X(check) \

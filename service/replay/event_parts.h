@@ -23,16 +23,10 @@ typedef struct EventWindow {
     EventKeys keys;
 } EventWindow;
 
+/* The first LOG_AND_SPAN_VIEWS of event_views have a seq. */
 enum { LOG_AND_SPAN_VIEWS = 7, MOST_WINDOW_SEQS = 1 << 19 };
 
-/* The first LOG_AND_SPAN_VIEWS have a seq. */
-extern const EventView event_views[];
 extern const char *const event_key_columns[KEY_NONE];
-
-/* Whether it has several rows to a seq. */
-static inline bool event_view_has_steps(const EventView *view) {
-    return view->key == KEY_DECISION && !view->is_log;
-}
 
 /* Whether the filter takes rows from the view. */
 bool event_view_is_read(Db *db, const EventView *view, const EventFilter *filter);

@@ -23,6 +23,8 @@ const EventView event_views[] = {
     {.name = "match_spans", KEY_NONE, .seq = "from_tick"},
 };
 
+const int32_t event_view_count = COUNT_OF(event_views);
+
 const char *const event_key_columns[KEY_NONE] = {"seq", "command_id", "action_id", "decision_id"};
 
 enum { MOST_FILTERS = 32, WINDOW_PAGES = 8 };

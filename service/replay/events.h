@@ -16,6 +16,15 @@ typedef struct EventView {
     bool is_for_players;    /* whether a player may read its own rows */
 } EventView;
 
+/* Every public view but `matches`. */
+extern const EventView event_views[];
+extern const int32_t event_view_count;
+
+/* Whether it has several rows to a seq. */
+static inline bool event_view_has_steps(const EventView *view) {
+    return view->key == KEY_DECISION && !view->is_log;
+}
+
 typedef struct ColumnFilter {
     const char *column;
     const char *value; /* as typed: a number, true, false, null, or any other text */
