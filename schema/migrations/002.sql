@@ -66,6 +66,8 @@ CREATE TABLE node_row (
 INSERT INTO node_row SELECT match_id, player, 0, graph, node, parent_node, position FROM bot_node_row;
 DROP TABLE bot_node_row;
 
+-- How often in a row the service has died while the match ran: see service/live/deaths.c.
+ALTER TABLE match_row ADD COLUMN deaths INT NOT NULL DEFAULT 0;
 ALTER TABLE path_row ADD COLUMN bot_tick INT NOT NULL DEFAULT 0;
 ALTER TABLE action_row ADD COLUMN reflex INT;
 ALTER TABLE unit_event_row ADD COLUMN at_x INT;

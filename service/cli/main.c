@@ -1,11 +1,13 @@
 #include "base/file.h"
 #include "base/version.h"
 #include "cli/subcommands.h"
+#include "debrief/json.h"
 #include "sql/sandbox.h"
 
 #include <errno.h>
 #include <signal.h>
 #include <sqlite3.h>
+#include <stdlib.h>
 
 static int dispatch(const char *name, char *const *words) {
     if (strcmp(name, "--version") == 0) {
@@ -39,8 +41,14 @@ static int finish_output(int status) {
     return cli_fail(NULL, &error);
 }
 
+/* cJSON would take a lack of memory for bad syntax, or leave a member out. */
+static void *allocate_json(size_t size) {
+    return memory_resize(NULL, size);
+}
+
 int main(int count, char **words) {
     signal(SIGPIPE, SIG_IGN);
+    cJSON_InitHooks(&(cJSON_Hooks){allocate_json, free});
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); /* counting takes one lock, for all threads, in every allocation */
     signal(SIGXFSZ, SIG_IGN);                   /* so that a limit on file size is an error, as a full disk is */
     if (count < 2) {

@@ -86,8 +86,7 @@ static bool open_spool(Exchange *exchange) {
     if (exchange->refusal.code == ERROR_NOT_FOUND) exchange->refusal.code = ERROR_SYSTEM;
     if (!opens) return false;
     exchange->request.spool_path = exchange->draft.path;
-    exchange->spool = fdopen(exchange->draft.descriptor, "wb");
-    if (!exchange->spool) abort();
+    exchange->spool = memory_granted(fdopen(exchange->draft.descriptor, "wb"));
     return true;
 }
 

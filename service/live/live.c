@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { JANITOR_PERIOD_US = 250000, RETRY_PERIOD_US = 1000000 };
+enum { JANITOR_PERIOD_US = 250000, RETRY_PERIOD_US = 1000000, SETTLED_US = 30000000 };
 
 static Live *find(const Pool *pool, int64_t match) {
     for (int32_t i = 0; i < pool->lives.count; i++)
@@ -226,7 +226,7 @@ static void retry(Pool *pool) {
 
 static void *tidy(void *context) {
     Pool *pool = context;
-    int64_t retry_us = clock_now_us() + RETRY_PERIOD_US;
+    int64_t retry_us = clock_now_us() + RETRY_PERIOD_US, acquit_us = clock_now_us() + SETTLED_US;
     pthread_mutex_lock(&pool->mutex);
     while (!pool->is_stopping || pool->lives.count) {
         Live *idle = longest_idle(pool);
@@ -234,6 +234,11 @@ static void *tidy(void *context) {
         if (now >= retry_us && !pool->is_stopping) {
             retry(pool);
             retry_us = clock_now_us() + RETRY_PERIOD_US;
+        } else if (now >= acquit_us && !pool->is_stopping) {
+            acquit_us = INT64_MAX;
+            pthread_mutex_unlock(&pool->mutex);
+            pool_acquit(pool);
+            pthread_mutex_lock(&pool->mutex);
         } else if (idle && (pool->is_stopping || now - idle->left_us >= (int64_t)pool->idle_ms * 1000)) {
             evict(pool, idle);
         } else {
@@ -242,18 +247,6 @@ static void *tidy(void *context) {
     }
     pthread_mutex_unlock(&pool->mutex);
     return NULL;
-}
-
-static void wake_clocks(Pool *pool) {
-    Error error;
-    VEC(int64_t) running = {0};
-    Db *db = store_read(pool->store, &error);
-    if (!db) return;
-    Query *rows = db_query(db, "SELECT match_id FROM matches WHERE clock = 'realtime' AND status = 'running'", "");
-    while (db_next(db, rows)) VEC_PUSH(&running, sqlite3_column_int64(rows, 0));
-    store_release(pool->store, db, true, &error);
-    for (int32_t i = 0; i < running.count; i++) pool_wake(pool, running.items[i]);
-    free(running.items);
 }
 
 Pool *pool_open(Store *store, int32_t most_live, int32_t idle_ms) {
@@ -265,7 +258,7 @@ Pool *pool_open(Store *store, int32_t most_live, int32_t idle_ms) {
                    .mutex = PTHREAD_MUTEX_INITIALIZER,
                    .changed = PTHREAD_COND_INITIALIZER};
     if (pthread_create(&pool->janitor, NULL, tidy, pool) != 0) abort();
-    wake_clocks(pool);
+    deaths_start(pool);
     return pool;
 }
 
@@ -282,6 +275,7 @@ void pool_close(Pool *pool) {
     pool_interrupt(pool);
     pthread_join(pool->janitor, NULL);
     tidy(pool);
+    deaths_stop(pool);
     committer_stop(pool->committer);
     free(pool->lives.items);
     free(pool->sleepers.items);

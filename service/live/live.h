@@ -71,3 +71,8 @@ void realtime_start(Live *live);
 
 /* Waits, as live_wait does, for the thread of a clock that should stop, so that the match is no longer in use. */
 void realtime_await_stop(Live *live);
+
+/* Counts a death against the realtime matches that were running, unless deaths_stop came after them. Wakes them, or
+ * pauses those for which it is the second. */
+void deaths_start(Pool *pool);
+void deaths_stop(Pool *pool);

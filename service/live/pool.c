@@ -76,9 +76,11 @@ static bool change_pace(Live *live, const cJSON *patch, Pace given, Error *error
     if (json_get(patch, "paused")) pace.paused = given.paused;
     if (json_get(patch, "speed")) pace.speed = given.speed;
     Db *db = store_begin(live->pool->store, true);
-    db_run(db, "UPDATE match_row SET paused = ?2, speed = ?3, name = iif(?4, ?5, name) WHERE match_id = ?1", "liiis",
-           live->match, pace.paused, pace.speed, cJSON_HasObjectItem(patch, "name"),
-           cJSON_GetStringValue(json_get(patch, "name")));
+    db_run(db,
+           "UPDATE match_row SET paused = ?2, speed = ?3, name = iif(?4, ?5, name),"
+           " deaths = iif(?6, 0, deaths) WHERE match_id = ?1",
+           "liiisi", live->match, pace.paused, pace.speed, cJSON_HasObjectItem(patch, "name"),
+           cJSON_GetStringValue(json_get(patch, "name")), json_get(patch, "paused") != NULL);
     if (!store_end(live->pool->store, true, error)) return false;
     play->pace = pace;
     realtime_start(live);

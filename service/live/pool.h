@@ -12,8 +12,12 @@ typedef struct Pool Pool;
 
 enum { DEFAULT_MOST_LIVE = 1024, DEFAULT_IDLE_MS = 60000 };
 
-/* Starts the clocks of the realtime matches that were running. */
+/* Starts the clocks of the realtime matches that were running, unless the service has died twice while they ran. */
 Pool *pool_open(Store *store, int32_t most_live, int32_t idle_ms);
+
+/* Forgets a single death, and resumes each match that was paused after two if it survives a trial. The pool does this
+ * itself once it has been open for a while. */
+void pool_acquit(Pool *pool);
 
 /* Makes every step and clock end soon. */
 void pool_interrupt(Pool *pool);

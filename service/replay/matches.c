@@ -2,9 +2,13 @@
 
 #include "store/tape.h"
 
+_Static_assert(DEATHS_SUSPECT == 2 && DEATHS_GUILTY == 3, "MATCH_COLUMNS names them");
+
 #define MATCH_COLUMNS                                                                                                \
     "SELECT fog, match_id AS id, uid, name, label, status, tick, hash, winner, end_reason, seed, rules, rules_hash," \
-    " map, map_hash, clock, speed, parent_match_id, fork_tick, engine, created_at FROM matches "
+    " map, map_hash, clock, speed, parent_match_id, fork_tick, engine, created_at,"                                  \
+    " (SELECT CASE deaths WHEN 2 THEN 'service_died' WHEN 3 THEN 'killed_service' END FROM match_row"                \
+    " WHERE match_id = m.match_id) AS pause_reason FROM matches m "
 
 bool match_exists(Db *db, int64_t match, Error *error) {
     bool found = db_int(db, "SELECT 1 FROM match_row WHERE match_id = ? AND NOT hidden", "l", match);

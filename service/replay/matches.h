@@ -3,6 +3,9 @@
 
 #include "store/db.h"
 
+/* Values of match_row.deaths. Each start of the service adds one to every running realtime match. */
+enum { DEATHS_AFTER_STOP = -1, DEATHS_SUSPECT = 2, DEATHS_GUILTY = 3 };
+
 bool match_exists(Db *db, int64_t match, Error *error);
 
 /* Writes the match as an object. */

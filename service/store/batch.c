@@ -99,7 +99,7 @@ static ZSTD_CCtx *compressor(void) {
     prepare();
     ZSTD_CCtx *context = pthread_getspecific(compressor_key);
     if (context) return context;
-    pthread_setspecific(compressor_key, context = ZSTD_createCCtx());
+    pthread_setspecific(compressor_key, context = memory_granted(ZSTD_createCCtx()));
     ZSTD_CCtx_setParameter(context, ZSTD_c_checksumFlag, 1);
     return context;
 }
@@ -111,7 +111,7 @@ static void piece_pack(TapePiece *piece) {
     size_t room = ZSTD_compressBound(piece->bytes.length);
     size_t size =
         ZSTD_compress2(compressor(), text_reserve(&packed, room), room, piece->bytes.bytes, piece->bytes.length);
-    if (ZSTD_isError(size)) abort(); /* it had all the room it could need, so memory has run out */
+    if (ZSTD_isError(size)) memory_exhausted(); /* it had all the room it could need */
     text_advance(&packed, size);
     text_free(&piece->bytes);
     piece->bytes = packed;

@@ -42,7 +42,7 @@ static bool inflate(Tape *tape, const void *frame, size_t size, Error *error) {
     unsigned long long expected = ZSTD_getFrameContentSize(frame, size);
     if (!expected || expected > MOST_CHUNK_BYTES - tape->bytes.length)
         return error_set(error, ERROR_DAMAGED, "it is no zstd frame of a likely size");
-    if (!tape->zstd) tape->zstd = ZSTD_createDCtx();
+    if (!tape->zstd) tape->zstd = memory_granted(ZSTD_createDCtx());
     size_t got = ZSTD_decompressDCtx(tape->zstd, text_reserve(&tape->bytes, expected), expected, frame, size);
     if (got != expected) return error_set(error, ERROR_DAMAGED, "zstd says: %s", ZSTD_getErrorName(got));
     text_advance(&tape->bytes, got);

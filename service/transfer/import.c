@@ -20,8 +20,10 @@ static int64_t find_holder(Db *db, Db *source, int64_t match) {
 static bool copy_match(Store *store, Db *source, int64_t match, Arrival *arrival, Error *error) {
     Db *db = store_begin(store, false);
     int64_t copy = (arrival->holder = find_holder(db, source, match)) ? 0 : bulk_copy_head(db, source, match);
-    db_run(db, "UPDATE match_row SET paused = 1 WHERE match_id = ? AND clock = 'realtime' AND end_reason IS NULL", "l",
-           copy);
+    db_run(
+        db,
+        "UPDATE match_row SET paused = 1, deaths = 0 WHERE match_id = ? AND clock = 'realtime' AND end_reason IS NULL",
+        "l", copy);
     bool is_read = db_ok(source, error), claims = copy && is_read && !db->error.code && store_claim(store, copy);
     bool ok = store_end(store, is_read, error);
     if (claims && !ok) store_unclaim(store, copy);

@@ -1,5 +1,6 @@
 #include "debrief/memory.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,17 +12,22 @@ typedef struct ArenaBlock {
     _Alignas(max_align_t) char bytes[];
 } ArenaBlock;
 
-static void *granted(void *block) {
-    if (!block) abort();
+void memory_exhausted(void) {
+    fputs("debrief: out of memory\n", stderr);
+    abort();
+}
+
+void *memory_granted(void *block) {
+    if (!block) memory_exhausted();
     return block;
 }
 
 void *memory_alloc(size_t count, size_t size) {
-    return granted(calloc(count ? count : 1, size ? size : 1));
+    return memory_granted(calloc(count ? count : 1, size ? size : 1));
 }
 
 void *memory_resize(void *block, size_t size) {
-    return granted(realloc(block, size ? size : 1));
+    return memory_granted(realloc(block, size ? size : 1));
 }
 
 char *memory_copy_text(const char *text) {

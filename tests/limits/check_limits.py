@@ -5,10 +5,12 @@ Usage: check_limits.py DEBRIEF [WORD,WORD]. Each check has a server of its own, 
 import http.client
 import json
 import os
+import signal
 import sqlite3
 import subprocess
 import sys
 import tempfile
+import time
 
 import disks  # noqa: F401, for its checks
 from capped import CHECKS, DEBRIEF, MIB, Server, at_once, check, ground, spread
@@ -263,6 +265,30 @@ def many_documents(server):
         server.call(f"PUT /maps/map{i}", {**ground(8), "about": "a" * 1000}, 201)
     assert server.call("GET /maps")["next"] and server.count("GET /maps?", "maps") == shipped + 5000
     server.refuses("POST /matches", {"map": "mop4999"}, "map4999")
+
+
+@check(20, 200)
+def match_that_kills_the_service(server):
+    """Its units need more memory than there is, a second after its start. It takes a minute, mostly of waiting."""
+    def died():
+        status = server.wait()[0]
+        server.start()
+        return status == signal.SIGABRT
+
+    def reasons():
+        return [match["pause_reason"] or match["status"] for match in server.call("GET /matches")["matches"]]
+    guilty = server.create(clock="realtime", paused=True, map=ground(256), units=spread("worker", player=1))
+    server.create(clock="realtime")
+    server.call(f"POST /matches/{guilty}/commands", [
+        {"player": 1, "action": "move", "faction": True, "x": 250, "y": i, "mode": "interrupt", "tick": 20 + i}
+        for i in range(16)], 201)
+    server.call(f"PATCH /matches/{guilty}", {"paused": False})
+    assert died() and died() and reasons() == ["service_died"] * 2, reasons()
+    assert died() and reasons() == ["killed_service", "service_died"], reasons()
+    time.sleep(33)
+    assert reasons() == ["killed_service", "running"], reasons()
+    with open("log") as log:
+        assert log.read().count("out of memory") == 3
 
 
 def run(function, seconds, mebibytes):

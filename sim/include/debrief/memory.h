@@ -12,6 +12,12 @@
 #define MIN_OF(a, b) ((a) < (b) ? (a) : (b))
 #define MAX_OF(a, b) ((a) > (b) ? (a) : (b))
 
+/* Says so on standard error, and aborts. */
+void memory_exhausted(void) __attribute__((noreturn));
+
+/* Passes on what another library has allocated, unless that is NULL. */
+void *memory_granted(void *block) __attribute__((returns_nonnull));
+
 /* Zeroed. Release with free(). */
 void *memory_alloc(size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_resize(void *block, size_t size) __attribute__((returns_nonnull));
