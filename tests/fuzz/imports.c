@@ -65,8 +65,8 @@ static void open_bench(void) {
     require((bench.store = store_open(bench.database.bytes, STORE_CREATE, false, &error)), "no store", &error);
     bench.committer = committer_start_shared(bench.store);
     atexit(close_bench);
-    require(batch_run(bench.committer, stage_setup(STAGE_SKIRMISH), RECORDED_TICKS, NULL, &match, &error), "no match",
-            &error);
+    require(batch_run(bench.committer, stage_setup(STAGE_SKIRMISH), RECORDED_TICKS, NULL, &match, NULL, &error),
+            "no match", &error);
     db_run(store_begin(bench.store, false),
            "INSERT INTO input_row SELECT ?1, key + 1, ?2 + 1, 1, 'k' || key, value, '{\"why\":1}', created_at"
            " FROM match_row, json_each(?3)",
@@ -160,7 +160,7 @@ static void use(int64_t match) {
     int64_t fork = 0;
     cJSON *request = cJSON_CreateObject();
     cJSON_AddNumberToObject(request, "tick", RECORDED_TICKS - 5);
-    bool forked = fork_match(bench.committer, match, request, RECORDED_TICKS + 5, &fork, &error);
+    bool forked = fork_match(bench.committer, match, request, RECORDED_TICKS + 5, &fork, NULL, &error);
     read_match(match, fork);
     require((!forked || bulk_delete(bench.store, fork, &error)) && bulk_delete(bench.store, match, &error),
             "a match cannot be deleted", &error);

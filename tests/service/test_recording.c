@@ -76,7 +76,8 @@ TEST(one_long_step_and_many_short_ones_leave_the_same_record) {
     }
     for (int match = 2; match <= 3; match++) {
         assert_same_history("a.db", 1, match);
-        assert_json(api_get(server, "/matches/1/diff/%d", match), "", "{'divergence': null, 'compared_to': 300}");
+        assert_json(api_get(server, "/matches/1/diff/%d", match), "",
+                    "{'divergence': null, 'compared_to': 300, 'decision': null}");
         ck_assert(verifies(server, match));
     }
 }
