@@ -185,3 +185,11 @@ scenario("a setup in JSON is kept, and makes one match however often it is sent"
   await shows(page.getByRole("heading", { level: 1 }), /^typed$/);
   assert.equal(held.length, 1);
 });
+
+scenario("a decision is traced though the record lacks its graph, as an old fork's may", async (service, open) => {
+  await service.record(WITH_BOT, 30);
+  const page = await open("#/");
+  await page.route("**/events?view=all_bot_nodes*", (route) => route.fulfill({ json: { events: [], next: null } }));
+  await page.goto(`${service.url}/#/matches/1?tick=21&panel=bot&decision=3`);
+  await shows(panelOf(page), /lacks the graph chores.*tick > 15/s);
+});

@@ -10,10 +10,14 @@ import { type Loaded, useLoad } from "../ui/load";
 /** How long the panels rest between requests while the playhead moves. */
 const PANEL_REST_MS = 120;
 
-/** An earlier tick's value stays while the next is on its way, but not once that has failed. */
+/**
+ * Loads the tick once it is on the map, so that a jump's frames come first. An earlier tick's value stays while the next
+ * is on its way, but not once that has failed.
+ */
 export function useAtTick<T>(load: (tick: number) => Promise<T>, subject: unknown[] = []): Loaded<T> {
-  const { side, tick } = useSession();
-  const { value, error } = useLoad(() => load(tick.peek()), [side.value, ...subject], [tick.value], PANEL_REST_MS);
+  const { side, scene, tick } = useSession();
+  const shown = scene.value?.tick ?? tick.value;
+  const { value, error } = useLoad(() => load(shown), [side.value, ...subject], [shown], PANEL_REST_MS);
   return error ? { error } : { value };
 }
 
