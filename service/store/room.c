@@ -39,8 +39,9 @@ static bool reserve_fill(const Room *room, int64_t bytes) {
 
 bool room_seems_short(const Room *room) {
     struct statvfs disk;
-    uint64_t wanted = (uint64_t)MAX_OF(reserve_held(room), LEAST_RESERVE_BYTES);
-    return room->is_short || (fstatvfs(room->lock_file, &disk) == 0 && disk.f_bavail * disk.f_frsize < wanted);
+    if (room->is_short || fstatvfs(room->lock_file, &disk) != 0) return room->is_short;
+    int64_t free_bytes = (int64_t)MIN_OF(disk.f_bavail * disk.f_frsize, MOST_RESERVE_BYTES);
+    return free_bytes < MOST_RESERVE_BYTES && free_bytes < MAX_OF(reserve_held(room), LEAST_RESERVE_BYTES);
 }
 
 /* Asks for as much again as the reserve. It asks as far out as the file's end, so as to meet a limit
@@ -55,15 +56,17 @@ static bool has_room(const Room *room) {
 static bool is_short(Room *room) {
     if (!room_seems_short(room)) return false;
     wal_empty(room->writer->handle);
-    return room->is_short = !has_room(room);
+    room->is_short = !has_room(room);
+    return room->is_short;
 }
 
-static int64_t pages_in_bytes(Db *db, const char *count) {
-    return db_int(db, count, "") * db_int(db, "PRAGMA page_size", "");
+static int64_t pages_in_bytes(Room *room, const char *count) {
+    if (!room->page_bytes) room->page_bytes = db_int(room->writer, "PRAGMA page_size", "");
+    return db_int(room->writer, count, "") * room->page_bytes;
 }
 
 bool room_is_used_up(Room *room) {
-    return is_short(room) && pages_in_bytes(room->writer, "PRAGMA freelist_count") < LEAST_RESERVE_BYTES;
+    return is_short(room) && pages_in_bytes(room, "PRAGMA freelist_count") < LEAST_RESERVE_BYTES;
 }
 
 void room_begin(Room *room) {
@@ -80,7 +83,7 @@ static int grow(sqlite3 *handle, int64_t bytes) {
 void room_make(Room *room, bool deletes) {
     Db *db = room->writer;
     if (room->changes == sqlite3_total_changes64(db->handle)) return;
-    int64_t needed = pages_in_bytes(db, "PRAGMA page_count");
+    int64_t needed = pages_in_bytes(room, "PRAGMA page_count");
     if (needed <= file_bytes(room)) return;
     if (deletes)
         grow(db->handle, needed);

@@ -17,6 +17,7 @@ typedef struct Room {
     Db *writer;
     atomic_bool is_short; /* set it when a write has found no room */
     int64_t changes;      /* the writer's count, when the transaction began */
+    int64_t page_bytes;   /* 0 until it is needed */
 } Room;
 
 /* Quick, and for any thread. */
