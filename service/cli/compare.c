@@ -63,7 +63,7 @@ static void print(const cJSON *reply) {
                       : "too close to call");
     if (cJSON_GetArraySize(json_get(reply, "opponents")) > 1) print_opponents(json_get(reply, "opponents"));
     if (cJSON_GetArraySize(json_get(reply, "nodes"))) print_nodes(json_get(reply, "nodes"));
-    if (number(reply, "unchanged")) printf("\nthey play alike in %.0f of the pairs\n", number(reply, "unchanged"));
+    if (number(reply, "unchanged") > 0) printf("\nthey play alike in %.0f of the pairs\n", number(reply, "unchanged"));
 }
 
 static bool read_comparison(Reading *reading) {
