@@ -118,3 +118,18 @@ TEST(the_manual_lists_the_real_columns_and_queries) {
 TEST(the_manual_can_be_followed) {
     follow_doc("docs/sql.md", server_start("debrief.db"));
 }
+
+TEST(a_unit_s_event_tells_where_it_stood) {
+    scratch_write("setup.json", json_quotes("{'map': {'width': 32, 'height': 16}, 'units': ["
+                                            "{'type': 'soldier', 'player': 1, 'x': 9.25, 'y': 3.5},"
+                                            "{'type': 'base', 'player': 2, 'x': 12.5, 'y': 4.5}]}"));
+    cli_ok("run", "--setup", "setup.json", "--seed", "1");
+    ck_assert_str_eq(query_rows("debrief.db", "SELECT DISTINCT event, unit_id, at_x, at_y FROM unit_events"
+                                              " WHERE event != 'activity' ORDER BY 1, 2"),
+                     "born|1|9.25|3.5\nborn|2|12.5|4.5\ndamaged|2|12.5|4.5\ndied|2|12.5|4.5");
+    cli_ok("run", "--seed", "1", "--ticks", "400");
+    assert_json(json_of(cli_ok("sql", "--json",
+                               "SELECT count(*) > 10, min(at_x IS x AND at_y IS y) FROM unit_events e"
+                               " JOIN units_at(2, e.tick) USING (unit_id) WHERE e.match_id = 2 AND event = 'mined'")),
+                "rows", "[[1, 1]]");
+}
