@@ -47,5 +47,7 @@ int cli_write_output(const Invocation *invocation, const Output *output) {
     bool ok = has_draft && output->write(invocation, store, draft.path, &error) && draft_publish(&draft, path, &error);
     if (has_draft) close(draft.descriptor);
     store_close(store);
-    return ok ? 0 : cli_fail(path, &error);
+    if (ok) return 0;
+    bool is_about_source = has_draft && (error.code == ERROR_NOT_FOUND || error.code == ERROR_DAMAGED);
+    return cli_fail(is_about_source ? NULL : path, &error);
 }

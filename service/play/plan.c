@@ -36,14 +36,21 @@ const char *plan_rules_named(const cJSON *document) {
     return cJSON_GetStringValue(json_get(document, "rules"));
 }
 
-/* Those that the first bot to name any was written for, or else the map. */
-static cJSON *default_rules(const cJSON *setup) {
-    const char *name = NULL;
+/* By default those that the first bot to name any was written for, or else the map. A wrong name is that one's fault.
+ */
+static bool resolve_rules(Db *db, cJSON *setup, Error *error) {
+    if (json_get(setup, "rules")) return resolve_member(db, DOCUMENT_RULES, setup, error);
+    const char *by_bot = NULL, *by_map = plan_rules_named(json_get(setup, "map"));
+    int seat = 0;
     const cJSON *player;
-    cJSON_ArrayForEach (player, json_get(setup, "players"))
-        if (!name) name = plan_rules_named(json_get(player, "bot"));
-    if (!name) name = plan_rules_named(json_get(setup, "map"));
-    return cJSON_CreateString(name ? name : "skirmish");
+    cJSON_ArrayForEach (player, json_get(setup, "players")) {
+        if ((by_bot = plan_rules_named(json_get(player, "bot")))) break;
+        seat++;
+    }
+    json_put(setup, "rules", cJSON_CreateString(by_bot ? by_bot : by_map ? by_map : "skirmish"));
+    if (resolve_member(db, DOCUMENT_RULES, setup, error)) return true;
+    if (by_bot || by_map) error_nest(error, by_bot ? "/players/%d/bot" : "/map", seat);
+    return false;
 }
 
 /* Two remote players, or one on a map with a single start. */
@@ -81,9 +88,7 @@ static bool complete(Db *db, cJSON *setup, Error *error) {
     give_default(setup, "fog", cJSON_CreateFalse());
     give_default(setup, "victory", cJSON_CreateString("conquest"));
     give_default(setup, "max_ticks", cJSON_CreateNumber(DEFAULT_MAX_TICKS));
-    if (!resolve_member(db, DOCUMENT_MAP, setup, error)) return false;
-    give_default(setup, "rules", default_rules(setup));
-    if (!resolve_member(db, DOCUMENT_RULES, setup, error)) return false;
+    if (!resolve_member(db, DOCUMENT_MAP, setup, error) || !resolve_rules(db, setup, error)) return false;
     give_default(setup, "players", default_players(setup));
     json_settle_numbers(setup);
     return true;

@@ -70,6 +70,18 @@ static bool blame(Error *error, const char *from, DocumentKind kind, const Conte
     return false;
 }
 
+/* With no rules given, the first document to name any decides. */
+static bool adopt_rules(Schedule *schedule, Db *db, const cJSON *document, Error *error) {
+    if (json_get(schedule->setup, "rules") || !plan_rules_named(document)) return true;
+    cJSON *rules = library_resolve(db, DOCUMENT_RULES, json_get(document, "rules"), error);
+    if (rules)
+        json_put(schedule->setup, "rules", cJSON_CreateString(plan_rules_named(document)));
+    else
+        error_nest(error, "/rules");
+    cJSON_Delete(rules);
+    return rules != NULL;
+}
+
 static bool resolve_all(Schedule *schedule, Db *db, DocumentKind kind, const cJSON *list, bool are_opponents,
                         Error *error) {
     Contenders *all = kind == DOCUMENT_BOT ? &schedule->bots : &schedule->maps;
@@ -85,6 +97,7 @@ static bool resolve_all(Schedule *schedule, Db *db, DocumentKind kind, const cJS
         next.name = text_of(document, "name");
         next.hash = journal_hash(document);
         VEC_PUSH(all, next);
+        if (!adopt_rules(schedule, db, document, error)) return blame(error, "", kind, &next);
     }
     return true;
 }
@@ -186,9 +199,6 @@ bool schedule_plan(Schedule *schedule, Db *db, cJSON *setup, const Entries *entr
         !resolve_all(schedule, db, DOCUMENT_BOT, entries->against, true, error) ||
         !resolve_all(schedule, db, DOCUMENT_MAP, entries->maps, false, error))
         return false;
-    for (const cJSON *document = schedule->documents->child; document; document = document->next)
-        if (!json_get(setup, "rules") && plan_rules_named(document))
-            json_put(setup, "rules", cJSON_CreateString(plan_rules_named(document)));
     if (!share_setup(schedule, db, error)) return false;
     const cJSON *map = json_get(setup, "map");
     if (!schedule->maps.count) VEC_PUSH(&schedule->maps, (Contender){map, text_of(map, "name"), journal_hash(map)});

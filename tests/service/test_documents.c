@@ -138,3 +138,14 @@ TEST(a_bot_is_not_blamed_for_a_fault_in_its_rules) {
     expect_fault(api(server, "PUT /bots/x", "{'rules': 'b', 'graphs': {}}"), "invalid", "/rules",
                  "in the rules 'b', at /units/u: 'hp' is missing");
 }
+
+TEST(unknown_rules_are_blamed_on_the_file_that_names_them) {
+    static const char *const commands[][2] = {{"run --bots idle,bot.json", "bot.json"},
+                                              {"run --bots idle,idle --map map.json", "map.json"},
+                                              {"tournament --bots bot.json,idle", "bot.json"}};
+    scratch_write("bot.json", json_quotes("{'extends': 'idle', 'rules': 'skirmsh'}"));
+    scratch_write("map.json", json_quotes("{'extends': 'duel', 'rules': 'skirmsh'}"));
+    for (int i = 0; i < COUNT_OF(commands); i++)
+        assert_contains(expect_exit(shell("\"$DEBRIEF\" %s", commands[i][0]), 1).err,
+                        test_format("%s: at /rules: unknown rules \"skirmsh\"", commands[i][1]));
+}

@@ -72,7 +72,7 @@ TEST(it_replaces_only_its_own_kind_of_file_and_leaves_none_when_it_fails) {
     play_two();
     cli_ok("unpack", "2", "-o", "plain.db");
     cli_ok("unpack", "1", "-o", "plain.db");
-    assert_contains(expect_exit(cli("unpack", "2", "9", "-o", "plain.db"), 1).err, "no match 9");
+    ck_assert_str_eq(expect_exit(cli("unpack", "2", "9", "-o", "plain.db"), 1).err, "debrief: there is no match 9\n");
     ck_assert_str_eq(query_rows("plain.db", "SELECT match_id FROM matches"), "1");
     expect_exit(cli("matches", "--db", "plain.db"), 1);
     cli_ok("export", "1", "-o", "bug.db");
