@@ -20,8 +20,13 @@ static inline Actor actor_of_unit(World *world, Unit *unit, Name channel) {
 }
 
 static inline Scope actor_scope(const Actor *actor, const Frame *frame) {
-    return (Scope){
-        .world = actor->world, .player = actor->player, .self = actor->unit, .family = actor->family, .frame = frame};
+    Tracer *tracer = actor->world->tracer;
+    return (Scope){.world = actor->world,
+                   .player = actor->player,
+                   .self = actor->unit,
+                   .family = actor->family,
+                   .frame = frame,
+                   .tracer = tracer && actor->unit && actor->unit->id == tracer->unit ? tracer : NULL};
 }
 
 /* What is asked of an actor, and why. */

@@ -1,6 +1,7 @@
 #include "bot/bot.h"
 
 #include "command/apply.h"
+#include "sense/tracing.h"
 
 #include <stdlib.h>
 
@@ -29,15 +30,15 @@ typedef struct Visit {
 
 /* A list is copied, since it must outlast the run. */
 static void trace(Visit *visit, TraceStep step) {
-    Events *events = &visit->run->scope.world->events;
+    const Scope *scope = &visit->run->scope;
+    Events *events = &scope->world->events;
     step.node = visit->node->name;
     step.depth = visit->depth;
     step.enters = !visit->is_traced;
     visit->is_traced = true;
     if (step.type >= VALUE_GROUP) {
         int32_t first = events->values.count, count = value_list_count(step.value);
-        for (int32_t i = 0; i < count; i++)
-            VEC_PUSH(&events->values, scope_list_item(&visit->run->scope, step.value, i));
+        for (int32_t i = 0; i < count; i++) VEC_PUSH(&events->values, scope_list_item(scope, step.value, i));
         step.value = value_of_list(first, count);
     }
     VEC_PUSH(&events->steps, step);
@@ -52,12 +53,13 @@ static bool check(Visit *visit, const Condition *condition) {
         step.has_value = step.has_bound = true;
         step.fixed_bound = test->operands[1]->op == OP_CONSTANT;
         step.type = test->operands[0]->type;
-        step.value = scope_evaluate(scope, test->operands[0]);
-        step.bound = scope_evaluate(scope, test->operands[1]);
+        step.value = scope_operand(scope, test->operands[0]);
+        step.bound = scope_operand(scope, test->operands[1]);
         step.passed = scope_compare(test->op, step.value, step.bound);
     } else {
-        step.passed = scope_evaluate(scope, test);
+        step.passed = (scope->tracer ? tracing_evaluate : scope_evaluate)(scope, test);
     }
+    if (scope->tracer) step.passed = tracing_condition(scope, condition, step.passed);
     scope->world->lists.count = lists;
     trace(visit, step);
     return step.passed;
@@ -91,8 +93,10 @@ static Unit *holder(const Scope *scope, const Write *write, int32_t index) {
 /* A write that cannot be kept fails its step, but not its node. */
 static void stage(Visit *visit, const MemoryWrite *memory) {
     Run *run = visit->run;
-    Write write = {.memory = memory, .value = scope_evaluate(&run->scope, memory->value)};
-    write.holders = memory->holders ? scope_evaluate(&run->scope, memory->holders) : 0;
+    Write write = {.memory = memory, .value = scope_operand(&run->scope, memory->value)};
+    write.holders = memory->holders ? scope_operand(&run->scope, memory->holders) : 0;
+    if (run->scope.tracer)
+        tracing_close(&run->scope, (Check){.kind = CHECK_VALUE, .text = memory->text, .passed = true});
     VEC_PUSH(&run->writes, write);
     bool is_kept = true;
     for (int32_t i = 0; i < holder_count(&write); i++) is_kept &= holder(&run->scope, &write, i) != NULL;
@@ -126,12 +130,12 @@ static void undo(Visit *visit, int32_t kept) {
 static bool compose(const Scope *scope, const CommandSpec *spec, Command *command) {
     for (Argument which = 0; which < ARGUMENT_COUNT; which++) {
         if (!spec->arguments[which]) continue;
-        Value value = scope_evaluate(scope, spec->arguments[which]);
+        Value value = scope_operand(scope, spec->arguments[which]);
         if (which == ARGUMENT_AMOUNT ? value < ONE : !value) return false;
         arguments_put(scope->world, &command->arguments, which, value);
     }
-    if (spec->family) command->family = clamp32(scope_evaluate(scope, spec->family) / ONE, 0, LIMIT_UNITS);
-    Value group = spec->units ? scope_evaluate(scope, spec->units) : 0;
+    if (spec->family) command->family = clamp32(scope_operand(scope, spec->family) / ONE, 0, LIMIT_UNITS);
+    Value group = spec->units ? scope_operand(scope, spec->units) : 0;
     for (int32_t i = 0; i < value_list_count(group); i++)
         VEC_PUSH(&command->units, (int32_t)scope_list_item(scope, group, i));
     ints_make_set(&command->units);
@@ -148,7 +152,10 @@ static bool act(Visit *visit, const CommandSpec *spec) {
                        .mode = spec->mode,
                        .faction = spec->faction,
                        .decision = run->decision};
-    if (!compose(&run->scope, spec, &command)) {
+    bool is_whole = compose(&run->scope, spec, &command);
+    if (run->scope.tracer)
+        tracing_close(&run->scope, (Check){.kind = CHECK_VALUE, .text = spec->action, .passed = is_whole});
+    if (!is_whole) {
         step.reason = WORD_EMPTY;
     } else if (spec->action != WORD_WAIT) {
         step.reason = command_apply(world, &command);
@@ -217,6 +224,8 @@ static void decide(World *world, int32_t player, const Graph *graph, const Unit 
     world_event(world, EVENT_DECISION);
     Run run = {.scope = {.world = world, .player = player, .is_bot = true, .self = unit, .slots = run.slots},
                .decision = event.id};
+    if (world->tracer && (world->tracer->decision == event.id || world->tracer->player == player))
+        run.scope.tracer = world->tracer;
     if (walk(&run, graph->root, 0))
         for (int32_t i = 0; i < run.writes.count; i++)
             if (run.writes.items[i].memory) remember(&run.scope, &run.writes.items[i]);

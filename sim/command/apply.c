@@ -2,6 +2,7 @@
 
 #include "mechanics/life.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { ORDERS_COPIED_PER_WORK = 4 };
@@ -43,11 +44,9 @@ static int32_t work_of(const World *world, const Command *command) {
     return MAX_OF(work, 1);
 }
 
-/* A player can always resign. */
-static bool is_within_budget(World *world, const Command *command) {
-    int32_t *spent = &world->command_work[command->player], work = work_of(world, command);
-    if (work > LIMIT_COMMAND_WORK - *spent) return command->action == WORD_RESIGN;
-    *spent += work;
+bool command_spend(World *world, int32_t player, int32_t work) {
+    if (work > LIMIT_COMMAND_WORK - world->command_work[player]) return false;
+    world->command_work[player] += work;
     return true;
 }
 
@@ -58,7 +57,15 @@ static Name route(Applying *applying) {
     if (cancel_spend_void(world, command)) return WORD_CANCELLED;
     if (command->does_not_fit) return WORD_DOES_NOT_FIT;
     if (player && player->resigned) return WORD_PLAYER_OUT;
-    if (!is_within_budget(world, command)) return WORD_OVER_BUDGET;
+    if (command->units_text || command->target_text) {
+        Name refusal = command_address(world, command, &applying->addressed);
+        applying->command = command = &applying->addressed;
+        applying->event.arguments = command->arguments;
+        if (refusal) return refusal;
+    }
+    /* A player can always resign. */
+    if (!command_spend(world, command->player, work_of(world, command)) && command->action != WORD_RESIGN)
+        return WORD_OVER_BUDGET;
     const Action *action = rules_meaning(world->rules, command->action)->action;
     return action ? command_order(applying, action) : command_built_in(applying);
 }
@@ -78,6 +85,7 @@ Name command_apply(World *world, const Command *command) {
                                    .arguments = command->arguments,
                                    .family = command->family}};
     Name refusal = route(&applying);
+    free(applying.addressed.units.items);
     blob_settle(world);
     applying.event.status = refusal ? WORD_REFUSED : applying.first_refusal ? WORD_PARTIAL : WORD_APPLIED;
     applying.event.reason = refusal ? refusal : applying.first_refusal;

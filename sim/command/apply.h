@@ -17,8 +17,16 @@ typedef struct Applying {
     World *world;
     const Command *command;
     CommandEvent event;
+    Command addressed;  /* stands in for one that has expressions */
     Name first_refusal; /* by any of the units addressed */
 } Applying;
+
+/* Takes work out of the player's budget for this tick, if that much is left. */
+bool command_spend(World *world, int32_t player, int32_t work);
+
+/* Copies a command, with its expressions worked out. Returns why nobody can take it, or 0. The caller frees the copy's
+ * units. */
+Name command_address(World *world, const Command *command, Command *addressed);
 
 /* The ids that the command addresses, whether by name, by family or by faction. The caller frees them. */
 Ints command_addressees(const Applying *applying);

@@ -20,7 +20,12 @@ Game *game_create(const cJSON *setup, const Names *known, Error *error) {
     Setup *loaded = &game->shared->setup;
     for (int32_t i = 0; known && i < known->texts.count; i++) names_append(&loaded->names, known->texts.items[i]);
     Reader reader = {setup, error, false};
-    load_setup(&(Loader){&reader, loaded, &vocabulary}, setup);
+    loaded->vocabulary = &vocabulary;
+    load_setup(&(Loader){&reader, loaded}, setup);
+    if (!reader.failed && loaded->kept && !restore_check(loaded, loaded->kept, error)) {
+        error->code = ERROR_INVALID;
+        json_blame(&reader, json_get(setup, "state"));
+    }
     if (!reader.failed && (loaded->has_units || loaded->map.starts.count || starts_choose(loaded, error))) return game;
     game_destroy(game);
     return NULL;
@@ -37,7 +42,8 @@ void game_destroy(Game *game) {
     free(game);
 }
 
-static void derive(Game *game) {
+void game_derive(Game *game) {
+    game->world.fog = game->world.setup->fog;
     game->is_stale = false;
     game->next_seed = -1;
     world_index(&game->world);
@@ -49,7 +55,7 @@ Game *game_clone(const Game *game) {
     Game *clone = new_game(game->shared, game->cached_flows);
     if (!game->world.globals) return clone;
     state_copy(clone->world.state, game->world.state);
-    derive(clone);
+    game_derive(clone);
     clone->is_stale = game->is_stale;
     clone->next_seed = game->next_seed;
     return clone;
@@ -65,14 +71,16 @@ bool game_reset(Game *game, uint32_t seed, Error *error) {
     Globals *globals = table_add(&state->tables[TABLE_GLOBALS], 1);
     globals->seed = (int32_t)seed;
     for (int32_t id = 1; id <= game->world.setup->player_count; id++) table_add(&state->tables[TABLE_PLAYERS], id);
-    derive(game);
-    return opening_place(&game->world, error);
+    game_derive(game);
+    if (!game->world.setup->kept) return opening_place(&game->world, error);
+    if (!state_tick(game->world.setup->kept)) kept_enter(game);
+    return true;
 }
 
 bool game_restore(Game *game, const State *state, Error *error) {
     if (!restore_check(game->world.setup, state, error)) return false;
     state_copy(game->world.state, state);
-    derive(game);
+    game_derive(game);
     game->is_stale = true;
     return true;
 }
@@ -88,7 +96,7 @@ const Warnings *game_warnings(const Game *game) {
 bool game_read_command(const Game *game, const cJSON *json, Command *command, Error *error) {
     Reader reader = {json, error, false};
     /* Reading a command only looks names up. */
-    load_command(&(Loader){&reader, &game->shared->setup, &vocabulary}, json, command);
+    load_command(&(Loader){&reader, &game->shared->setup}, json, command);
     return !reader.failed;
 }
 
@@ -112,6 +120,10 @@ void game_set_cache(Game *game, int32_t searches) {
     game->cached_flows = MAX_OF(searches, 1);
 }
 
+void game_watch(Game *game, Tracer *tracer) {
+    game->world.tracer = tracer;
+}
+
 GameFacts game_facts(const Game *game) {
     const Setup *setup = game->world.setup;
     GameFacts facts = {.players = setup->player_count,
@@ -120,7 +132,8 @@ GameFacts game_facts(const Game *game) {
                        .width = setup->map.width,
                        .height = setup->map.height,
                        .fog = setup->fog,
-                       .seed = setup->seed};
+                       .seed = setup->seed,
+                       .first_tick = setup->kept ? state_tick(setup->kept) : 0};
     for (int32_t i = 0; i < setup->player_count; i++) facts.bots |= (uint32_t)(setup->seats[i].bot != NULL) << (i + 1);
     return facts;
 }
@@ -151,9 +164,9 @@ bool game_check_document(DocumentKind kind, const cJSON *document, const cJSON *
 
 bool game_review_document(DocumentKind kind, const cJSON *document, const cJSON *rules, Warnings *warnings,
                           Error *error) {
-    Setup setup = {0};
+    Setup setup = {.vocabulary = &vocabulary};
     Reader reader = {kind == DOCUMENT_RULES ? document : rules, error, false};
-    Loader loader = {&reader, &setup, &vocabulary};
+    Loader loader = {&reader, &setup};
     if (reader.root) load_rules(&loader, reader.root);
     reader.root = document;
     if (kind != DOCUMENT_RULES) setup.warnings.count = 0;

@@ -34,6 +34,13 @@ void input_queue_add(InputQueue *queue, QueuedInput input) {
     heap_push(queue, count);
 }
 
+void input_queue_copy(InputQueue *queue, const InputQueue *from, int32_t tick) {
+    for (int32_t i = 0; i < from->inputs.count; i++) {
+        const QueuedInput *input = &from->inputs.items[i];
+        if (input->tick > tick) input_queue_add(queue, (QueuedInput){input->tick, command_copy(&input->command)});
+    }
+}
+
 static int compare_to_id(const void *id, const void *input) {
     int32_t wanted = *(const int32_t *)id, held = ((const QueuedInput *)input)->command.input;
     return (wanted > held) - (wanted < held);

@@ -45,7 +45,8 @@ static bool place_listed(World *world, Placements list, const char *pointer, Err
             player->start_x = item->at.x;
             player->start_y = item->at.y;
         }
-        life_begin(world, &birth);
+        Unit *unit = life_begin(world, &birth);
+        if (item->hp) unit->hp = item->hp;
     }
     return true;
 }
@@ -111,6 +112,9 @@ bool opening_place(World *world, Error *error) {
         player->start_x = start.x;
         player->start_y = start.y;
         open_bank(world, player);
+        NameList upgrades = setup->seats[player->id - 1].upgrades;
+        for (int32_t i = 0; i < upgrades.count; i++)
+            world_entry(world, TABLE_UPGRADES, &player->upgrades, upgrades.items[i])->value = 1;
         if (!setup->has_units && !place_kit(world, player, start, error)) return false;
     }
     if (setup->has_units) return place_listed(world, setup->units, "/units", error);

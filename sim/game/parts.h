@@ -2,6 +2,7 @@
 #pragma once
 
 #include "debrief/game.h"
+#include "debrief/question.h"
 #include "world/world.h"
 
 #include <stdatomic.h>
@@ -25,6 +26,12 @@ struct Game {
 };
 
 extern const Vocabulary vocabulary;
+
+/* Rebuilds all that is derived, after the state was replaced. */
+void game_derive(Game *game);
+
+/* Puts the setup's kept state in place, with events for all that is under way in it. */
+void kept_enter(Game *game);
 
 /* Gives a map with no starts one for each player, and expansions where there is room. */
 bool starts_choose(Setup *setup, Error *error);

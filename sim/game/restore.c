@@ -11,27 +11,27 @@ enum {
     MOST_HEALTH = 2000000, /* a site may have grown under two rulesets */
 };
 
-typedef struct Check {
+typedef struct Fitting {
     const Setup *setup;
     const State *state;
     Error *error;
-} Check;
+} Fitting;
 
-static const Meaning *meaning(const Check *check, Name name) {
+static const Meaning *meaning(const Fitting *check, Name name) {
     return rules_meaning(&check->setup->rules, name);
 }
 
-static bool in_use(const Check *check, const char *what, Name name) {
+static bool in_use(const Fitting *check, const char *what, Name name) {
     const char *text = names_text(&check->setup->names, name);
     return error_set(check->error, ERROR_INVALID, "the rules must keep the %s \"%s\" as it is: the match is using it",
                      what, text ? text : "");
 }
 
-static bool damaged(const Check *check, const char *what, int32_t id) {
+static bool damaged(const Fitting *check, const char *what, int32_t id) {
     return error_set(check->error, ERROR_DAMAGED, "the state of %s %d cannot be played on from", what, id);
 }
 
-static bool is_on_map(const Check *check, int32_t x, int32_t y, int32_t margin) {
+static bool is_on_map(const Fitting *check, int32_t x, int32_t y, int32_t margin) {
     const Map *map = &check->setup->map;
     return x >= margin && y >= margin && x <= map->width * ONE - MAX_OF(margin, 1) &&
            y <= map->height * ONE - MAX_OF(margin, 1);
@@ -43,7 +43,7 @@ static bool is_count(int table, int32_t field) {
 }
 
 /* No count is negative, and each has room to grow. */
-static bool check_counts(const Check *check) {
+static bool check_counts(const Fitting *check) {
     for (int id = 0; id < TABLE_COUNT; id++) {
         const Table *table = &check->state->tables[id];
         uint32_t highest[MOST_FIELDS] = {0};
@@ -60,7 +60,7 @@ static bool check_counts(const Check *check) {
     return state_tick(check->state) <= LIMIT_MATCH_TICKS || damaged(check, "tick", state_tick(check->state));
 }
 
-static bool check_owners(const Check *check) {
+static bool check_owners(const Fitting *check) {
     EACH_ROW (const Player, player, check->state, TABLE_PLAYERS)
         if (!is_on_map(check, player->start_x, player->start_y, 0) || player->has_owned > 1)
             return damaged(check, "player", player->id);
@@ -79,13 +79,13 @@ static bool check_owners(const Check *check) {
            error_set(check->error, ERROR_DAMAGED, "two units have one id");
 }
 
-static bool unit_is_sound(const Check *check, const Unit *unit) {
+static bool unit_is_sound(const Fitting *check, const Unit *unit) {
     return is_on_map(check, unit->x, unit->y, unit_is_mobile(unit) ? CLEARANCE : unit->radius) &&
            is_on_map(check, unit->plan_x, unit->plan_y, 0) && unit->id <= state_globals(check->state, 1)->last_unit &&
            unit->hp <= MOST_HEALTH && unit->progress <= unit->site && (unit->kind == WORD_RESOURCE) == !!unit->field;
 }
 
-static bool check_units(const Check *check) {
+static bool check_units(const Fitting *check) {
     EACH_ROW (const Unit, unit, check->state, TABLE_UNITS) {
         const UnitType *type = meaning(check, unit->type)->type;
         if (!type) return in_use(check, "unit type", unit->type);
@@ -101,7 +101,7 @@ static bool check_units(const Check *check) {
     return true;
 }
 
-static bool check_actions(const Check *check) {
+static bool check_actions(const Fitting *check) {
     EACH_ROW (const Frame, frame, check->state, TABLE_FRAMES) {
         const Action *action = meaning(check, frame->action)->action;
         if (!action || action->for_groups != !frame->channel || (frame->is_root && action->channel != frame->channel))
@@ -124,7 +124,7 @@ static bool check_actions(const Check *check) {
 }
 
 bool restore_check(const Setup *setup, const State *state, Error *error) {
-    Check check = {setup, state, error};
+    Fitting check = {setup, state, error};
     if (state->tables[TABLE_PLAYERS].live != setup->player_count)
         return error_set(error, ERROR_INVALID, "the match has %d players, and must keep them",
                          state->tables[TABLE_PLAYERS].live);

@@ -84,6 +84,11 @@ void game_tick(Game *game, const Command *commands, int32_t count) {
     int32_t players[LIMIT_PLAYERS], player_count = game->world.setup->player_count;
 
     begin_tick(game);
+    const State *kept = world->setup->kept;
+    if (kept && world_tick(world) <= state_tick(kept)) {
+        if (world_tick(world) == state_tick(kept)) kept_enter(game);
+        return;
+    }
     command_apply_inputs(world, commands, count);
     shuffle_players(world, players, player_count);
     for (int32_t i = 0; i < player_count; i++)

@@ -36,8 +36,8 @@ static void describe(const Sensor *sensor, char *text, size_t size) {
 }
 
 static const char *where_usable(const Sensor *sensor) {
-    if (sensor->needs & NEEDS_FRAME) return sensor->needs & NEEDS_SELF ? " (in a unit's action)" : " (in an action)";
-    return sensor->needs & NEEDS_SELF ? " (for a unit)" : "";
+    if (sensor->traits & NEEDS_FRAME) return sensor->traits & NEEDS_SELF ? " (in a unit's action)" : " (in an action)";
+    return sensor->traits & NEEDS_SELF ? " (for a unit)" : "";
 }
 
 void game_each_term(void (*visit)(void *context, const Term *term), void *context) {
@@ -45,8 +45,8 @@ void game_each_term(void (*visit)(void *context, const Term *term), void *contex
         char signature[128], meaning[256];
         snprintf(meaning, sizeof meaning, "%s%s", sensor->meaning, where_usable(sensor));
         describe(sensor, signature, sizeof signature);
-        visit(context,
-              &(Term){sensor->result >= VALUE_GROUP ? "pick source" : "sensor", sensor->name, signature, meaning});
+        visit(context, &(Term){sensor->result >= VALUE_GROUP ? "pick source" : "sensor", sensor->name, signature,
+                               meaning, sensor->traits & SENSOR_DRAWS});
     }
     EACH_IN_REGISTRY (Step, step, vocabulary.steps) visit(context, &(Term){"core step", step->name, "", step->meaning});
     for (const WordSpec *word = word_specs; word < word_specs + WORD_COUNT; word++)

@@ -159,7 +159,7 @@ static bool is_watching(const void *context, const Unit *viewer) {
 }
 
 bool nav_visible(const World *world, int32_t player, const Unit *unit) {
-    if (!world->setup->fog || !player || !unit_is_enemy(unit, player)) return true;
+    if (!world->fog || !player || !unit_is_enemy(unit, player)) return true;
     GridQuery query = {unit_position(unit), world->nav->farthest_sight + unit->radius, 1U << player, is_watching, unit};
     return grid_nearest(&world->nav->grid, world->state, &query) != NULL;
 }

@@ -1,6 +1,8 @@
 /* Expressions, conditions and picks, as loaded. sense/ evaluates them. */
 #pragma once
 
+#include "debrief/limits.h"
+#include "debrief/tracer.h"
 #include "rules/vocabulary.h"
 
 typedef enum Operator {
@@ -36,7 +38,29 @@ typedef struct Expression {
     Name memory;
     const Sensor *sensor;
     const struct Expression *operands[MOST_PARAMETERS];
+    const char *text; /* as it is written; NULL for a literal, and for what is only implied */
+    int length;
 } Expression;
+
+/* Those of all the sensors in it. */
+static inline int expression_traits(const Expression *expression) {
+    int traits = expression->op == OP_SENSOR ? expression->sensor->traits : 0;
+    for (int i = 0; i < MOST_PARAMETERS; i++)
+        if (expression->operands[i]) traits |= expression_traits(expression->operands[i]);
+    return traits;
+}
+
+/* A name that a bot brings into its expressions: a parameter, a memory or a focus slot. */
+typedef struct Symbol {
+    const char *text;
+    Expression meaning;
+    bool is_read;
+} Symbol;
+
+typedef struct Symbols {
+    Symbol items[LIMIT_BOT_SLOTS];
+    int32_t count;
+} Symbols;
 
 static inline bool operator_compares(Operator op) {
     return op >= OP_EQUAL;
@@ -45,6 +69,7 @@ static inline bool operator_compares(Operator op) {
 typedef struct Condition {
     const Expression *test;
     Name text;
+    const Site *site; /* NULL in a bot */
 } Condition;
 
 /* All must hold. They are checked in order, until one fails. */
@@ -65,4 +90,5 @@ typedef struct Pick {
     bool single; /* the best one itself, rather than a list */
     ValueType type;
     Name text;
+    const Site *site;
 } Pick;

@@ -6,6 +6,8 @@
 
 enum { MOST_NESTING = 32, NOT_BINDS = 3, MINUS_BINDS = 7 };
 
+#define BLANKS " \t\r\n"
+
 typedef struct Parser {
     const Context *context;
     const cJSON *node;
@@ -80,8 +82,18 @@ static const Expression *make(const Parser *parser, Expression expression) {
     return made;
 }
 
+/* Gives an expression its text: all that has been read since `from`. What is in brackets has its own already. */
+static const Expression *spell(const Parser *parser, const Expression *expression, const char *from) {
+    if (reader_of(parser)->failed) return expression;
+    Expression *own = (Expression *)expression;
+    own->text = from;
+    own->length = (int)(parser->at - from);
+    while (strchr(BLANKS, from[own->length - 1])) own->length--;
+    return own;
+}
+
 static bool sees(Parser *parser, const char *token) {
-    parser->at += strspn(parser->at, " \t\r\n");
+    parser->at += strspn(parser->at, BLANKS);
     size_t length = strlen(token);
     return !strncmp(parser->at, token, length) && !(is_name_byte(token[0]) && is_name_byte(parser->at[length]));
 }
@@ -148,19 +160,22 @@ static const Expression *parse_symbol(Parser *parser, const Symbols *symbols, co
     if (symbol && symbol->meaning.op == OP_SLOT && !(parser->context->filled_slots >> symbol->meaning.constant & 1))
         return fault(parser, "some path to this node leaves $%s unset; pick it on every path", word);
     if (symbol) return make(parser, symbol->meaning);
+    if (!symbols && parser->context->loader->question)
+        return fault(parser, "there is no %s \"%s\" here; only a player's bot has any", what, word);
     suggest_symbols(symbols, &suggestion);
     return unknown(parser, what, &suggestion);
 }
 
 static const Sensor *find_sensor(const Parser *parser, const char *word) {
-    EACH_IN_REGISTRY (Sensor, sensor, parser->context->loader->vocabulary->sensors)
+    EACH_IN_REGISTRY (Sensor, sensor, parser->context->loader->setup->vocabulary->sensors)
         if (!strcmp(sensor->name, word)) return sensor;
     return NULL;
 }
 
 static const Expression *self_for(const Parser *parser, const char *user) {
     if (!(parser->context->has & NEEDS_SELF))
-        return fault(parser, "there is no unit here for %s to be about; name one, as in %s($slot)", user, user);
+        return fault(parser, "there is no unit here for %s to be about; name one, as in %s(%s)", user, user,
+                     parser->context->loader->question ? "unit(7)" : "$slot");
     return make(parser, (Expression){.op = OP_SENSOR, .type = VALUE_UNIT, .sensor = find_sensor(parser, "self")});
 }
 
@@ -185,14 +200,19 @@ static ValueType parameter_type(char letter) {
 }
 
 static const Expression *parse_call(Parser *parser, const Sensor *sensor) {
-    int missing = sensor->needs & ~parser->context->has;
+    int missing = sensor->traits & NEEDS_ANY & ~parser->context->has;
+    bool is_question = parser->context->loader->question;
+    if (is_question && sensor->traits & SENSOR_DRAWS)
+        return fault(parser, "%s draws a random number, which would change the match", sensor->name);
+    if (is_question && missing && !(missing & NEEDS_IT))
+        return fault(parser, "%s is about a unit; say which unit to ask it of", sensor->name);
     if (missing)
         return fault(parser, "%s can only be used %s", sensor->name,
                      missing & NEEDS_IT      ? "in a pick's where, min or max"
                      : missing & NEEDS_FRAME ? "in an action"
                                              : "by a unit");
     Expression call = {
-        .op = OP_SENSOR, .type = sensor->needs & NEEDS_IT ? parser->context->it : sensor->result, .sensor = sensor};
+        .op = OP_SENSOR, .type = sensor->traits & NEEDS_IT ? parser->context->it : sensor->result, .sensor = sensor};
     bool open = take(parser, "("), more = open && !sees(parser, ")");
     for (int i = 0; sensor->parameters[i]; i++) {
         char letter = sensor->parameters[i], lower = (char)(letter | 0x20);
@@ -216,20 +236,23 @@ static const Expression *parse_call(Parser *parser, const Sensor *sensor) {
 static const Expression *parse_word(Parser *parser, char sort) {
     const Context *context = parser->context;
     const Setup *setup = context->loader->setup;
+    const char *from = parser->at;
     char word[LIMIT_NAME_BYTES + 1];
     take_word(parser, word);
     Suggestion suggestion = {.typed = word};
     const Symbol *symbol = find_symbol(constants, COUNT_OF(constants), word);
-    Symbols *parameters = context->parameters;
-    if (!symbol && parameters && (symbol = find_symbol(parameters->items, parameters->count, word)))
-        parameters->items[symbol - parameters->items].is_read = true;
     if (symbol) return make(parser, symbol->meaning);
-
+    Symbols *parameters = context->parameters;
+    if (parameters && (symbol = find_symbol(parameters->items, parameters->count, word))) {
+        if (!context->loader->question) parameters->items[symbol - parameters->items].is_read = true;
+        return spell(parser, make(parser, symbol->meaning), from);
+    }
     const Sensor *sensor = find_sensor(parser, word);
     Name name = names_find(&setup->names, word);
     bool is_name = name && name_is_of_sort(setup, name, sort) && !sees(parser, "(");
-    if (is_name && (sort || !sensor)) return make(parser, (Expression){.type = VALUE_NAME, .constant = name});
-    if (sensor) return parse_call(parser, sensor);
+    if (is_name && (sort || !sensor || sensor->traits & SENSOR_YIELDS))
+        return make(parser, (Expression){.type = VALUE_NAME, .constant = name});
+    if (sensor) return spell(parser, parse_call(parser, sensor), from);
 
     for (int i = 0; i < 2; i++) {
         const Symbols *marked = i ? context->memories : context->slots;
@@ -238,7 +261,7 @@ static const Expression *parse_word(Parser *parser, char sort) {
     }
     bool wants_name = sort && !sees(parser, "(");
     if (!wants_name)
-        EACH_IN_REGISTRY (Sensor, known, context->loader->vocabulary->sensors)
+        EACH_IN_REGISTRY (Sensor, known, context->loader->setup->vocabulary->sensors)
             suggestion_offer(&suggestion, known->name);
     if (!sees(parser, "(")) suggest_names(setup, sort, &suggestion);
     suggest_symbols(context->parameters, &suggestion);
@@ -255,25 +278,39 @@ static const Expression *combine(const Parser *parser, Operator op, const Expres
                                      .operands = {left, right}});
 }
 
+const Expression *expression_and(const Context *context, const Expression *left, const Expression *right) {
+    return left && right ? combine(&(Parser){.context = context}, OP_AND, left, right) : right;
+}
+
+/* A question can bring in no word of its own. */
+static const Expression *parse_quoted(Parser *parser) {
+    const Loader *loader = parser->context->loader;
+    const Names *names = &loader->setup->names;
+    char word[LIMIT_NAME_BYTES + 1];
+    take_word(parser, word);
+    if (!take(parser, "'")) return expected(parser, "a closing quote");
+    Name name = loader->question ? names_find(names, word) : load_new_name(loader, parser->node, word);
+    if (name) return make(parser, (Expression){.type = VALUE_NAME, .constant = name});
+    Suggestion suggestion = {.typed = word};
+    for (name = -WORD_COUNT; name <= names->texts.count; name++)
+        if (name) suggestion_offer(&suggestion, names_text(names, name));
+    return unknown(parser, "word", &suggestion);
+}
+
 static const Expression *parse_operand(Parser *parser, char sort) {
-    if (take(parser, "not"))
-        return make(parser, (Expression){.op = OP_NOT,
-                                         .type = VALUE_TRUTH,
-                                         .operands = {convert(parser, parse(parser, NOT_BINDS, 0), VALUE_TRUTH)}});
+    const char *from = parser->at += strspn(parser->at, BLANKS);
+    if (take(parser, "not")) {
+        const Expression *denied = convert(parser, parse(parser, NOT_BINDS, 0), VALUE_TRUTH);
+        return spell(parser, make(parser, (Expression){.op = OP_NOT, .type = VALUE_TRUTH, .operands = {denied}}), from);
+    }
     if (take(parser, "-")) return combine(parser, OP_SUBTRACT, &blank, parse(parser, MINUS_BINDS, 0));
-    if (take(parser, "$")) return parse_symbol(parser, parser->context->slots, "focus slot");
-    if (take(parser, "@")) return parse_memory(parser);
+    if (take(parser, "$")) return spell(parser, parse_symbol(parser, parser->context->slots, "focus slot"), from);
+    if (take(parser, "@")) return spell(parser, parse_memory(parser), from);
     if (take(parser, "(")) {
         const Expression *inner = parse(parser, 0, sort);
         return take(parser, ")") ? inner : expected(parser, "\")\"");
     }
-    if (take(parser, "'")) {
-        char word[LIMIT_NAME_BYTES + 1];
-        take_word(parser, word);
-        if (!take(parser, "'")) return expected(parser, "a closing quote");
-        return make(parser, (Expression){.type = VALUE_NAME,
-                                         .constant = load_new_name(parser->context->loader, parser->node, word)});
-    }
+    if (take(parser, "'")) return parse_quoted(parser);
     return *parser->at >= '0' && *parser->at <= '9' ? parse_number(parser) : parse_word(parser, sort);
 }
 
@@ -287,15 +324,19 @@ static const Infix *take_infix(Parser *parser, int binds) {
 static const Expression *parse(Parser *parser, int binds, char sort) {
     if (parser->nesting == MOST_NESTING) return fault(parser, "the nesting is over the limit of %d", MOST_NESTING);
     parser->nesting++;
+    const char *from = parser->at + strspn(parser->at, BLANKS);
     const Expression *left = parse_operand(parser, sort);
-    for (const Infix *infix; !reader_of(parser)->failed && (infix = take_infix(parser, binds));)
-        left = combine(parser, infix->op, left, parse(parser, infix->binds, left->type == VALUE_NAME ? 'w' : 0));
+    for (const Infix *infix; !reader_of(parser)->failed && (infix = take_infix(parser, binds));) {
+        const Expression *right = parse(parser, infix->binds, left->type == VALUE_NAME ? 'w' : 0);
+        left = spell(parser, combine(parser, infix->op, left, right), from);
+    }
     parser->nesting--;
     return left;
 }
 
 const Expression *parse_expression(const Context *context, const cJSON *node, const char *text, ValueType wanted,
                                    char sort) {
+    text = arena_copy_text(loader_arena(context->loader), text);
     Parser parser = {context, node, text, text, 0};
     const Expression *expression = parse(&parser, 0, wanted == VALUE_NAME ? sort : 0);
     if (*parser.at) expected(&parser, "an operator (+ - * / % == != < <= > >= and or)");

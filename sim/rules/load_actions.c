@@ -10,6 +10,14 @@ enum { MOST_RETRIES = 1000 };
 const ValueType argument_types[ARGUMENT_COUNT] = {VALUE_UNIT, VALUE_POINT, VALUE_NAME, VALUE_NUMBER};
 const char *const argument_keys[ARGUMENT_COUNT] = {"target", "point", "type", "amount"};
 
+/* Gives what is loaded next a site of its own, whose outcome is filled in later. */
+static Site *enter_site(Context *context, SiteKind kind, Name action) {
+    Site *site = LOADER_NEW(context->loader, Site, 1);
+    *site = (Site){.kind = kind, .action = action};
+    context->site = site;
+    return site;
+}
+
 static Aim load_aim(const Context *context, const cJSON *node) {
     Aim aim = {0};
     if (!json_object(context->loader->reader, node, ARGUMENT_KEYS)) return aim;
@@ -57,28 +65,31 @@ static int32_t load_priority(Reader *reader, const cJSON *node, int32_t fallback
     return json_int(reader, node, 1, PRIORITY_HIGHEST, fallback);
 }
 
-static Verdicts load_verdicts(const Context *context, const cJSON *node, const char *keys) {
+static Verdicts load_verdicts(Context *context, const cJSON *node, SiteKind kind, Name action) {
     Reader *reader = context->loader->reader;
     Verdict *items = LOADER_NEW(context->loader, Verdict, json_list(reader, node, LIMIT_LIST));
     int32_t count = 0;
     JSON_EACH (item, reader, node) {
         Verdict *verdict = &items[count++];
-        json_object(reader, item, keys);
+        json_object(reader, item, kind == SITE_EXIT ? "if reason fail" : "if reason");
+        Site *site = enter_site(context, kind, action);
         verdict->when = load_conditions(context, json_get(item, "if"));
-        verdict->outcome.reason = load_word(context->loader, json_need(reader, item, "reason"));
+        site->outcome = verdict->outcome.reason = load_word(context->loader, json_need(reader, item, "reason"));
         verdict->outcome.failed = json_bool(reader, json_get(item, "fail"), false);
     }
     return (Verdicts){items, count};
 }
 
-static void load_stacking(const Context *context, const cJSON *node, const Action *parent, Stacking *stacking) {
+static void load_stacking(Context *context, const cJSON *node, const Action *parent, Stacking *stacking) {
     const Loader *loader = context->loader;
     Reader *reader = loader->reader;
     const cJSON *push = json_get(node, "push");
     json_object(reader, node, "if push with retry pick else");
     json_object(reader, node, push ? "if push with retry else" : "if pick else");
+    Site *site = enter_site(context, SITE_STACKING, parent->name);
     stacking->when = load_conditions(context, json_get(node, "if"));
     stacking->push = load_action_for(loader, push, parent->for_groups);
+    site->outcome = stacking->push ? stacking->push->name : 0;
     stacking->aim = load_aim(context, json_get(node, push ? "with" : "pick"));
     stacking->retry = json_int(reader, json_get(node, "retry"), 0, MOST_RETRIES, 0);
     stacking->otherwise = load_word(loader, json_get(node, "else"));
@@ -90,7 +101,7 @@ static void load_stacking(const Context *context, const cJSON *node, const Actio
 static const Step *load_step(const Loader *loader, const cJSON *node, const Action *action) {
     Suggestion suggestion = {.typed = json_text(loader->reader, node, LIMIT_NAME_BYTES, NULL)};
     if (!suggestion.typed) return NULL;
-    EACH_IN_REGISTRY (Step, step, loader->vocabulary->steps) {
+    EACH_IN_REGISTRY (Step, step, loader->setup->vocabulary->steps) {
         suggestion_offer(&suggestion, step->name);
         if (strcmp(step->name, suggestion.typed) != 0) continue;
         if (!(step->use & (action->for_groups ? STEP_FOR_GROUPS : STEP_FOR_UNITS)))
@@ -114,6 +125,7 @@ static void load_dealing(const Context *context, const cJSON *node, Action *acti
     dealing->count = load_expression(context, json_get(node, "count"), VALUE_NUMBER, 0);
     dealing->retry = json_int(loader->reader, json_get(node, "retry"), 0, MOST_RETRIES, 0);
     Context member = {.loader = loader, .has = NEEDS_SELF | NEEDS_FRAME};
+    enter_site(&member, SITE_DEALING, action->name)->outcome = dealing->to_members ? dealing->to_members->name : 0;
     dealing->where = load_conditions(&member, json_get(node, "where"));
     if (dealing->to_members && dealing->to_members->channel != WORD_BODY)
         json_fail(loader->reader, json_get(node, "members"), ERROR_INVALID,
@@ -161,8 +173,8 @@ static void load_outline(const Loader *loader, const cJSON *node, Action *action
 static void load_behaviour(const Loader *loader, const cJSON *node, Action *action) {
     Reader *reader = loader->reader;
     Context context = {.loader = loader, .has = NEEDS_FRAME | (action->for_groups ? 0 : NEEDS_SELF)};
-    action->refusals = load_verdicts(&context, json_get(node, "refuse"), "if reason");
-    action->exits = load_verdicts(&context, json_get(node, "exit"), "if reason fail");
+    action->refusals = load_verdicts(&context, json_get(node, "refuse"), SITE_REFUSAL, action->name);
+    action->exits = load_verdicts(&context, json_get(node, "exit"), SITE_EXIT, action->name);
     const cJSON *stack = json_get(node, "stack");
     Stacking *stackings = LOADER_NEW(loader, Stacking, json_list(reader, stack, LIMIT_LIST));
     JSON_EACH (item, reader, stack) load_stacking(&context, item, action, &stackings[action->stacking_count++]);
@@ -215,6 +227,7 @@ Reflex *load_reflex(const Loader *loader, const cJSON *node) {
     reflex->action = load_action_name(loader, json_need(reader, node, "do"));
     if (!reflex->action) return reflex;
     Context context = {.loader = loader, .has = reflex->action->for_groups ? 0 : NEEDS_SELF};
+    Site *site = enter_site(&context, SITE_REFLEX, reflex->action->name);
     reflex->when = load_conditions(&context, json_get(node, "if"));
     reflex->aim = load_aim(&context, json_get(node, "with"));
     int32_t usual = reflex->action->for_groups ? PRIORITY_FAMILY : PRIORITY_IDLE;
@@ -222,5 +235,6 @@ Reflex *load_reflex(const Loader *loader, const cJSON *node) {
         load_priority(reader, json_get(node, "priority"), reflex->action->priority ? reflex->action->priority : usual);
     reflex->every = json_int(reader, json_get(node, "every"), 1, LIMIT_MATCH_TICKS, 1);
     reflex->text = rule_text(loader, reflex->when, &reflex->aim);
+    site->outcome = reflex->name = load_new_name(loader, node, node->string);
     return reflex;
 }

@@ -13,7 +13,7 @@ Symbol *add_symbol(const Loader *loader, const cJSON *member, Symbols *symbols) 
     if (symbols->count == LIMIT_BOT_SLOTS)
         json_fail(loader->reader, member, ERROR_LIMIT, "over the limit of %d such names", LIMIT_BOT_SLOTS);
     if (loader->reader->failed) return NULL;
-    symbols->items[symbols->count].text = member->string;
+    symbols->items[symbols->count].text = arena_copy_text(loader_arena(loader), member->string);
     return &symbols->items[symbols->count++];
 }
 
@@ -204,18 +204,17 @@ static void load_graph(const Context *context, const cJSON *json, int32_t most_n
     free(self.drafts);
 }
 
-const Bot *load_bot(const Loader *loader, const cJSON *document) {
+Bot *load_bot(const Loader *loader, const cJSON *document) {
     Reader *reader = loader->reader;
     Bot *bot = LOADER_NEW(loader, Bot, 1);
     if (!load_heading(loader, document, DOCUMENT_KEYS "rules parameters memory unit_memory order graphs")) return bot;
     json_text(reader, json_get(document, "rules"), LIMIT_TITLE_BYTES, NULL);
-    Symbols parameters = {0}, memories = {0};
-    Context context = {.loader = loader, .parameters = &parameters, .memories = &memories};
+    Context context = {.loader = loader, .parameters = &bot->parameters, .memories = &bot->memories};
     const cJSON *given = json_get(document, "parameters");
     json_table(reader, given, LIMIT_BOT_SLOTS);
     JSON_EACH (member, reader, given) load_parameter(&context, given, member, 0);
-    load_memories(&context, json_get(document, "memory"), OP_MEMORY, &memories);
-    load_memories(&context, json_get(document, "unit_memory"), OP_UNIT_MEMORY, &memories);
+    load_memories(&context, json_get(document, "memory"), OP_MEMORY, &bot->memories);
+    load_memories(&context, json_get(document, "unit_memory"), OP_UNIT_MEMORY, &bot->memories);
 
     const cJSON *graphs = json_need(reader, document, "graphs");
     bot->graphs = LOADER_NEW(loader, Graph, json_table(reader, graphs, LIMIT_BOT_NODES));
@@ -228,4 +227,12 @@ const Bot *load_bot(const Loader *loader, const cJSON *document) {
     order_graphs(loader, json_get(document, "order"), bot);
     warn_of_unread(&context, given);
     return bot;
+}
+
+Context question_context(const Loader *loader, int32_t player, bool has_unit) {
+    Bot *bot = player ? loader->setup->seats[player - 1].bot : NULL;
+    return (Context){.loader = loader,
+                     .has = has_unit ? NEEDS_SELF | NEEDS_FRAME : 0,
+                     .parameters = bot ? &bot->parameters : NULL,
+                     .memories = bot ? &bot->memories : NULL};
 }

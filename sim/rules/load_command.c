@@ -81,6 +81,13 @@ static bool check_units(const Ints *units, Error *error) {
     return ok;
 }
 
+/* A target that is still to be worked out counts as given. */
+static bool check_given_shape(const Setup *setup, const Command *command, Error *error) {
+    Command shape = *command;
+    shape.arguments.target |= command->target_text;
+    return command_check_shape(setup, &shape, command->units.count || command->units_text, error);
+}
+
 bool command_check(const Setup *setup, const Command *command, Error *error) {
     bool stages = command->action == WORD_SPAWN || command->action == WORD_DESTROY;
     bool has_mode = command->mode || rules_meaning(&setup->rules, command->action)->action;
@@ -93,7 +100,41 @@ bool command_check(const Setup *setup, const Command *command, Error *error) {
            check_range("input", command->input, 0, INT32_MAX, error) &&
            check_range("decision", command->decision, 0, INT32_MAX, error) && check_units(&command->units, error) &&
            check_arguments(setup, &command->arguments, stages ? 'y' : 'w', error) &&
-           command_check_shape(setup, command, command->units.count, error);
+           check_given_shape(setup, command, error);
+}
+
+Command command_copy(const Command *command) {
+    Command copy = *command;
+    size_t size = sizeof(int32_t) * (size_t)MAX_OF(command->units.count, command->units.capacity);
+    if (command->units.items) copy.units.items = memcpy(memory_alloc(size, 1), command->units.items, size);
+    return copy;
+}
+
+/* Checks an expression, and puts its text at the end of the command's block. */
+static int32_t load_address(const Loader *loader, const cJSON *node, ValueType wanted, Command *command) {
+    Arena scratch = {0};
+    Loader asking = {loader->reader, loader->setup, &scratch};
+    Context context = question_context(&asking, command->player, false);
+    bool is_sound = !loader->reader->failed && load_expression(&context, node, wanted, 0);
+    arena_free(&scratch);
+    if (!is_sound) return 0;
+    int32_t at = command->units.capacity, size = (int32_t)strlen(node->valuestring) + 1;
+    command->units.capacity += size / (int32_t)sizeof(int32_t) + 1;
+    command->units.items = memory_resize(command->units.items, sizeof(int32_t) * (size_t)command->units.capacity);
+    memcpy(command->units.items + at, node->valuestring, (size_t)size);
+    return at * (int32_t)sizeof(int32_t) + 1;
+}
+
+static void load_units(const Loader *loader, const cJSON *units, Command *command) {
+    Reader *reader = loader->reader;
+    if (cJSON_IsString(units)) {
+        command->units_text = load_address(loader, units, VALUE_GROUP, command);
+        return;
+    }
+    if (!json_list(reader, units, LIMIT_UNITS) && units)
+        json_fail(reader, units, ERROR_INVALID, "name at least one unit");
+    JSON_EACH (unit, reader, units) VEC_PUSH(&command->units, json_int(reader, unit, 1, INT32_MAX, 0));
+    ints_make_set(&command->units);
 }
 
 void load_command(const Loader *loader, const cJSON *node, Command *command) {
@@ -108,18 +149,18 @@ void load_command(const Loader *loader, const cJSON *node, Command *command) {
     command->player = json_int(reader, player, !stages, loader->setup->player_count, 0);
     command->mode = WORD_REPLACE - json_choice(reader, json_get(node, "mode"), "replace queue interrupt", 0);
 
-    const cJSON *units = json_get(node, "units");
-    if (!json_list(reader, units, LIMIT_UNITS) && units)
-        json_fail(reader, units, ERROR_INVALID, "name at least one unit");
-    JSON_EACH (unit, reader, units) VEC_PUSH(&command->units, json_int(reader, unit, 1, INT32_MAX, 0));
-    ints_make_set(&command->units);
+    load_units(loader, json_get(node, "units"), command);
     command->family = json_int(reader, json_get(node, "family"), 1, LIMIT_UNITS, 0);
     command->faction = json_bool(reader, json_get(node, "faction"), false);
     command->cancel_command = json_int(reader, json_get(node, "command"), 1, INT32_MAX, 0);
     command->cancel_input = json_int(reader, json_get(node, "input"), 1, INT32_MAX, 0);
 
     Arguments *arguments = &command->arguments;
-    arguments->target = json_int(reader, json_get(node, "target"), 1, INT32_MAX, 0);
+    const cJSON *target = json_get(node, "target");
+    if (cJSON_IsString(target))
+        command->target_text = load_address(loader, target, VALUE_UNIT, command);
+    else
+        arguments->target = json_int(reader, target, 1, INT32_MAX, 0);
     arguments->type = load_name(loader, json_get(node, "type"), stages ? 'y' : 'w');
     arguments->amount = load_limited(reader, json_get(node, "amount"), 1, LIMIT_AMOUNT, 0);
     if (json_get(node, "x") || json_get(node, "y")) {
@@ -128,6 +169,5 @@ void load_command(const Loader *loader, const cJSON *node, Command *command) {
         arguments->x = point.x;
         arguments->y = point.y;
     }
-    if (!reader->failed && !command_check_shape(loader->setup, command, units != NULL, reader->error))
-        json_blame(reader, node);
+    if (!reader->failed && !check_given_shape(loader->setup, command, reader->error)) json_blame(reader, node);
 }

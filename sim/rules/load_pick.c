@@ -10,6 +10,7 @@ Conditions load_conditions(const Context *context, const cJSON *node) {
     for (int32_t i = 0; i < count; i++, item = item->next) {
         items[i].test = load_expression(context, item, VALUE_TRUTH, 0);
         items[i].text = load_source_text(loader, item);
+        items[i].site = context->site;
     }
     return (Conditions){items, count};
 }
@@ -51,6 +52,7 @@ static void load_choice(const Context *context, const cJSON *node, ValueType wan
 const Pick *load_pick(const Context *context, const cJSON *node, ValueType wanted) {
     if (!node) return NULL;
     Pick *pick = LOADER_NEW(context->loader, Pick, 1);
+    pick->site = context->site;
     if (cJSON_IsObject(node)) {
         load_choice(context, node, wanted, pick);
     } else if ((pick->from = load_expression(context, node, wanted, 'w'))) {

@@ -218,7 +218,6 @@ void load_rules(const Loader *loader, const cJSON *document) {
     const cJSON *upgrades = json_get(document, "upgrades"), *abilities = json_get(document, "abilities");
     JSON_EACH (member, reader, reflexes) {
         Reflex *reflex = load_reflex(loader, member);
-        reflex->name = load_new_name(loader, member, member->string);
         meaning_to_fill(loader, reflex->name)->reflex = reflex;
     }
     JSON_EACH (member, reader, units) load_type(loader, member, meaning_of(loader, member)->type);

@@ -23,9 +23,10 @@ static void load_seats(const Loader *loader, const cJSON *players) {
                   starts);
     JSON_EACH (player, reader, players) {
         Seat *seat = &setup->seats[setup->player_count++];
-        json_object(reader, player, "name bot bank");
+        json_object(reader, player, "name bot bank upgrades");
         json_text(reader, json_get(player, "name"), LIMIT_TITLE_BYTES, NULL);
         seat->bank = load_amounts(loader, json_get(player, "bank"));
+        seat->upgrades = load_names(loader, json_get(player, "upgrades"), 'e');
         if (json_get(player, "bot")) seat->bot = load_bot(loader, json_get(player, "bot"));
         blame_rules(reader, json_get(player, "bot"), "bot");
     }
@@ -35,25 +36,29 @@ void load_setup(const Loader *loader, const cJSON *document) {
     Reader *reader = loader->reader;
     Setup *setup = loader->setup;
     /* The keys from `name` on are for whoever runs the match. */
-    json_object(
-        reader, document,
-        "rules map players units seed fog victory max_ticks name label clock speed paused turn_timeout_ms $schema");
+    json_object(reader, document,
+                "rules map players units state seed fog victory max_ticks name label clock speed paused "
+                "turn_timeout_ms $schema");
     setup->seed = (uint32_t)json_integer(reader, json_get(document, "seed"), 0, UINT32_MAX, 0);
     setup->fog = json_bool(reader, json_get(document, "fog"), false);
     setup->conquest = json_choice(reader, json_get(document, "victory"), "none conquest", 1);
     setup->max_ticks = load_limited(reader, json_get(document, "max_ticks"), 1, LIMIT_MATCH_TICKS, DEFAULT_MAX_TICKS);
-    setup->has_units = json_get(document, "units") != NULL;
+    const cJSON *units = json_get(document, "units"), *kept = json_get(document, "state");
+    if (units && kept) json_fail(reader, kept, ERROR_INVALID, "give \"units\" or a \"state\", not both");
+    setup->has_units = units || kept;
     load_rules(loader, json_need(reader, document, "rules"));
     if (reader->failed) return;
     load_map(loader, json_need(reader, document, "map"));
     blame_rules(reader, json_get(document, "map"), "map");
     load_seats(loader, json_need(reader, document, "players"));
-    setup->units = load_placements(loader, json_get(document, "units"), setup->player_count);
+    setup->units = load_placements(loader, units, setup->player_count);
+    if (kept && !reader->failed) load_kept_state(loader, kept);
 }
 
 void setup_free(Setup *setup) {
     free(setup->rules.meanings.items);
     free(setup->warnings.items);
+    state_destroy(setup->kept);
     names_free(&setup->names);
     arena_free(&setup->arena);
 }

@@ -55,6 +55,7 @@ bool name_is_of_sort(const Setup *setup, Name name, char sort) {
     case 'r': return meaning->is_resource;
     case 'a': return meaning->action;
     case 'b': return meaning->ability;
+    case 'e': return meaning->upgrade;
     case 'f': return meaning->reflex;
     case 'o': return (meaning->action && meaning->action->forms) || (name <= WORD_CANCEL && name >= WORD_DESTROY);
     default: return is_class || meaning->upgrade || meaning->ability || meaning->action || meaning->is_resource;
@@ -70,6 +71,7 @@ const char *sort_title(char sort) {
     case 'a':
     case 'o': return "action";
     case 'b': return "ability";
+    case 'e': return "upgrade";
     case 'f': return "reflex";
     default: return "name";
     }
@@ -130,7 +132,7 @@ static Placement load_placement(const Loader *loader, const cJSON *node, int32_t
     Reader *reader = loader->reader;
     const Rules *rules = &loader->setup->rules;
     Placement placement = {0};
-    if (!json_object(reader, node, "type player x y amount family")) return placement;
+    if (!json_object(reader, node, "type player x y amount family hp")) return placement;
     const cJSON *type = json_need(reader, node, "type");
     if (rules->meanings.count)
         placement.type = rules_meaning(rules, load_name(loader, type, 'y'))->type;
@@ -140,11 +142,15 @@ static Placement load_placement(const Loader *loader, const cJSON *node, int32_t
     placement.player = json_int(reader, json_get(node, "player"), 0, player_count, 0);
     placement.amount = load_limited(reader, json_get(node, "amount"), 1, LIMIT_AMOUNT, 0);
     placement.family = json_int(reader, json_get(node, "family"), 1, LIMIT_UNITS, 0);
+    placement.hp = json_int(reader, json_get(node, "hp"), 1,
+                            placement.type && placement.type->hp ? placement.type->hp : INT32_MAX, 0);
     if (!placement.type) return placement;
     bool is_node = placement.type->kind == WORD_RESOURCE;
     if (is_node && placement.player)
         json_fail(reader, json_get(node, "player"), ERROR_INVALID,
                   "a resource node has no owner; leave \"player\" out");
+    if (is_node && placement.hp)
+        json_fail(reader, json_get(node, "hp"), ERROR_INVALID, "a resource node has an \"amount\", and no hit points");
     if (!is_node && placement.amount)
         json_fail(reader, json_get(node, "amount"), ERROR_INVALID, "only a resource node has an amount");
     if (placement.family && (!placement.player || placement.type->kind != WORD_UNIT))

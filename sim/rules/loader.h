@@ -7,10 +7,14 @@
 typedef struct Loader {
     Reader *reader;
     Setup *setup;
-    const Vocabulary *vocabulary;
+    Arena *question; /* for a question, where it is kept; the setup is then only read */
 } Loader;
 
-#define LOADER_NEW(loader, Type, count) ARENA_NEW(&(loader)->setup->arena, Type, count)
+static inline Arena *loader_arena(const Loader *loader) {
+    return loader->question ? loader->question : &loader->setup->arena;
+}
+
+#define LOADER_NEW(loader, Type, count) ARENA_NEW(loader_arena(loader), Type, count)
 
 #define LOADER_WARN(loader, code, node, ...) \
     warnings_add(&(loader)->setup->warnings, code, (loader)->reader->root, node, __VA_ARGS__)
@@ -33,7 +37,7 @@ Name load_new_name(const Loader *loader, const cJSON *node, const char *text);
 Name load_word(const Loader *loader, const cJSON *node);
 
 /* `sort` is a letter for a name, as in Sensor.parameters, or: y unit type, m unit type or upgrade,
- * b ability, f reflex, o order or built-in command. */
+ * b ability, e upgrade, f reflex, o order or built-in command. */
 bool name_is_of_sort(const Setup *setup, Name name, char sort);
 const char *sort_title(char sort);
 void suggest_names(const Setup *setup, char sort, Suggestion *suggestion);
@@ -47,18 +51,6 @@ Amounts load_amounts(const Loader *loader, const cJSON *node);
 Point load_point(const Loader *loader, const cJSON *object);
 Placements load_placements(const Loader *loader, const cJSON *node, int32_t player_count);
 
-/* A name that a bot brings into its expressions: a parameter, a memory or a focus slot. */
-typedef struct Symbol {
-    const char *text;
-    Expression meaning;
-    bool is_read;
-} Symbol;
-
-typedef struct Symbols {
-    Symbol items[LIMIT_BOT_SLOTS];
-    int32_t count;
-} Symbols;
-
 /* Where an expression stands. */
 typedef struct Context {
     const Loader *loader;
@@ -67,6 +59,7 @@ typedef struct Context {
     Symbols *parameters;
     const Symbols *memories, *slots;
     uint64_t filled_slots;
+    const Site *site;
 } Context;
 
 /* From a string, a number or a truth; turned into `wanted` unless that is VALUE_ANY. For a name,
@@ -74,6 +67,12 @@ typedef struct Context {
 const Expression *load_expression(const Context *context, const cJSON *node, ValueType wanted, char sort);
 const Expression *parse_expression(const Context *context, const cJSON *node, const char *text, ValueType wanted,
                                    char sort);
+/* Both must hold. */
+const Expression *expression_and(const Context *context, const Expression *left, const Expression *right);
+
+/* Where a question of this player's stands: it may read the parameters and memories of the player's bot. */
+Context question_context(const Loader *loader, int32_t player, bool has_unit);
+
 Conditions load_conditions(const Context *context, const cJSON *node);
 const Pick *load_pick(const Context *context, const cJSON *node, ValueType wanted);
 const char *value_type_title(ValueType type);
@@ -92,6 +91,8 @@ void review_rules(const Loader *loader, const cJSON *document);
 
 /* With no rules loaded, the types that a map places are not checked. */
 void load_map(const Loader *loader, const cJSON *document);
-const Bot *load_bot(const Loader *loader, const cJSON *document);
+Bot *load_bot(const Loader *loader, const cJSON *document);
+cJSON *kept_state_document(const State *state, const Names *names);
+void load_kept_state(const Loader *loader, const cJSON *node);
 void load_setup(const Loader *loader, const cJSON *document);
 void load_command(const Loader *loader, const cJSON *node, Command *command);

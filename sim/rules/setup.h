@@ -8,7 +8,7 @@
 typedef struct Placement {
     const UnitType *type;
     Point at;
-    int32_t player, amount, family;
+    int32_t player, amount, family, hp;
 } Placement;
 
 typedef struct Placements {
@@ -69,15 +69,18 @@ typedef struct Graph {
 typedef struct Bot {
     Graph *graphs;
     int32_t graph_count;
+    Symbols parameters, memories;
 } Bot;
 
 typedef struct Seat {
     Amounts bank;
-    const Bot *bot;
+    NameList upgrades;
+    Bot *bot;
 } Seat;
 
 typedef struct Setup {
     Arena arena; /* holds all that the rest points to */
+    const Vocabulary *vocabulary;
     Names names;
     Rules rules;
     Map map;
@@ -86,6 +89,7 @@ typedef struct Setup {
     uint32_t seed;
     bool fog, conquest, has_units;
     Placements units;
+    State *kept; /* the state that the match starts from, if it is given one */
     Warnings warnings;
 } Setup;
 

@@ -12,8 +12,17 @@ struct Scope;
 struct Actor;
 struct Frame;
 
-/* What must be at hand where a sensor is used. */
-enum { NEEDS_SELF = 1, NEEDS_FRAME = 2, NEEDS_IT = 4 };
+/* A sensor's traits. The first three say what must be at hand where it is used. */
+enum {
+    NEEDS_SELF = 1,
+    NEEDS_FRAME = 2,
+    NEEDS_IT = 4,
+    NEEDS_ANY = NEEDS_SELF | NEEDS_FRAME | NEEDS_IT,
+    SENSOR_DRAWS = 8,   /* it moves a random stream on, so no question may use it */
+    SENSOR_BEATS = 16,  /* it says only whether this is the tick for something */
+    SENSOR_WALKS = 32,  /* it may search much of the map's ground */
+    SENSOR_YIELDS = 64, /* it is newer than format 1, so a document's name of the same spelling comes first */
+};
 
 /* `parameters` has a letter for each: n number, u unit, p point, g group, * anything; and for
  * names, t unit type or tag, r resource, a action, w any name in the rules. A capital may be left
@@ -22,7 +31,7 @@ typedef struct Sensor {
     const char *name;
     const char *parameters;
     ValueType result;
-    int needs;
+    int traits;
     Value (*read)(const struct Scope *scope, const Value *arguments);
     const char *meaning;
 } Sensor;

@@ -1,9 +1,9 @@
 #include "nav/nav.h"
-#include "sense/scope.h"
+#include "sense/tracing.h"
 
 Unit *scope_unit(const Scope *scope, Value id) {
     Unit *unit = world_unit(scope->world, (int32_t)id);
-    return unit && scope->world->setup->fog && !nav_visible(scope->world, scope->player, unit) ? NULL : unit;
+    return unit && scope->world->fog && !nav_visible(scope->world, scope->player, unit) ? NULL : unit;
 }
 
 bool scope_compare(Operator op, Value left, Value right) {
@@ -104,9 +104,28 @@ Value scope_evaluate(const Scope *scope, const Expression *expression) {
     return clamp64(calculate(expression->op, left, right), -MOST_NUMBER, MOST_NUMBER);
 }
 
+/* A sensor may look at every unit, each of which is far less work than to give one an order. */
+int32_t scope_work(const World *world, const Expression *expression) {
+    enum { UNITS_PER_WORK = 16, TILES_PER_WORK = 64 };
+    const Map *map = &world->setup->map;
+    int32_t work = 1;
+    if (expression->op == OP_SENSOR || expression->op == OP_GROUP_TO_POINT)
+        work += world->state->tables[TABLE_UNITS].live / UNITS_PER_WORK;
+    if (expression->op == OP_SENSOR && expression->sensor->traits & SENSOR_WALKS)
+        work += MIN_OF(map->width * map->height / TILES_PER_WORK, LIMIT_COMMAND_WORK / 2);
+    for (int i = 0; i < MOST_PARAMETERS; i++)
+        if (expression->operands[i]) work += scope_work(world, expression->operands[i]);
+    return MIN_OF(work, 2 * LIMIT_COMMAND_WORK);
+}
+
+static bool condition_holds(const Scope *scope, const Condition *condition) {
+    if (!scope->tracer) return scope_evaluate(scope, condition->test);
+    return tracing_condition(scope, condition, tracing_evaluate(scope, condition->test));
+}
+
 bool scope_holds(const Scope *scope, Conditions conditions) {
     int32_t lists = scope->world->lists.count, i = 0;
-    while (i < conditions.count && scope_evaluate(scope, conditions.items[i].test)) i++;
+    while (i < conditions.count && condition_holds(scope, &conditions.items[i])) i++;
     scope->world->lists.count = lists;
     return i == conditions.count;
 }

@@ -1,5 +1,5 @@
 /* Picks, and the aims that are made of them. */
-#include "sense/scope.h"
+#include "sense/tracing.h"
 
 #include <stdlib.h>
 
@@ -19,7 +19,7 @@ static int compare_candidates(const void *left, const void *right) {
 static bool weigh(const Scope *scope, const Pick *pick, Value list, int32_t place, Candidate *candidate) {
     Scope each = *scope;
     each.it = scope_list_item(scope, list, place);
-    if (!scope_holds(&each, pick->where)) return false;
+    if (!(each.tracer ? tracing_where : scope_holds)(&each, pick->where)) return false;
     int32_t lists = scope->world->lists.count;
     *candidate = (Candidate){.item = each.it, .place = place};
     for (int i = 0; i < MOST_PICK_KEYS && pick->keys[i]; i++)
@@ -47,13 +47,22 @@ static Value choose_many(const Scope *scope, const Pick *pick, Value list) {
     return scope_list_since(scope, first);
 }
 
+static int32_t trace_candidates(const Scope *scope, const Pick *pick, Value from) {
+    int32_t count = pick->from->type >= VALUE_GROUP ? value_list_count(from) : from != 0;
+    Site site = pick->site ? *pick->site : (Site){0};
+    return tracing_close(scope, (Check){CHECK_PICK, site, pick->text, .type = pick->type, .count = count});
+}
+
 bool scope_pick(const Scope *scope, const Pick *pick, Value *value) {
-    *value = scope_evaluate(scope, pick->from);
+    *value = scope_operand(scope, pick->from);
+    int32_t check = scope->tracer ? trace_candidates(scope, pick, *value) : 0;
     if (*value && pick->single)
         *value = choose_one(scope, pick, *value);
     else if (*value && (pick->where.count || pick->limit))
         *value = choose_many(scope, pick, *value);
-    return *value || pick->type <= VALUE_NUMBER || pick->from->op == OP_CONSTANT;
+    bool found = *value || pick->type <= VALUE_NUMBER || pick->from->op == OP_CONSTANT;
+    if (scope->tracer) tracing_found(scope, check, found, *value);
+    return found;
 }
 
 void arguments_put(const World *world, Arguments *arguments, Argument which, Value value) {

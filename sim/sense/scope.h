@@ -15,6 +15,7 @@ typedef struct Scope {
     const Frame *frame;
     const Value *slots;
     Value it;
+    Tracer *tracer; /* NULL unless what it works out is being watched */
 } Scope;
 
 /* Numbers saturate here. */
@@ -22,6 +23,9 @@ typedef struct Scope {
 
 Value scope_evaluate(const Scope *scope, const Expression *expression);
 bool scope_compare(Operator op, Value left, Value right);
+/* The most that working it out may take, in the measure of LIMIT_COMMAND_WORK. */
+int32_t scope_work(const World *world, const Expression *expression);
+
 bool scope_holds(const Scope *scope, Conditions conditions);
 
 /* The first verdict whose conditions hold; NULL if there is none. */

@@ -6,8 +6,8 @@
 #define SENSOR(name) \
     static Value read_##name(const Scope *scope __attribute__((unused)), const Value *given __attribute__((unused)))
 
-#define SENSOR_ROW(name, parameters, result, needs, meaning) \
-    { #name, parameters, VALUE_##result, needs, read_##name, meaning }
+#define SENSOR_ROW(name, parameters, result, traits, meaning) \
+    { #name, parameters, VALUE_##result, traits, read_##name, meaning }
 
 /* What a distance to nothing reads as. */
 #define FAR_AWAY whole(LIMIT_AMOUNT)

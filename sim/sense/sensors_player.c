@@ -10,6 +10,14 @@ SENSOR(tick) {
     return whole(world_tick(scope->world));
 }
 
+SENSOR(over) {
+    return scope->world->globals->end_reason != 0;
+}
+
+SENSOR(won) {
+    return scope->player && scope->world->globals->winner == scope->player;
+}
+
 SENSOR(every) {
     int32_t period = clamp32(given[0] / ONE, 1, LIMIT_MATCH_TICKS);
     return world_beat(scope->world, scope->self ? scope->self->id : 0, period);
@@ -30,6 +38,14 @@ SENSOR(finished) {
 SENSOR(affordable) {
     const Recipe *recipe = rules_recipe(scope->world->rules, (Name)given[0]);
     return recipe && bank_covers(scope->world, scope->player, recipe->cost);
+}
+
+SENSOR(cost) {
+    const Recipe *recipe = rules_recipe(scope->world->rules, (Name)given[0]);
+    int64_t total = 0;
+    for (int32_t i = 0; recipe && i < recipe->cost.count; i++)
+        if (!given[1] || recipe->cost.items[i].resource == given[1]) total += recipe->cost.items[i].amount;
+    return whole(total);
 }
 
 SENSOR(unlocked) {
@@ -148,27 +164,30 @@ SENSOR(max) {
 
 // clang-format off
 const Sensor player_sensors[] = {
-    SENSOR_ROW(tick,         "",   NUMBER, 0, "the tick being run"),
-    SENSOR_ROW(every,        "n",  TRUTH,  0, "true once in so many ticks, at a different time for each unit"),
-    SENSOR_ROW(bank,         "r",  NUMBER, 0, "what the player has stored"),
-    SENSOR_ROW(count,        "w",  NUMBER, 0, "own things of a type, kind or tag, or an upgrade, with those queued or being built"),
-    SENSOR_ROW(finished,     "w",  NUMBER, 0, "the same, without those queued or being built"),
-    SENSOR_ROW(affordable,   "w",  TRUTH,  0, "whether the bank covers its cost"),
-    SENSOR_ROW(unlocked,     "w",  TRUTH,  0, "whether the player has all that it requires"),
-    SENSOR_ROW(is_upgrade,   "w",  TRUTH,  0, "whether the name is an upgrade's"),
-    SENSOR_ROW(is_resource,  "w",  TRUTH,  0, "whether the name is a resource's"),
-    SENSOR_ROW(larder,       "r",  NUMBER, 0, "what the family has put by; for a faction, all its families"),
-    SENSOR_ROW(members,      "",   NUMBER, 0, "the size of the family; for a faction, of all its families"),
+    SENSOR_ROW(tick,         "",    NUMBER, 0, "the tick being run"),
+    SENSOR_ROW(every,        "n",   TRUTH,  SENSOR_BEATS, "true once in so many ticks, at a different time for each unit"),
+    SENSOR_ROW(over,         "",    TRUTH,  SENSOR_YIELDS, "whether the match has ended"),
+    SENSOR_ROW(won,          "",    TRUTH,  SENSOR_YIELDS, "whether the player has won it"),
+    SENSOR_ROW(bank,         "r",   NUMBER, 0, "what the player has stored"),
+    SENSOR_ROW(count,        "w",   NUMBER, 0, "own things of a type, kind or tag, or an upgrade, with those queued or being built"),
+    SENSOR_ROW(finished,     "w",   NUMBER, 0, "the same, without those queued or being built"),
+    SENSOR_ROW(affordable,   "w",   TRUTH,  0, "whether the bank covers its cost"),
+    SENSOR_ROW(cost,         "wR",  NUMBER, SENSOR_YIELDS, "what a type or an upgrade costs of a resource, or of all together"),
+    SENSOR_ROW(unlocked,     "w",   TRUTH,  0, "whether the player has all that it requires"),
+    SENSOR_ROW(is_upgrade,   "w",   TRUTH,  0, "whether the name is an upgrade's"),
+    SENSOR_ROW(is_resource,  "w",   TRUTH,  0, "whether the name is a resource's"),
+    SENSOR_ROW(larder,       "r",   NUMBER, 0, "what the family has put by; for a faction, all its families"),
+    SENSOR_ROW(members,      "",    NUMBER, 0, "the size of the family; for a faction, of all its families"),
     SENSOR_ROW(jobs,         "aWN", NUMBER, 0, "running family or faction actions of that name and type; with a number, that family's"),
-    SENSOR_ROW(chance,       "n",  TRUTH,  0, "true with that percentage"),
-    SENSOR_ROW(random,       "n",  NUMBER, 0, "a whole number from 0 to one less than the bound"),
-    SENSOR_ROW(random_point, "",   POINT,  0, "any tile of the map"),
-    SENSOR_ROW(around,       "pn", POINT,  0, "a random point at most so many tiles off, on each axis"),
-    SENSOR_ROW(it,           "",   UNIT,   NEEDS_IT, "the unit or point that a pick is weighing"),
-    SENSOR_ROW(size,         "g",  NUMBER, 0, "how many units a group has"),
-    SENSOR_ROW(strength,     "g",  NUMBER, 0, "the sum over a group of the root of hit points times damage per tick"),
-    SENSOR_ROW(min,          "nn", NUMBER, 0, "the smaller"),
-    SENSOR_ROW(max,          "nn", NUMBER, 0, "the larger"),
+    SENSOR_ROW(chance,       "n",   TRUTH,  SENSOR_DRAWS, "true with that percentage"),
+    SENSOR_ROW(random,       "n",   NUMBER, SENSOR_DRAWS, "a whole number from 0 to one less than the bound"),
+    SENSOR_ROW(random_point, "",    POINT,  SENSOR_DRAWS, "any tile of the map"),
+    SENSOR_ROW(around,       "pn",  POINT,  SENSOR_DRAWS, "a random point at most so many tiles off, on each axis"),
+    SENSOR_ROW(it,           "",    UNIT,   NEEDS_IT, "the unit or point that a pick is weighing"),
+    SENSOR_ROW(size,         "g",   NUMBER, 0, "how many units a group has"),
+    SENSOR_ROW(strength,     "g",   NUMBER, 0, "the sum over a group of the root of hit points times damage per tick"),
+    SENSOR_ROW(min,          "nn",  NUMBER, 0, "the smaller"),
+    SENSOR_ROW(max,          "nn",  NUMBER, 0, "the larger"),
     {0},
 };
 // clang-format on

@@ -14,7 +14,7 @@
 
 /* The same, for what the fog hides of other players' units even in plain sight. */
 #define OF_OWN_UNIT(name, at, expression) \
-    OF_UNIT(name, at, world->setup->fog && unit->player != scope->player ? 0 : (expression))
+    OF_UNIT(name, at, world->fog && unit->player != scope->player ? 0 : (expression))
 
 static bool is_doing(const World *world, const Unit *unit, Name action) {
     const Link lists[] = {unit->body, unit->aux, unit->work, unit->pending};
@@ -34,7 +34,7 @@ static bool has_orders(const World *world, const Unit *unit) {
 
 /* Counts of other players' units would tell a bot what the fog hides. A unit's own rules may use them. */
 static bool sees_part(const Scope *scope) {
-    return scope->is_bot && scope->world->setup->fog;
+    return scope->is_bot && scope->world->fog;
 }
 
 static int32_t own_claims(const Scope *scope, const Unit *target) {
@@ -69,6 +69,10 @@ static Name given_or_cargo(const Scope *scope, Value resource) {
 
 SENSOR(self) {
     return scope->self->id;
+}
+
+SENSOR(unit) {
+    return clamp32(given[0] / ONE, 0, INT32_MAX);
 }
 
 SENSOR(reach) {
@@ -132,6 +136,7 @@ OF_OWN_UNIT(family, 0, unit->family ? whole(state_families(world->state, unit->f
 
 const Sensor unit_sensors[] = {
     SENSOR_ROW(self,        "",   UNIT,   NEEDS_SELF, "the unit itself"),
+    SENSOR_ROW(unit,        "n",  UNIT,   SENSOR_YIELDS, "the unit with that id"),
     SENSOR_ROW(exists,      "u",  TRUTH,  0, "whether it is alive and in sight"),
     SENSOR_ROW(type_of,     "U",  NAME,   0, "its type"),
     SENSOR_ROW(is,          "ut", TRUTH,  0, "whether it has that type, kind or tag"),

@@ -46,6 +46,8 @@ typedef struct World {
     const Setup *setup;
     const Rules *rules;
     Events events;
+    bool fog;       /* the setup's, unless a question looks through it */
+    Tracer *tracer; /* NULL unless someone is watching */
 
     IdSlot *ids; /* open addressing */
     uint32_t id_mask;

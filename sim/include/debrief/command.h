@@ -16,4 +16,10 @@ typedef struct Command {
     bool does_not_fit;  /* it could not be read under these rules, and is only recorded */
 
     int32_t input, decision; /* its cause; neither, for an order that the rules give */
+    /* Where the expressions for its units and its target stand, as text, in the block `units.items`: an offset plus
+     * one, or 0 for none. Only game_read_command sets them. */
+    int32_t units_text, target_text;
 } Command;
+
+/* The caller frees the copy's `units.items`. */
+Command command_copy(const Command *command);

@@ -47,6 +47,12 @@ bool game_check_command(const Game *game, const Command *command, Error *error);
 /* Runs one tick of a game that is not over, beginning with these commands. Each has passed one of those two checks. */
 void game_tick(Game *game, const Command *commands, int32_t count);
 
+/* Takes units out between two ticks, as if they had never been there. It leaves no events. */
+void game_remove_units(Game *game, const int32_t *ids, int32_t count);
+
+/* The state as a setup's `state` holds it. The caller deletes it. It names no input. */
+cJSON *game_keep_state(const Game *game);
+
 const State *game_state(const Game *game);
 const Names *game_names(const Game *game);
 
@@ -61,7 +67,8 @@ typedef struct GameFacts {
     int32_t players, max_ticks, ticks_per_second, width, height;
     uint32_t bots; /* bit n is set if a bot plays player n */
     bool fog;
-    uint32_t seed; /* the setup's */
+    uint32_t seed;      /* the setup's */
+    int32_t first_tick; /* that of the setup's `state`; before it the world is empty, and takes no commands */
 } GameFacts;
 
 GameFacts game_facts(const Game *game);
@@ -90,6 +97,7 @@ typedef struct Term {
     const char *group, *name;
     const char *signature; /* a sensor's parameters and result; "" for the rest */
     const char *meaning;
+    bool draws; /* a sensor that draws a random number */
 } Term;
 
 void game_each_term(void (*visit)(void *context, const Term *term), void *context);

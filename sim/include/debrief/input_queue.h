@@ -20,6 +20,9 @@ typedef struct InputQueue {
 /* Takes the command's units. Its tick is 1 or later, and its `input` is higher than that of any before it. */
 void input_queue_add(InputQueue *queue, QueuedInput input);
 
+/* Adds copies of those of another queue's inputs that come after a tick. */
+void input_queue_copy(InputQueue *queue, const InputQueue *from, int32_t tick);
+
 /* Moves the inputs up to a tick to `due`, in the order that they apply. */
 void input_queue_take(InputQueue *queue, int32_t tick);
 

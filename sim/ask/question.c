@@ -1,0 +1,123 @@
+#include "game/parts.h"
+#include "rules/loader.h"
+#include "sense/tracing.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Each player's bot has memories of its own, so a question is compiled for each. */
+struct Question {
+    Arena arena;
+    const Expression *of_player[LIMIT_PLAYERS + 1], *first;
+    bool needs_unit;
+};
+
+static const Expression *compile(const Context *context, const cJSON *node, ValueType type) {
+    Reader *reader = context->loader->reader;
+    if (type != VALUE_TRUTH || !cJSON_IsArray(node)) return load_expression(context, node, type, 0);
+    const Expression *all = NULL;
+    if (!json_list(reader, node, LIMIT_BOT_SLOTS))
+        json_fail(reader, node, ERROR_INVALID, "give at least one condition");
+    JSON_EACH (item, reader, node) all = expression_and(context, all, load_expression(context, item, type, 0));
+    return reader->failed ? NULL : all;
+}
+
+/* The fault that is told is that of the first bot, which is the likeliest to be meant. */
+Question *question_create(const Game *game, Reader *reader, const cJSON *node, QuestionUse use) {
+    if (reader->failed) return NULL;
+    Question *question = memory_alloc(1, sizeof *question);
+    Setup *setup = &game->shared->setup;
+    bool blames_bot = false;
+    for (int32_t player = 0; player <= setup->player_count; player++) {
+        if (use.player >= 0 && player != use.player) continue;
+        Error fault;
+        Loader loader = {&(Reader){reader->root, &fault, false}, setup, &question->arena};
+        Context context = question_context(&loader, player, use.has_unit);
+        const Expression *expression = compile(&context, node, question->first ? question->first->type : use.type);
+        if (!expression && !blames_bot) *reader->error = fault;
+        blames_bot |= !expression && context.memories;
+        if (!question->first) question->first = expression;
+        question->of_player[player] = expression;
+    }
+    if ((reader->failed = !question->first)) {
+        question_destroy(question);
+        return NULL;
+    }
+    question->needs_unit = expression_traits(question->first) & (NEEDS_SELF | NEEDS_FRAME);
+    return question;
+}
+
+void question_destroy(Question *question) {
+    if (question) arena_free(&question->arena);
+    free(question);
+}
+
+ValueType question_type(const Question *question) {
+    return question->first->type;
+}
+
+bool question_fits(const Question *question, Asker asker) {
+    return question->of_player[asker.player] && (asker.unit || !question->needs_unit);
+}
+
+static int32_t highest_unit(const Expression *expression) {
+    const Expression *const *operands = expression->operands;
+    if (expression->op == OP_SENSOR && !strcmp(expression->sensor->name, "unit") && operands[0]->op == OP_CONSTANT)
+        return (int32_t)(operands[0]->constant / ONE);
+    int32_t highest = 0;
+    for (int i = 0; i < MOST_PARAMETERS; i++) {
+        int32_t named = operands[i] ? highest_unit(operands[i]) : 0;
+        highest = MAX_OF(highest, named);
+    }
+    return highest;
+}
+
+int32_t question_highest_unit(const Question *question) {
+    return highest_unit(question->first);
+}
+
+int32_t question_work(const Question *question, const Game *game) {
+    return scope_work(&game->world, question->first);
+}
+
+/* A unit with nothing to do has an action that is aimed at nothing. */
+static const Frame *top_action(const State *state, const Unit *unit) {
+    static const Frame none = {.is_root = 1};
+    Link top = !unit ? 0 : unit->body ? unit->body : unit->work ? unit->work : unit->aux;
+    return top ? state_frames(state, top) : &none;
+}
+
+Value question_ask(const Question *question, Game *game, Asker asker, Tracer *tracer) {
+    if (!question_fits(question, asker)) return 0;
+    World *world = &game->world;
+    const Expression *expression = question->of_player[asker.player];
+    Scope scope = {.world = world,
+                   .player = asker.player,
+                   .is_bot = true,
+                   .self = asker.unit,
+                   .frame = top_action(world->state, asker.unit),
+                   .tracer = tracer};
+    world->lists.count = 0;
+    world->fog = world->setup->fog && asker.fog;
+    Value value = (tracer ? tracing_evaluate : scope_evaluate)(&scope, expression);
+    if (tracer)
+        tracing_found(&scope, tracing_close(&scope, (Check){CHECK_VALUE, .type = expression->type}), value, value);
+    world->fog = world->setup->fog;
+    return value;
+}
+
+const Value *game_lists(const Game *game) {
+    return game->world.lists.items;
+}
+
+const Unit *game_unit(const Game *game, int32_t id) {
+    return world_unit(&game->world, id);
+}
+
+bool game_unit_is(const Game *game, const Unit *unit, Name name) {
+    return rules_type_is(game->world.rules, world_type(&game->world, unit), name);
+}
+
+Name game_read_name(const Game *game, Reader *reader, const cJSON *node, char sort) {
+    return load_name(&(Loader){reader, &game->shared->setup}, node, sort);
+}
