@@ -4,8 +4,8 @@
 set -eu
 
 find sim service -name '*.[ch]' -exec awk \
-    -v sim='include base rules world nav mechanics sense action faction blob command bot game' \
-    -v service='base store replay explain sql play transfer live tournament http api cli' '
+    -v sim='include base rules world nav mechanics sense action faction blob command bot game ask' \
+    -v service='base store replay ask explain sql play transfer live tournament trial http api cli' '
 function fault(text) {
     printf "%s:%d: %s\n", FILENAME, FNR, text
     failed = 1

@@ -17,6 +17,7 @@ typedef struct Service {
     EventCache *events;
     Sandbox sandbox;
     Tokens tokens;
+    atomic_int long_work[2];  /* how many questions are under way: the owner's, and all seats' */
     const Http *_Atomic http; /* NULL for a moment as it starts */
 } Service;
 

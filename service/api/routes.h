@@ -11,6 +11,7 @@ enum {
     TAKES_JSON = 1, /* parses the body */
     READS = 2,      /* commits what a clock has run of the match, and opens a snapshot */
     TAKES_FILE = 4, /* spools the body, which may be as large as an imported file */
+    ASKS = TAKES_JSON | READS,
 };
 
 /* X(method, path, handler, access, needs, query parameters or "*" for any) */
@@ -34,8 +35,13 @@ enum {
     X(GET,    "/api/v1/matches/{match}/stream",        get_stream,      SEAT,  READS,      "*") \
     X(GET,    "/api/v1/matches/{match}/frames",        get_frames,      SEAT,  READS,      "from to every player totals") \
     X(GET,    "/api/v1/matches/{match}/events",        list_events,     SEAT,  READS,      "*") \
-    X(GET,    "/api/v1/matches/{match}/units/{unit}/why", get_why,      OWNER, READS,      "tick") \
-    X(GET,    "/api/v1/matches/{match}/decisions/{decision}", get_decision, OWNER, READS,  "") \
+    X(GET,    "/api/v1/matches/{match}/units/{unit}/why", get_why,      OWNER, READS,      "tick not target type checks") \
+    X(GET,    "/api/v1/matches/{match}/players/{player}/why", get_player_why, OWNER, READS, "not type tick from to") \
+    X(GET,    "/api/v1/matches/{match}/decisions/{decision}", get_decision, OWNER, READS,  "parts") \
+    X(POST,   "/api/v1/matches/{match}/eval",             post_eval,    SEAT,  ASKS,       "") \
+    X(POST,   "/api/v1/matches/{match}/find",             post_find,    OWNER, ASKS,       "") \
+    X(POST,   "/api/v1/matches/{match}/odds",             post_odds,    OWNER, ASKS,       "") \
+    X(POST,   "/api/v1/matches/{match}/shrink",           post_shrink,  OWNER, ASKS,       "") \
     X(GET,    "/api/v1/matches/{match}/report",        get_report,      OWNER, READS,      "") \
     X(POST,   "/api/v1/matches/{match}/verify",        post_verify,     OWNER, READS,      "") \
     X(POST,   "/api/v1/matches/{match}/fork",          post_fork,       OWNER, TAKES_JSON, "") \

@@ -1,15 +1,14 @@
 /* `debrief check`: finds out what each file is, and loads it as a match would. */
-#include "base/file.h"
 #include "cli/database.h"
 #include "cli/documents.h"
-#include "debrief/moving_ai.h"
-#include "http/http.h"
+#include "cli/files.h"
 #include "play/plan.h"
+#include "trial/scenario.h"
 
 #include <stdlib.h>
 
-/* A file holds a DocumentKind, or a setup. */
-enum { FILE_UNKNOWN = -1, FILE_SETUP = DOCUMENT_KIND_COUNT, FILE_KIND_COUNT };
+/* A file holds a DocumentKind, a setup or a scenario. */
+enum { FILE_UNKNOWN = -1, FILE_SETUP = DOCUMENT_KIND_COUNT, FILE_SCENARIO, FILE_KIND_COUNT };
 
 /* Keys that one kind alone has. */
 static const char *const *const telling_keys[FILE_KIND_COUNT] = {
@@ -18,7 +17,8 @@ static const char *const *const telling_keys[FILE_KIND_COUNT] = {
     [DOCUMENT_MAP] = (const char *const[]){"width", "height", "rows", "starts", "expansions", NULL},
     [DOCUMENT_BOT] = (const char *const[]){"graphs", "parameters", "memory", "unit_memory", "order", NULL},
     [FILE_SETUP] = (const char *const[]){"map", "players", "seed", "fog", "victory", "max_ticks", "label", "clock",
-                                         "speed", "paused", "turn_timeout_ms", NULL},
+                                         "speed", "paused", "turn_timeout_ms", "state", NULL},
+    [FILE_SCENARIO] = (const char *const[]){"setup", "expect", "inputs", "ticks", "seeds", NULL},
 };
 
 typedef struct Checker {
@@ -29,14 +29,18 @@ typedef struct Checker {
 } Checker;
 
 static const char *kind_title(int kind) {
-    return kind == FILE_UNKNOWN ? NULL : kind == FILE_SETUP ? "setup" : document_titles[kind];
+    return kind == FILE_UNKNOWN    ? NULL
+           : kind == FILE_SCENARIO ? "scenario"
+           : kind == FILE_SETUP    ? "setup"
+                                   : document_titles[kind];
 }
 
 static int count_signs(Db *db, const cJSON *document, int kind) {
     int signs = kind == DOCUMENT_RULES && cJSON_IsObject(json_get(document, "units"));
     for (const char *const *key = telling_keys[kind]; *key; key++) signs += json_get(document, *key) != NULL;
+    if (cJSON_IsObject(json_get(document, "extends"))) signs += count_signs(db, json_get(document, "extends"), kind);
     const char *base = cJSON_GetStringValue(json_get(document, "extends"));
-    char *text = base && kind != FILE_SETUP ? library_text(db, (DocumentKind)kind, base, &(Error){0}) : NULL;
+    char *text = base && kind < FILE_SETUP ? library_text(db, (DocumentKind)kind, base, &(Error){0}) : NULL;
     signs += text != NULL;
     free(text);
     return signs;
@@ -85,19 +89,25 @@ static bool check_opening(const Checker *checker, const cJSON *map, Error *error
     return false;
 }
 
+static bool check_scenario(const Checker *checker, cJSON *document, Error *error) {
+    cJSON *setup = cJSON_GetObjectItemCaseSensitive(document, "setup");
+    if (checker->rules && cJSON_IsObject(setup)) json_put(setup, "rules", cJSON_Duplicate(checker->rules, true));
+    Scenario scenario;
+    bool ok = scenario_load(&scenario, checker->db, document, error);
+    if (ok) warnings_append(checker->warnings, &scenario.warnings);
+    scenario_free(&scenario);
+    return ok;
+}
+
 static bool check_document(const Checker *checker, int kind, const cJSON *document, Error *error) {
+    if (kind == FILE_SCENARIO) return check_scenario(checker, cJSON_Duplicate(document, true), error);
     if (kind == FILE_SETUP) return check_setup(checker, cJSON_Duplicate(document, true), checker->warnings, error);
     return library_check(checker->db, (DocumentKind)kind, document, checker->rules, checker->warnings, error) &&
            (kind != DOCUMENT_MAP || !checker->rules || check_opening(checker, document, error));
 }
 
 static bool check_file(const Checker *checker, const char *path, int *kind, Error *error) {
-    Text text = {0};
-    if (!file_read(path, HTTP_BODY_LIMIT, &text, error)) return false;
-    if (*kind == FILE_UNKNOWN && moving_ai_recognises(text.bytes)) *kind = DOCUMENT_MAP;
-    cJSON *document =
-        library_parse(*kind == DOCUMENT_MAP ? DOCUMENT_MAP : DOCUMENT_RULES, text.bytes, text.length, error);
-    text_free(&text);
+    cJSON *document = files_read(path, *kind == DOCUMENT_MAP ? DOCUMENT_MAP : DOCUMENT_RULES, error);
     bool ok = document && (cJSON_IsObject(document) ||
                            error_set(error, ERROR_INVALID, "rules, a map, a bot or a setup is a JSON object"));
     if (ok && *kind == FILE_UNKNOWN) *kind = tell_kind(checker->db, document, error);
@@ -181,13 +191,14 @@ static int run(const Invocation *invocation) {
 const Subcommand check_subcommand = {
     .name = "check",
     .usage = "FILE...",
-    .summary = "Find the mistakes in rules, maps, bots and setups",
+    .summary = "Find the mistakes in rules, maps, bots, setups and scenarios",
     .details = "Reports the first mistake of each file. A FILE of - is standard input.\n"
                "A name may be that of a document stored in the database, if there is one.",
-    .options = (const Option[]){{"--rules", "RULES", "Check bots, maps and setups under these rules: a name or a file"},
-                                {"--as", "rules|map|bot|setup", "What the files are (default: told from their keys)"},
-                                {"--strict", NULL, "Exit with 1 on a warning too"},
-                                {0}},
+    .options =
+        (const Option[]){{"--rules", "RULES", "Check bots, maps and setups under these rules: a name or a file"},
+                         {"--as", "rules|map|bot|setup|scenario", "What the files are (default: told from their keys)"},
+                         {"--strict", NULL, "Exit with 1 on a warning too"},
+                         {0}},
     .takes_json = true,
     .min_positionals = 1,
     .max_positionals = ANY_NUMBER,

@@ -1,17 +1,13 @@
 #include "cli/documents.h"
 
-#include "base/file.h"
-#include "http/http.h"
+#include "cli/files.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
 
 cJSON *cli_read_file(const char *path, DocumentKind kind) {
     Error error;
-    Text text = {0};
-    cJSON *json =
-        file_read(path, HTTP_BODY_LIMIT, &text, &error) ? library_parse(kind, text.bytes, text.length, &error) : NULL;
-    text_free(&text);
+    cJSON *json = files_read(path, kind, &error);
     if (!json) cli_fail(path, &error);
     return json;
 }
@@ -27,18 +23,11 @@ static bool names_a_file(const char *argument) {
 cJSON *cli_document(const char *argument, DocumentKind kind) {
     if (!names_a_file(argument)) return cJSON_CreateString(argument);
     cJSON *document = cli_read_file(argument, kind);
-    if (!cJSON_IsObject(document) || json_get(document, "name")) return document;
-    char name[LIMIT_TITLE_BYTES + 1];
-    const char *slash = strrchr(argument, '/');
-    snprintf(name, sizeof name, "%s", slash ? slash + 1 : argument);
-    char *dot = strrchr(name, '.');
-    if (dot && dot != name) *dot = '\0';
-    json_put(document, "name", cJSON_CreateString(name));
+    files_name(document, argument);
     return document;
 }
 
-/* The item of a list such as "a,b" at an index; NULL past its end. The caller frees it. */
-static char *list_item(const char *list, long index) {
+char *cli_list_item(const char *list, long index) {
     for (; list && index > 0; index--) list = strchr(list, ',') ? strchr(list, ',') + 1 : NULL;
     return list ? strndup(list, strcspn(list, ",")) : NULL;
 }
@@ -46,7 +35,7 @@ static char *list_item(const char *list, long index) {
 cJSON *cli_documents(const char *list, DocumentKind kind) {
     cJSON *documents = cJSON_CreateArray();
     for (long i = 0;; i++) {
-        char *item = list_item(list, i);
+        char *item = cli_list_item(list, i);
         if (!item) return documents;
         cJSON *document = cli_document(item, kind);
         free(item);
@@ -55,6 +44,23 @@ cJSON *cli_documents(const char *list, DocumentKind kind) {
     }
     cJSON_Delete(documents);
     return NULL;
+}
+
+bool cli_seat_bots(cJSON *setup, const char *list) {
+    cJSON *bots = cli_documents(list, DOCUMENT_BOT);
+    if (!bots) return false;
+    if (!cJSON_IsArray(json_get(setup, "players"))) json_put(setup, "players", cJSON_CreateArray());
+    cJSON *players = cJSON_GetObjectItemCaseSensitive(setup, "players");
+    for (int seat = 0; bots->child; seat++) {
+        cJSON *bot = cJSON_DetachItemFromArray(bots, 0);
+        if (seat == cJSON_GetArraySize(players)) cJSON_AddItemToArray(players, cJSON_CreateObject());
+        if (cli_is_dash(bot))
+            cJSON_Delete(bot);
+        else
+            json_put(cJSON_GetArrayItem(players, seat), "bot", bot);
+    }
+    cJSON_Delete(bots);
+    return true;
 }
 
 cJSON *cli_setup(const Invocation *invocation) {
@@ -89,7 +95,7 @@ static char *take_source(const Invocation *invocation, Error *error) {
     const char *second = strchrnul(error->pointer + (error->pointer[0] == '/'), '/');
     long index = *second ? strtol(second + 1, NULL, 10) : 0;
     for (int i = 0; i < COUNT_OF(sources); i++) {
-        char *source = list_item(flag_text(invocation, sources[i].flag), strchr(sources[i].place, '%') ? index : 0);
+        char *source = cli_list_item(flag_text(invocation, sources[i].flag), strchr(sources[i].place, '%') ? index : 0);
         if (source && error_unnest(error, sources[i].place, index)) return source;
         free(source);
     }

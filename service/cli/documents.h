@@ -10,6 +10,17 @@ cJSON *cli_read_file(const char *path, DocumentKind kind);
 cJSON *cli_document(const char *argument, DocumentKind kind);
 /* One of those for each item of a list such as "rush,mine.json". */
 cJSON *cli_documents(const char *list, DocumentKind kind);
+/* The item of such a list at an index; NULL past its end. The caller frees it. */
+char *cli_list_item(const char *list, long index);
+
+/* In a list of bots, - leaves a seat as it is. */
+static inline bool cli_is_dash(const cJSON *given) {
+    return cJSON_IsString(given) && !strcmp(given->valuestring, "-");
+}
+
+/* Each bot of a list takes the seat at its place, and leaves the rest of that player as the setup has it. */
+bool cli_seat_bots(cJSON *setup, const char *list);
+
 /* A setup from --setup, with --rules in it if that is given. */
 cJSON *cli_setup(const Invocation *invocation);
 /* Prints an error in a setup, under the name of the file that it came from, if the flags tell. Gives 1. */

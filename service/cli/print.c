@@ -35,15 +35,17 @@ void cli_print(const Invocation *invocation, const Text *json, CliPrint *print) 
     cJSON_Delete(reply);
 }
 
-const char *cli_cell(const cJSON *object, const char *key, Text *scratch) {
-    const cJSON *member = json_get(object, key);
-    if (!member) return "";
-    if (cJSON_IsString(member)) return member->valuestring;
-    char *printed = cJSON_PrintUnformatted(member);
+const char *cli_value(const cJSON *value, Text *scratch) {
+    if (cJSON_IsString(value)) return value->valuestring;
+    char *printed = cJSON_PrintUnformatted(value);
     text_truncate(scratch, 0);
     text_add_string(scratch, printed);
     free(printed);
     return scratch->bytes;
+}
+
+const char *cli_cell(const cJSON *object, const char *key, Text *scratch) {
+    return json_get(object, key) ? cli_value(json_get(object, key), scratch) : "";
 }
 
 void cli_print_table(const cJSON *list, const char *keys) {

@@ -9,7 +9,10 @@ typedef void CliPrint(const cJSON *reply);
 /* Prints the JSON itself with --json, and otherwise passes it to `print`. */
 void cli_print(const Invocation *invocation, const Text *json, CliPrint *print);
 
-/* A member as a table shows it: text as it is, and anything else as JSON. Null and absent are "". */
+/* Text as it is, and anything else as JSON. */
+const char *cli_value(const cJSON *value, Text *scratch);
+
+/* The same of a member. Null and absent are "". */
 const char *cli_cell(const cJSON *object, const char *key, Text *scratch);
 /* A table of a list of objects. `keys` are separated by |, and are its headings too. */
 void cli_print_table(const cJSON *list, const char *keys);

@@ -55,13 +55,9 @@ static bool find_place(const cJSON *recorded, const cJSON *given, BotChange *cha
                : error_set(error, ERROR_INVALID, "these matches have no bot to replace; give one for each seat");
 }
 
-static bool is_dash(const cJSON *given) {
-    return cJSON_IsString(given) && !strcmp(given->valuestring, "-");
-}
-
 static bool go_by_seat(const Invocation *invocation, Db *db, const MatchIds *matches, const cJSON *bots) {
     for (const cJSON *given = bots->child; given; given = given->next)
-        if (is_dash(given)) return true;
+        if (cli_is_dash(given)) return true;
     return invocation->positionals.count == 1 &&
            cJSON_GetArraySize(bots) ==
                db_int(db, "SELECT count(*) FROM player_row WHERE match_id = ?", "l", matches->items[0]);
@@ -86,7 +82,7 @@ static bool plan_bots(const Invocation *invocation, Reruns *reruns, Db *db, cons
     for (const cJSON *given = bots->child; ok && given; given = given->next) {
         int32_t index = reruns->changes.bots.count;
         BotChange change = {.seat = by_seat ? index + 1 : 0};
-        ok = (is_dash(given) || (change.bot = resolve(reruns, db, DOCUMENT_BOT, given, error))) &&
+        ok = (cli_is_dash(given) || (change.bot = resolve(reruns, db, DOCUMENT_BOT, given, error))) &&
              (by_seat ||
               (find_place(recorded, given, &change, error) && is_new_place(&reruns->changes, change.name, error)));
         if (!ok) error_nest(error, "/players/%d/bot", index);

@@ -5,20 +5,6 @@
 
 #include <stdlib.h>
 
-/* Each bot takes the seat at its place, and leaves that player's name and bank as the setup has them. */
-static bool seat_bots(cJSON *setup, const char *list) {
-    cJSON *bots = cli_documents(list, DOCUMENT_BOT);
-    if (!bots) return false;
-    if (!cJSON_IsArray(json_get(setup, "players"))) json_put(setup, "players", cJSON_CreateArray());
-    cJSON *players = cJSON_GetObjectItemCaseSensitive(setup, "players");
-    for (int seat = 0; bots->child; seat++) {
-        if (seat == cJSON_GetArraySize(players)) cJSON_AddItemToArray(players, cJSON_CreateObject());
-        json_put(cJSON_GetArrayItem(players, seat), "bot", cJSON_DetachItemFromArray(bots, 0));
-    }
-    cJSON_Delete(bots);
-    return true;
-}
-
 static bool apply_flags(const Invocation *invocation, cJSON *setup) {
     const char *map = option_text(invocation, "--map"), *bots = option_text(invocation, "--bots");
     cJSON *document = map ? cli_document(map, DOCUMENT_MAP) : NULL;
@@ -30,7 +16,7 @@ static bool apply_flags(const Invocation *invocation, cJSON *setup) {
     if (option_int(invocation, "--ticks", 0) > DEFAULT_MAX_TICKS && !json_get(setup, "max_ticks"))
         json_put(setup, "max_ticks", cJSON_CreateNumber((double)option_int(invocation, "--ticks", 0)));
     if (!bots && !option_given(invocation, "--setup") && !option_given(invocation, "--rules")) bots = "macro,rush";
-    return (document || !map) && (!bots || seat_bots(setup, bots));
+    return (document || !map) && (!bots || cli_seat_bots(setup, bots));
 }
 
 static int play(const Invocation *invocation, Store *store, cJSON *setup) {

@@ -122,7 +122,7 @@ static int run(const Invocation *invocation) {
 
 const Subcommand show_subcommand = {
     .name = "show",
-    .usage = "rules|map|bot NAME | schema rules|map|bot|setup | vocabulary",
+    .usage = "rules|map|bot NAME | schema rules|map|bot|setup|scenario | vocabulary",
     .summary = "Print a document to start from, a JSON Schema, or the sensors and core steps",
     .details = "NAME is a shipped document, one stored in the database, or a file. It is printed without\n"
                "its \"name\", so that a copy is called after its file; --json keeps the name.\n\n"

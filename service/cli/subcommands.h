@@ -15,6 +15,11 @@
     X(matches) \
     X(state) \
     X(why) \
+    X(eval)            \
+    X(find)            \
+    X(odds)            \
+    X(shrink)          \
+    X(test)            \
     X(report) \
     X(sql) \
     X(verify) \

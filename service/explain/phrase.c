@@ -60,6 +60,17 @@ const char *phrase_opening(Record *record, const char *text) {
     return copy;
 }
 
+bool record_find_unit(Record *record, int64_t unit, int32_t *player, Error *error) {
+    *player = (int32_t)db_int(record->db, "SELECT player + 1 FROM unit_row WHERE match_id = ? AND unit_id = ?", "ll",
+                              record->match, unit) -
+              1;
+    return *player >= 0 ||
+           error_set(error, ERROR_NOT_FOUND, "match %lld has no unit %lld; its highest unit id is %lld",
+                     (long long)record->match, (long long)unit,
+                     (long long)db_int(record->db, "SELECT max(unit_id) FROM unit_row WHERE match_id = ?", "l",
+                                       record->match));
+}
+
 Name record_unit_type(Record *record, int32_t unit) {
     return (Name)db_int(record->db, "SELECT type FROM unit_row WHERE match_id = ? AND unit_id = ?", "li", record->match,
                         unit);

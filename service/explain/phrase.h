@@ -27,6 +27,9 @@ const cJSON *record_rule(const Record *record, const char *table, const char *na
 /* "" for no name. */
 const char *record_name(const Record *record, Name name);
 
+/* ERROR_NOT_FOUND for an id that no unit of the match ever had. */
+bool record_find_unit(Record *record, int64_t unit, int32_t *player, Error *error);
+
 /* 0 if no unit has had that id. */
 Name record_unit_type(Record *record, int32_t unit);
 

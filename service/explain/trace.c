@@ -1,10 +1,10 @@
 #include "explain/trace.h"
+#include "ask/values.h"
+#include "explain/checks.h"
 
 #include <stdlib.h>
 
 enum { MOST_NODES_TOLD = 12, MOST_ITEMS_TOLD = 6 };
-
-static const char *const type_names[] = {"truth", "number", "name", "unit", "point", "group", "points"};
 
 static const char *read_value(Record *record, Query *row, int column, ValueType type) {
     const char *value = query_text(row, column);
@@ -130,7 +130,7 @@ static const char *tell_condition(Record *record, const TracedStep *step) {
     return phrase(record, "%s (%s against %s)", verdict, value, bound);
 }
 
-static const char *tell_step(Record *record, const TracedStep *step) {
+const char *trace_tell_step(Record *record, const TracedStep *step) {
     const char *source = record_name(record, step->condition), *wrote = record_name(record, step->wrote);
     if (step->reason == WORD_VISIT_LIMIT) return "the walk was stopped, having visited too many nodes";
     if (step->reason == WORD_UNDONE) return phrase(record, "the write to %s was undone", wrote);
@@ -158,7 +158,7 @@ static void tell_path(Record *record, const Trace *trace, Text *text) {
         if (!visit->on_path || visit->depth < first_told || is_blank(visit)) continue;
         text_format(text, " At %s, ", record_name(record, visit->node));
         for (const TracedStep *step = visit; step; step = next_in_visit(trace, step))
-            text_format(text, "%s%s", tell_step(record, step), step->next ? "; " : ".");
+            text_format(text, "%s%s", trace_tell_step(record, step), step->next ? "; " : ".");
     }
 }
 
@@ -168,7 +168,7 @@ static void tell_obstacles(Record *record, const Trace *trace, Text *text) {
     for (const TracedStep *step = trace->steps; step < trace->steps + trace->count; step++) {
         if (step->passed || step->wrote) continue;
         if (++count <= MOST_NODES_TOLD || step->reason == WORD_VISIT_LIMIT)
-            text_format(text, " At %s, %s.", record_name(record, step->node), tell_step(record, step));
+            text_format(text, " At %s, %s.", record_name(record, step->node), trace_tell_step(record, step));
     }
     if (count > MOST_NODES_TOLD) text_format(text, " In all, %d visits failed.", count);
 }
@@ -189,13 +189,14 @@ static void write_step(Record *record, const Trace *trace, const TracedStep *ste
     writer_string(writer, "kind", names_text(names, step->kind));
     writer_string(writer, "condition", names_text(names, step->condition));
     writer_bool(writer, "passed", step->passed);
-    writer_string(writer, "type", type_names[step->type]);
+    writer_string(writer, "type", value_type_names[step->type]);
     writer_raw(writer, "value", !is_bare_test ? step->value : step->passed ? "true" : "false");
     writer_raw(writer, "bound", step->bound);
     writer_string(writer, "wrote", names_text(names, step->wrote));
     writer_string(writer, "reason", names_text(names, step->reason));
     writer_int_or_null(writer, "command_id", traced_command(step));
-    writer_string(writer, "text", tell_step(record, step));
+    writer_string(writer, "text", trace_tell_step(record, step));
+    if (trace->retrace) checks_write_parts(retrace_step(trace->retrace, (int32_t)(step - trace->steps)), writer);
     writer_end(writer);
 }
 
@@ -255,13 +256,19 @@ static void write_command(Record *record, const Trace *trace, Writer *writer) {
     writer_end(writer);
 }
 
-bool trace_write(Db *db, int64_t match, int64_t decision, Writer *writer, Error *error) {
+bool trace_write(Db *db, int64_t match, int64_t decision, bool with_parts, Writer *writer, Warnings *warnings,
+                 Error *error) {
     Record record;
+    Retrace retrace = {{&record.tape}};
     Trace trace;
     bool ok = record_open(&record, db, match, error);
     if (ok && (decision > INT32_MAX || !trace_load(&record, (int32_t)decision, &trace)))
         ok = error_set(error, ERROR_NOT_FOUND, "match %lld has no decision %lld; the view `decisions` lists them",
                        (long long)match, (long long)decision);
+    if (ok && with_parts && (ok = retrace_load(&retrace, &trace, 0, error))) trace.retrace = &retrace;
+    if (ok && with_parts && retrace.first_step < 0)
+        warnings_add(warnings, "other_engine", NULL, NULL,
+                     "this engine does not walk the decision as it is recorded, so its steps have no parts");
     if (ok) {
         writer_object(writer, NULL);
         writer_int(writer, "match", match);
@@ -276,5 +283,6 @@ bool trace_write(Db *db, int64_t match, int64_t decision, Writer *writer, Error 
         write_visits(&record, &trace, writer);
         writer_end(writer);
     }
+    retrace_free(&retrace);
     return record_close(&record, ok, error);
 }

@@ -1,5 +1,6 @@
 #include "explain/why.h"
 
+#include "explain/checks.h"
 #include "explain/why_parts.h"
 
 /* Where the chain starts, and what the summary says. */
@@ -11,19 +12,14 @@ typedef struct Start {
 
 static bool find_unit(Why *why, int64_t id, Error *error) {
     Record *record = why->record;
-    Query *row = db_query(record->db,
-                          "SELECT type, player, born_tick, died_tick FROM unit_row WHERE match_id = ? AND unit_id = ?",
-                          "ll", record->match, id);
-    if (!db_next(record->db, row))
-        return error_set(
-            error, ERROR_NOT_FOUND, "match %lld has no unit %lld; its highest unit id is %lld",
-            (long long)record->match, (long long)id,
-            (long long)db_int(record->db, "SELECT max(unit_id) FROM unit_row WHERE match_id = ?", "l", record->match));
+    Query *row =
+        db_query(record->db, "SELECT type, born_tick, died_tick FROM unit_row WHERE match_id = ? AND unit_id = ?", "ll",
+                 record->match, id);
+    if (!record_find_unit(record, id, &why->player, error) || !db_next(record->db, row)) return false;
     why->unit_id = (int32_t)id;
     why->type = query_int32(row, 0);
-    why->player = query_int32(row, 1);
-    why->born_tick = query_int32(row, 2);
-    why->died_tick = query_int32(row, 3);
+    why->born_tick = query_int32(row, 1);
+    why->died_tick = query_int32(row, 2);
     sqlite3_reset(row);
     return true;
 }
@@ -180,11 +176,10 @@ static void write_alongside(Why *why, const Frame *top) {
     writer_end(why->writer);
 }
 
-static void write_answer(Why *why, Start start, int32_t tick) {
+static void write_answer(Why *why, Start start, int32_t tick, const char *summary_key) {
     Writer *writer = why->writer;
     Act act;
     const Act *last = why_load_act(why, start.action, &act) ? &act : NULL;
-    writer_object(writer, NULL);
     writer_int(writer, "match", why->record->match);
     writer_int(writer, "tick", tick);
     writer_int(writer, "unit_id", why->unit_id);
@@ -197,26 +192,33 @@ static void write_answer(Why *why, Start start, int32_t tick) {
     else
         write_birth(why);
     writer_end(writer);
-    writer_string(writer, "summary", tell_summary(why, start, last));
+    writer_string(writer, summary_key, tell_summary(why, start, last));
     writer_array(writer, "notes");
     if (start.top) why_note_busy(why, start.top);
     if (!strcmp(start.status, "idle")) why_note_idle(why, last);
     writer_end(writer);
     write_alongside(why, start.top);
-    writer_end(writer);
 }
 
-bool why_write(Db *db, int64_t match, int64_t unit, int32_t tick, Writer *writer, Error *error) {
+bool why_write_members(Record *record, int64_t unit, int32_t tick, const char *summary_key, Writer *writer,
+                       Error *error) {
+    Why why = {.record = record, .writer = writer, .origin = "of unknown origin"};
+    if (!find_unit(&why, unit, error)) return false;
+    bool is_dead = why.died_tick && why.died_tick <= tick && tick <= record->tape.last_tick;
+    if (!seek(&why, is_dead ? why.died_tick : tick, error)) return false;
+    record_load_rules(record, why.tick);
+    Start gone = {is_dead ? "dead" : "unborn", NULL, is_dead ? last_action_of_dead(&why) : 0};
+    write_answer(&why, why.unit ? start_of_living(&why) : gone, tick, summary_key);
+    return true;
+}
+
+bool why_write(Db *db, int64_t match, int64_t unit, int32_t tick, Warnings *checks, Writer *writer, Error *error) {
     Record record;
-    Why why = {.record = &record, .writer = writer, .origin = "of unknown origin"};
-    bool ok = record_open(&record, db, match, error) && find_unit(&why, unit, error);
+    bool ok = record_open(&record, db, match, error);
     if (tick < 0) tick = record.tape.last_tick;
-    bool is_dead = why.died_tick && why.died_tick <= tick && tick <= record.tape.last_tick;
-    ok = ok && seek(&why, is_dead ? why.died_tick : tick, error);
-    if (ok) {
-        record_load_rules(&record, why.tick);
-        Start gone = {is_dead ? "dead" : "unborn", NULL, is_dead ? last_action_of_dead(&why) : 0};
-        write_answer(&why, why.unit ? start_of_living(&why) : gone, tick);
-    }
+    writer_object(writer, NULL);
+    ok = ok && why_write_members(&record, unit, tick, "summary", writer, error) &&
+         (!checks || checks_write_of_unit(&record, (int32_t)unit, tick, writer, checks, error));
+    writer_end(writer);
     return record_close(&record, ok, error);
 }

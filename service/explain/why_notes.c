@@ -1,7 +1,10 @@
 /* What bears on an answer without being a cause: what else a busy unit has to do, and why an idle one has nothing. */
 #include "debrief/limits.h"
 #include "explain/trace.h"
+#include "explain/why_not_parts.h"
 #include "explain/why_parts.h"
+
+#include <stdlib.h>
 
 enum { MOST_ORDERS_TOLD = 3 };
 
@@ -172,37 +175,37 @@ static bool note_command(const Why *why, const Act *last, int32_t since) {
     return true;
 }
 
-/* What starts a reflex: "engage (every 4 ticks, if `nearest_enemy` gives a target)". */
-static void tell_reflex(Record *record, const cJSON *reflex, Text *text) {
-    const char *needs = phrase_conditions(record, reflex);
-    const cJSON *aim;
-    cJSON_ArrayForEach (aim, json_get(reflex, "with")) {
-        const cJSON *source = cJSON_IsObject(aim) ? json_get(aim, "from") : aim;
-        if (cJSON_IsString(source) && aim->string)
-            needs =
-                phrase(record, "%s%sa %s from `%s`", needs, *needs ? " and " : "", aim->string, source->valuestring);
-    }
-    const cJSON *every = json_get(reflex, "every");
-    text_format(text, "%s%s", text->length ? "; " : "", reflex->string);
-    if (*needs) text_format(text, " needs %s", needs);
-    if (every)
-        text_format(text, "%s is checked every %s", *needs ? ", and" : "",
-                    phrase_count(record, every->valueint, "tick"));
+/* Appends what keeps one reflex from firing. */
+static void tell_reflex(WhyNot *why, const char *name, Text *text) {
+    const char *action = cJSON_GetStringValue(json_get(record_rule(why->record, "reflexes", name), "do"));
+    const Names *names = game_names(why->probe.game);
+    Tracer tracer = {0};
+    Obstacles obstacles = {0};
+    why->sought.action = action ? names_find(names, action) : 0;
+    if (why->sought.action) game_find_obstacles(why->probe.game, why->sought, &tracer, &obstacles);
+    for (int32_t i = 0; i < obstacles.count; i++)
+        if (obstacles.items[i].way == WAY_REFLEX && obstacles.items[i].rule == names_find(names, name))
+            text_format(text, " %s", why_not_tell(why, &obstacles.items[i], &tracer));
+    free(obstacles.items);
+    tracer_free(&tracer);
 }
 
 static void note_reflexes(const Why *why) {
     Record *record = why->record;
     const char *type = record_name(record, why->type);
-    const cJSON *name, *rule = record_rule(record, "units", type);
-    Text text = {0};
-    cJSON_ArrayForEach (name, json_get(rule, "reflexes")) {
-        const cJSON *reflex = cJSON_IsString(name) ? record_rule(record, "reflexes", name->valuestring) : NULL;
-        if (reflex) tell_reflex(record, reflex, &text);
+    const cJSON *name, *rule = record_rule(record, "units", type), *reflexes = json_get(rule, "reflexes");
+    if (!cJSON_GetArraySize(reflexes)) {
+        if (rule)
+            note(why, "no_reflex", 0,
+                 phrase(record, "The type %s has no reflexes, so it starts nothing by itself.", type));
+        return;
     }
-    if (text.length)
-        note(why, "no_reflex", 0, phrase(record, "No reflex has set it to work: %s.", phrase_keep(record, &text)));
-    else if (rule)
-        note(why, "no_reflex", 0, phrase(record, "The type %s has no reflexes, so it starts nothing by itself.", type));
+    WhyNot why_not = {record, {&record->tape}, {why->player, why->unit_id}};
+    Text text = {0};
+    if (probe_seek(&why_not.probe, why->tick, &(Error){0}))
+        cJSON_ArrayForEach (name, reflexes) tell_reflex(&why_not, name->valuestring, &text);
+    probe_free(&why_not.probe);
+    note(why, "no_reflex", 0, phrase(record, "No reflex has set it to work.%s", phrase_keep(record, &text)));
 }
 
 static void note_family(const Why *why, const Family *family) {

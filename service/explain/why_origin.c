@@ -133,8 +133,10 @@ static void write_decision(Why *why, int32_t decision) {
 }
 
 static void write_starting_order(Why *why, int32_t tick) {
-    why->origin = "ordered by the rules at the start";
-    why_begin(why, "rule", 0, tick, "The rules give it this order when the match begins, under `start`.");
+    why->origin = tick ? "under way when the match began" : "ordered by the rules at the start";
+    why_begin(why, "rule", 0, tick,
+              tick ? "The order was under way in the state that the match starts from."
+                   : "The rules give it this order when the match begins, under `start`.");
     writer_string(why->writer, "rule", "start");
     writer_end(why->writer);
 }

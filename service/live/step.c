@@ -1,6 +1,5 @@
 /* A step, under the step clock and under lockstep. */
 #include "base/clock.h"
-#include "base/warnings.h"
 #include "live/live.h"
 #include "play/intake.h"
 #include "play/until.h"
@@ -24,7 +23,7 @@ typedef struct StepRequest {
 } StepRequest;
 
 static bool read_step(StepRequest *step, Error *error) {
-    const Play *play = step->live->play;
+    Play *play = step->live->play;
     const cJSON *json = step->json, *to = json_get(json, "to"), *ticks = json_get(json, "ticks"),
                 *player = json_get(json, "player");
     Reader reader = {json, error, false};
@@ -43,10 +42,9 @@ static bool read_step(StepRequest *step, Error *error) {
         json_fail(&reader, player ? player : json, ERROR_INVALID,
                   "under lockstep, a step names the remote \"player\" who takes it");
     if (!(step->has_until = json_get(json, "until")) || reader.failed) return !reader.failed;
-    if (step->caller.seat) return error_set(error, ERROR_FORBIDDEN, "only the owner's token may set a breakpoint");
     if (play->pace.clock == CLOCK_LOCKSTEP)
         return error_set(error, ERROR_WRONG_CLOCK, "\"until\" needs the step clock");
-    return until_read(&step->until, json_get(json, "until"), play, error);
+    return until_read(&step->until, json, play, step->caller.seat, error);
 }
 
 /* A step to a named tick may be repeated, also after the match has ended on the way there. */
@@ -118,6 +116,7 @@ static bool run_to(StepRequest *step, int32_t target, Error *error) {
     Live *live = step->live;
     int64_t submit_us = clock_now_us() + SUBMIT_PERIOD_US;
     while (is_under_way(step, target)) {
+        if (step->has_until) until_before(&step->until, live->play);
         live_advance(live);
         if (step->has_until && !until_check(&step->until, live->play, &step->hit, error)) return false;
         bool submits = recorder_is_full(&live->play->recorder) || clock_now_us() >= submit_us;
@@ -215,7 +214,7 @@ static bool write_reply(const StepRequest *step, Writer *writer, Error *error) {
     writer_int_or_null(writer, "winner", globals->winner);
     writer_string(writer, "end_reason", names_text(game_names(play->game), globals->end_reason));
     writer_raw(writer, "stopped_by", step->hit.bytes);
-    warnings_write(&step->until.warnings, writer);
+    until_warn(&step->until, play, writer);
     StateView view = {.match = play->match,
                       .fog_of = play->facts.fog ? step->player : 0,
                       .hash = hash,

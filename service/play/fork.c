@@ -96,6 +96,9 @@ static bool load_game(Fork *fork, Error *error) {
     const State *state = fork->setup ? tape_seek(&fork->tape, fork->tick, error) : NULL;
     if (!state || !(fork->game = game_create(fork->setup, &fork->tape.names, error))) return false;
     warnings_append(fork->warnings, game_warnings(fork->game));
+    if (fork->tick < game_facts(fork->game).first_tick)
+        return error_set(error, ERROR_INVALID, "this match starts from a kept state at tick %d; fork it from there on",
+                         game_facts(fork->game).first_tick);
     if (game_restore(fork->game, state, error)) return true;
     if (error->code == ERROR_INVALID) error_nest(error, "/rules");
     return false;

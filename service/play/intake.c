@@ -144,15 +144,18 @@ static int64_t printed_cell(Batch *batch, const cJSON *json) {
     return cell;
 }
 
-static void take_offer(Play *play, Offer *offer) {
-    Batch *batch = play->recorder.batch;
-    Command *command = &offer->queued.command;
-    cJSON *note = cJSON_DetachItemFromObjectCaseSensitive(offer->json, "note");
-    int64_t key = batch_text(batch, offer->key), body = printed_cell(batch, offer->json),
+void intake_record(Batch *batch, const QueuedInput *input, cJSON *json) {
+    cJSON *note = cJSON_DetachItemFromObjectCaseSensitive(json, "note");
+    int64_t key = batch_text(batch, cJSON_GetStringValue(json_get(json, "key"))), body = printed_cell(batch, json),
             noted = printed_cell(batch, note);
-    BATCH_ADD(batch, INPUT, .input_id = command->input, .tick = offer->queued.tick, .player = command->player,
+    BATCH_ADD(batch, INPUT, .input_id = input->command.input, .tick = input->tick, .player = input->command.player,
               .key = key, .body = body, .note = noted, .received_at = batch_text(batch, clock_utc().text));
     cJSON_Delete(note);
+}
+
+static void take_offer(Play *play, Offer *offer) {
+    Command *command = &offer->queued.command;
+    intake_record(play->recorder.batch, &offer->queued, offer->json);
     input_queue_add(&play->inputs, offer->queued);
     command->units = (Ints){0};
     play->last_input = command->input;

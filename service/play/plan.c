@@ -53,6 +53,14 @@ static bool resolve_rules(Db *db, cJSON *setup, Error *error) {
     return false;
 }
 
+static void adopt_inline_rules(cJSON *setup) {
+    const cJSON *player, *rules = NULL;
+    cJSON_ArrayForEach (player, json_get(setup, "players"))
+        if (!rules) rules = library_inline_rules(json_get(player, "bot"));
+    if (!rules) rules = library_inline_rules(json_get(setup, "map"));
+    if (rules) give_default(setup, "rules", cJSON_Duplicate(rules, true));
+}
+
 /* Two remote players, or one on a map with a single start. */
 static cJSON *default_players(const cJSON *setup) {
     bool alone = !json_get(setup, "units") && cJSON_GetArraySize(json_get(json_get(setup, "map"), "starts")) == 1;
@@ -81,6 +89,7 @@ static bool complete(Db *db, cJSON *setup, Error *error) {
     plan_pace(&reader, setup);
     if (reader.failed) return false;
     give_default(setup, "seed", cJSON_CreateNumber(randombytes_random()));
+    adopt_inline_rules(setup);
     if (!resolve_bots(db, setup, &reader)) return false;
     give_default(setup, "map", cJSON_CreateString("duel"));
     give_default(setup, "clock", cJSON_CreateString("step"));

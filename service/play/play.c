@@ -24,18 +24,25 @@ void play_free(Play *play) {
     free(play);
 }
 
+/* A kept state may have gaps among its ids. */
+static void note_owner(Play *play, int32_t unit, int32_t player) {
+    while (play->owners.count < unit) VEC_PUSH(&play->owners, 0);
+    play->owners.items[unit - 1] = (uint8_t)player;
+}
+
 static void record(Play *play) {
     const Events *events = game_events(play->game);
     recorder_add(&play->recorder, game_state(play->game), events);
     for (int32_t i = 0;
          play->owners.count < state_globals(game_state(play->game), 1)->last_unit && i < events->list.count; i++)
         if (events->list.items[i].kind == EVENT_UNIT && events->list.items[i].unit.event == WORD_BORN)
-            VEC_PUSH(&play->owners, (uint8_t)events->list.items[i].unit.player);
+            note_owner(play, events->list.items[i].unit.unit, events->list.items[i].unit.player);
 }
 
 static bool store_opening(Play *play, const cJSON *setup, bool hidden, Error *error) {
     Store *store = committer_store(play->committer);
     record(play);
+    while (play_tick(play) < game_facts(play->game).first_tick) play_advance(play);
     Batch *batch = recorder_take(&play->recorder, game_state(play->game), game_names(play->game),
                                  hidden ? CUT_NOTHING : CUT_WHOLE_CHUNK);
     batch_pack(batch);
@@ -61,20 +68,14 @@ Play *play_create(Committer *committer, Lane *lane, const cJSON *setup, bool hid
     return NULL;
 }
 
-Game *play_load_game(Db *db, int64_t match, int32_t tick, const Names *names, Pace *pace, Error *error) {
-    cJSON *setup = journal_setup_at(db, match, tick, error);
-    if (!setup) return NULL;
+static bool load_game(Play *play, Db *db, const Names *names, Error *error) {
+    cJSON *setup = journal_setup(db, play->match, error);
+    if (!setup) return false;
     Reader reader = {setup, error, false};
-    if (pace) *pace = plan_pace(&reader, setup);
-    Game *game = reader.failed ? NULL : game_create(setup, names, error);
+    play->pace = plan_pace(&reader, setup);
+    play->game = reader.failed ? NULL : game_create(setup, names, error);
     cJSON_Delete(setup);
-    return game;
-}
-
-bool play_restore_game(Game *game, const State *state, Error *error) {
-    if (!game_restore(game, state, error)) return false;
-    game_reseed(game, game_facts(game).seed);
-    return true;
+    return play->game != NULL;
 }
 
 static bool restore(Play *play, Db *db, Tape *tape, Error *error) {
@@ -82,15 +83,14 @@ static bool restore(Play *play, Db *db, Tape *tape, Error *error) {
     const State *state = tape_seek(tape, tape->last_tick, error);
     if (!state) return false;
     play->is_upgraded = spans_engine(db, match, INT32_MAX) != ENGINE_NUMBER;
-    if (!(play->game = play_load_game(db, match, INT32_MAX, &tape->names, &play->pace, error)) ||
-        !play_restore_game(play->game, state, error))
-        return false;
+    if (!load_game(play, db, &tape->names, error) || !recorded_game_restore(play->game, state, error)) return false;
     play->facts = game_facts(play->game);
     play->last_input = (int32_t)db_int(db, "SELECT max(input_id) FROM input_row WHERE match_id = ?", "l", match);
     recorder_resume(&play->recorder, db);
-    stored_inputs_load(&play->inputs, db, match, play->game);
-    Query *owners = db_query(db, "SELECT player FROM unit_row WHERE match_id = ? ORDER BY unit_id", "l", match);
-    while (db_next(db, owners)) VEC_PUSH(&play->owners, (uint8_t)query_int32(owners, 0));
+    recorded_inputs_load(&play->inputs, db, match, play->game, state_tick(game_state(play->game)), INT32_MAX);
+    Query *owners =
+        db_query(db, "SELECT unit_id, player FROM unit_row WHERE match_id = ? ORDER BY unit_id", "l", match);
+    while (db_next(db, owners)) note_owner(play, query_int32(owners, 0), query_int32(owners, 1));
     play->lane->tick = tape->last_tick;
     return true;
 }

@@ -1,8 +1,8 @@
 /* A game that is being recorded. It is for one thread at a time. */
 #pragma once
 
+#include "ask/recorded_game.h"
 #include "play/plan.h"
-#include "play/stored_inputs.h"
 #include "store/committer.h"
 #include "store/recorder.h"
 
@@ -47,10 +47,3 @@ int64_t play_submit(Play *play, TapeCut cut, bool will_wait);
 
 /* Submits, and waits. */
 bool play_commit(Play *play, TapeCut cut, Error *error);
-
-/* Loads the game that played a tick of a stored match, or will, with the names that its record uses. `pace` may be
- * NULL. */
-Game *play_load_game(Db *db, int64_t match, int32_t tick, const Names *names, Pace *pace, Error *error);
-
-/* Restores such a game. A fork's own seed takes over in the tick that follows. */
-bool play_restore_game(Game *game, const State *state, Error *error);

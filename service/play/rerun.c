@@ -72,9 +72,11 @@ static bool load(Rerun *rerun, Error *error) {
 static bool begin(Rerun *rerun, Error *error) {
     Tape *tape = &rerun->tape;
     const State *shared = rerun->from >= 0 ? tape_seek(tape, rerun->from, error) : NULL;
-    if (!(rerun->from >= 0 ? shared && play_restore_game(rerun->game, shared, error) : game_begin(rerun->game, error)))
+    if (!(rerun->from >= 0 ? shared && recorded_game_restore(rerun->game, shared, error)
+                           : game_begin(rerun->game, error)))
         return false;
-    stored_inputs_load(&rerun->inputs, tape->db, tape->match, rerun->game);
+    recorded_inputs_load(&rerun->inputs, tape->db, tape->match, rerun->game, state_tick(game_state(rerun->game)),
+                         INT32_MAX);
     return true;
 }
 

@@ -1,19 +1,23 @@
-/* Breakpoints. A tick's events are first tried in memory, on the columns that are quick to test;
- * only a tick that passes is committed and asked in SQL, which has the last word. */
+/* A step's breakpoint. */
 #pragma once
 
+#include "ask/watch.h"
 #include "play/play.h"
-#include "replay/events.h"
 
+/* All zeros is ready to be read into. */
 typedef struct Until {
-    EventFilter filter;
-    Arena texts;
-    Warnings warnings;
+    When when;
+    Watch watch;
 } Until;
 
-/* From an object with the filters of /events. Call until_free whatever the result. */
-bool until_read(Until *until, const cJSON *json, const Play *play, Error *error);
+/* Reads the member `until` of a request. Call until_free whatever the result. */
+bool until_read(Until *until, const cJSON *request, Play *play, int32_t seat, Error *error);
 void until_free(Until *until);
 
-/* Whether the play's latest tick has a matching event, which is then appended to `hit` as JSON. */
+/* These two stand round each tick. If the condition holds in it, the second appends what stopped the step to `hit`, as
+ * JSON. */
+void until_before(Until *until, const Play *play);
 bool until_check(Until *until, Play *play, Text *hit, Error *error);
+
+/* Writes the member "warnings", if there are any. */
+void until_warn(const Until *until, const Play *play, Writer *writer);

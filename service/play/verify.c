@@ -35,13 +35,14 @@ static bool enter_span(Replay *replay, int32_t tick, Error *error) {
     Tape *tape = &replay->tape;
     game_destroy(replay->game);
     input_queue_free(&replay->inputs);
-    if (!(replay->game = play_load_game(tape->db, tape->match, tick, &tape->names, NULL, error))) return false;
+    if (!(replay->game = recorded_game_load(tape->db, tape->match, tick, &tape->names, error))) return false;
     const State *before = tick ? tape_seek(tape, tick - 1, error) : NULL;
-    if (!(tick ? before && play_restore_game(replay->game, before, error) : game_begin(replay->game, error)))
+    if (!(tick ? before && recorded_game_restore(replay->game, before, error) : game_begin(replay->game, error)))
         return false;
     if (tick && tick == replay->from) rewrite_take_past(&replay->rewrite, tape);
     rewrite_seat_bots(&replay->rewrite, tape, tick, replay->game);
-    stored_inputs_load(&replay->inputs, tape->db, tape->match, replay->game);
+    recorded_inputs_load(&replay->inputs, tape->db, tape->match, replay->game, state_tick(game_state(replay->game)),
+                         INT32_MAX);
     return true;
 }
 

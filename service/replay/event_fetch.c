@@ -98,6 +98,14 @@ void event_write(const EventRow *row, Writer *writer, const char *key) {
     writer_end(writer);
 }
 
+int32_t event_int(const EventRow *row, const char *column) {
+    for (int at = 0; at < sqlite3_column_count(row->query); at++) {
+        const char *name = row->cells ? row->cells[at].name : sqlite3_column_name(row->query, at);
+        if (!strcmp(name, column)) return query_int32(row->query, at);
+    }
+    return 0;
+}
+
 static bool is_by_seq(EventKey key) {
     const EventView *view = &event_views[key.view];
     return view->key == KEY_SEQ || (view->key == KEY_ACTION && view->is_log && key.form == FORM_PLAIN);

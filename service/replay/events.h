@@ -74,5 +74,8 @@ bool events_each(Db *db, int64_t match, const EventFilter *filter, EventVisitor 
 /* One row as an object, with the name of its view. */
 void event_write(const EventRow *row, Writer *writer, const char *key);
 
+/* A column that holds an id or a tick; 0 if it is null, or the row has none of that name. */
+int32_t event_int(const EventRow *row, const char *column);
+
 /* A page: {"events", "next"}. */
 bool events_write(Db *db, int64_t match, const EventFilter *filter, Writer *writer, Error *error);

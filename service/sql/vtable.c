@@ -1,5 +1,6 @@
 #include "sql/vtable.h"
 
+#include "sql/eval_function.h"
 #include "sql/right_join.h"
 #include "sql/scan.h"
 
@@ -242,7 +243,7 @@ int vtable_register(sqlite3 *handle) {
                                           .xNext = cursor_next,
                                           .xEof = cursor_at_end,
                                           .xColumn = cursor_column};
-    int result = SQLITE_OK;
+    int result = eval_function_register(handle);
     for (const TableFunction *function = table_functions; function->name && result == SQLITE_OK; function++)
         result = sqlite3_create_module(handle, function->name, &module, (void *)function);
     return result;

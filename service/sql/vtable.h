@@ -3,5 +3,5 @@
 
 #include "store/db.h"
 
-/* Adds them to a connection whose main database is Debrief's. Gives a SQLite result code. */
+/* Adds them, and the function `eval`, to a connection whose main database is Debrief's. Gives a SQLite result code. */
 int vtable_register(sqlite3 *handle);

@@ -6,10 +6,13 @@
 
 #define COPY_CELL(column, type) row->column = change.column;
 
-/* The action's row, if this batch holds it. Action ids have no gaps. */
+/* The action's row, if this batch holds it. Action ids have no gaps, except among those of a kept state,
+ * which are then changed as an earlier batch's would be. */
 static ActionRow *action_row(const Batch *batch, int32_t id) {
-    ActionRow *first = (ActionRow *)batch->cells[ROW_ACTION].items;
-    return batch->cells[ROW_ACTION].count && id >= first->action_id ? first + (id - first->action_id) : NULL;
+    ActionRow *rows = (ActionRow *)batch->cells[ROW_ACTION].items;
+    int64_t count = batch->cells[ROW_ACTION].count / (int64_t)(sizeof *rows / sizeof(int64_t));
+    int64_t at = count ? count - 1 - (rows[count - 1].action_id - id) : -1;
+    return at >= 0 && at < count && rows[at].action_id == id ? &rows[at] : NULL;
 }
 
 static void add_push(Batch *batch, const ActionEvent *event, int64_t seq, int32_t tick) {

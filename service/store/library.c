@@ -76,8 +76,9 @@ void library_unknown(Db *db, DocumentKind kind, const char *name, Error *error) 
 
 const Asset *library_schema(const char *name, Error *error) {
     Suggestion suggestion = {.typed = name};
-    for (int kind = 0; kind <= DOCUMENT_KIND_COUNT; kind++) {
-        const char *title = kind < DOCUMENT_KIND_COUNT ? document_titles[kind] : "setup";
+    static const char *const others[] = {"setup", "scenario"};
+    for (int kind = 0; kind < DOCUMENT_KIND_COUNT + COUNT_OF(others); kind++) {
+        const char *title = kind < DOCUMENT_KIND_COUNT ? document_titles[kind] : others[kind - DOCUMENT_KIND_COUNT];
         char path[LIMIT_NAME_BYTES];
         snprintf(path, sizeof path, "schema/%s.schema.json", title);
         if (!strcmp(name, title) || !strcmp(name, path + strlen("schema/"))) return asset_find(path);
@@ -113,7 +114,7 @@ cJSON *library_parse(DocumentKind kind, const char *text, size_t length, Error *
 /* The named documents that are being resolved, each of which extends the next. */
 typedef struct Chain {
     const char *names[MOST_EXTENDS];
-    int length;
+    int length, inlined;
 } Chain;
 
 static bool lengthen(Chain *chain, const char *name, Error *error) {
@@ -144,14 +145,29 @@ static cJSON *resolve_name(Db *db, DocumentKind kind, const char *name, Chain *c
     return whole;
 }
 
+/* The command line puts a file's document in the place of its name. */
+static cJSON *resolve_inline(Db *db, DocumentKind kind, const cJSON *document, Chain *chain, Error *error) {
+    if (!json_get(document, "extends")) return cJSON_Duplicate(document, true);
+    if (++chain->inlined <= MOST_EXTENDS) return extend(db, kind, document, chain, error);
+    error_format(error, ERROR_INVALID, "a chain of \"extends\" is over the limit of %d documents", MOST_EXTENDS);
+    return NULL;
+}
+
 /* One that has no name of its own is called after what it extends. */
 static cJSON *extend(Db *db, DocumentKind kind, const cJSON *document, Chain *chain, Error *error) {
-    bool is_first = !chain->length;
+    bool is_first = !chain->length && !chain->inlined;
     Reader reader = {document, error, false};
-    const char *name = json_text(&reader, json_get(document, "extends"), LIMIT_TITLE_BYTES, NULL);
-    cJSON *base = name ? resolve_name(db, kind, name, chain, error) : NULL;
+    const cJSON *given = json_get(document, "extends");
+    bool is_inline = cJSON_IsObject(given);
+    const char *name =
+        is_inline ? cJSON_GetStringValue(json_get(given, "name")) : json_text(&reader, given, LIMIT_TITLE_BYTES, NULL);
+    if (is_inline && !name) name = "custom";
+    cJSON *base = !name       ? NULL
+                  : is_inline ? resolve_inline(db, kind, given, chain, error)
+                              : resolve_name(db, kind, name, chain, error);
     if (name && !base && error->code == ERROR_UNKNOWN_NAME && strstr(name, ".json"))
-        error_prefix(error, "a document extends a shipped or stored one by its name, not a file: ");
+        error_prefix(error,
+                     "this is a name, not a file; only the command line opens files, named as in \"./rules.json\": ");
     if (name && !base && is_first) error_nest(error, "/extends");
     cJSON *whole = base ? merge_patch(base, document, error) : NULL;
     cJSON_Delete(base);
@@ -164,7 +180,7 @@ static cJSON *extend(Db *db, DocumentKind kind, const cJSON *document, Chain *ch
     return whole;
 }
 
-cJSON *library_resolve(Db *db, DocumentKind kind, const cJSON *reference, Error *error) {
+static cJSON *resolve(Db *db, DocumentKind kind, const cJSON *reference, Error *error) {
     if (cJSON_IsString(reference)) return library_resolve_name(db, kind, reference->valuestring, error);
     if (json_get(reference, "extends")) return extend(db, kind, reference, &(Chain){0}, error);
     if (!cJSON_IsObject(reference)) {
@@ -177,16 +193,30 @@ cJSON *library_resolve(Db *db, DocumentKind kind, const cJSON *reference, Error 
     return whole;
 }
 
+const cJSON *library_inline_rules(const cJSON *document) {
+    while (document && !json_get(document, "rules")) document = json_get(document, "extends");
+    return cJSON_IsObject(json_get(document, "rules")) ? json_get(document, "rules") : NULL;
+}
+
+cJSON *library_resolve(Db *db, DocumentKind kind, const cJSON *reference, Error *error) {
+    cJSON *whole = resolve(db, kind, reference, error);
+    const cJSON *name = json_get(library_inline_rules(reference), "name");
+    if (whole && name && kind != DOCUMENT_RULES) json_put(whole, "rules", cJSON_Duplicate(name, false));
+    return whole;
+}
+
 cJSON *library_resolve_name(Db *db, DocumentKind kind, const char *name, Error *error) {
     return resolve_name(db, kind, name, &(Chain){0}, error);
 }
 
 /* The rules that a bot is written for. They are checked apart, so that their faults are not the bot's. */
-static cJSON *rules_of_bot(Db *db, const cJSON *bot, Error *error) {
+static cJSON *rules_of_bot(Db *db, const cJSON *given, const cJSON *bot, Error *error) {
     Reader reader = {bot, error, false};
     const char *name = json_text(&reader, json_get(bot, "rules"), LIMIT_TITLE_BYTES, "skirmish");
     if (reader.failed) return NULL;
-    cJSON *rules = library_resolve_name(db, DOCUMENT_RULES, name, error);
+    const cJSON *own = library_inline_rules(given);
+    cJSON *rules =
+        own ? library_resolve(db, DOCUMENT_RULES, own, error) : library_resolve_name(db, DOCUMENT_RULES, name, error);
     Error fault;
     if (rules && game_check_document(DOCUMENT_RULES, rules, NULL, &fault)) return rules;
     if (rules) error_format(error, fault.code, "in the rules \"%s\", at %s: %s", name, fault.pointer, fault.detail);
@@ -210,10 +240,12 @@ static bool patch_holds(const cJSON *patch, const char *pointer) {
 bool library_check(Db *db, DocumentKind kind, const cJSON *document, const cJSON *rules, Warnings *warnings,
                    Error *error) {
     cJSON *whole = library_resolve(db, kind, document, error), *named = NULL;
-    bool ok = whole && (kind != DOCUMENT_BOT || rules || (rules = named = rules_of_bot(db, whole, error))) &&
+    bool ok = whole && (kind != DOCUMENT_BOT || rules || (rules = named = rules_of_bot(db, document, whole, error))) &&
               game_review_document(kind, whole, rules, warnings, error);
-    if (!ok && whole && json_get(document, "extends") && !patch_holds(document, error->pointer))
-        error_prefix(error, "inherited from \"%s\": ", json_get(document, "extends")->valuestring);
+    const cJSON *extended = json_get(document, "extends");
+    const char *base = cJSON_GetStringValue(cJSON_IsObject(extended) ? json_get(extended, "name") : extended);
+    if (!ok && whole && extended && !patch_holds(document, error->pointer))
+        error_prefix(error, "inherited from \"%s\": ", base ? base : "custom");
     cJSON_Delete(whole);
     cJSON_Delete(named);
     return ok;

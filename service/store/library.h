@@ -17,7 +17,7 @@ char *library_text(Db *db, DocumentKind kind, const char *name, Error *error);
 /* Fills the error for a name that is not there, with the nearest that is. DOCUMENT_KIND_COUNT stands for any kind. */
 void library_unknown(Db *db, DocumentKind kind, const char *name, Error *error);
 
-/* The JSON Schema of "rules", "map", "bot" or "setup". The name may end in ".schema.json". */
+/* The JSON Schema of "rules", "map", "bot", "setup" or "scenario". The name may end in ".schema.json". */
 const Asset *library_schema(const char *name, Error *error);
 
 /* Visits the shipped ones and then the stored ones, each by name. */
@@ -31,6 +31,9 @@ cJSON *library_parse(DocumentKind kind, const char *text, size_t length, Error *
  * The caller deletes it. */
 cJSON *library_resolve(Db *db, DocumentKind kind, const cJSON *reference, Error *error);
 cJSON *library_resolve_name(Db *db, DocumentKind kind, const char *name, Error *error);
+
+/* The rules that a bot or a map holds in full, where others name them; or NULL. Resolving leaves only their name. */
+const cJSON *library_inline_rules(const cJSON *document);
 
 /* Resolves and checks a document. A bot is checked against `rules` or, if that is NULL, those that it names. */
 bool library_check(Db *db, DocumentKind kind, const cJSON *document, const cJSON *rules, Warnings *warnings,

@@ -61,7 +61,9 @@ static bool check_ending(const Tape *tape, Error *error) {
     return db_int(tape->db,
                   "SELECT winner IS nullif(?2, 0) AND end_reason IS ?3"
                   " AND ?4 = (SELECT count(*) FROM player_row WHERE match_id = ?1)"
-                  " AND ?5 = (SELECT count(*) FROM unit_row WHERE match_id = ?1) FROM match_row WHERE match_id = ?1",
+                  " AND (SELECT ?5 BETWEEN ifnull(max(unit_id), 0) AND count(*) + " KEPT_UNITS
+                  " FROM unit_row WHERE match_id = ?1)"
+                  " FROM match_row WHERE match_id = ?1",
                   "lisii", tape->match, globals->winner, names_text(&tape->names, globals->end_reason),
                   state->tables[TABLE_PLAYERS].end, globals->last_unit) ||
            error_set(error, ERROR_DAMAGED, "its result, players or units are not those of its last tick");

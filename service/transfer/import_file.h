@@ -15,6 +15,13 @@
 enum { IMPORT_ALLOWANCE_US = 30000000 };
 
 /* Set the first two, and the rest to zeros. It must stay at one address, and with one thread. */
+/* SQL for how many unit ids were given out before match ?1 began: 0 unless it starts from a kept state, and then 1
+ * more. */
+#define KEPT_UNITS                                                                      \
+    "(SELECT iif(json_type(body, '$.state') = 'object', 1 + ifnull(json_extract(body, " \
+    "'$.state.globals[0].last_unit'), 0), 0)"                                           \
+    " FROM match_row JOIN document_row ON document_row.hash = setup_hash WHERE match_id = ?1 AND json_valid(body))"
+
 typedef struct ImportFile {
     int64_t allowance_us;
     const atomic_bool *stop; /* may be NULL */

@@ -93,18 +93,23 @@ static const ColumnRule column_rules[] = {
     {NULL, " packed fixed_bound ", RANGE_CELL, NUMERALS},
 };
 
+#define GAPS_IN(id, table) "SELECT (min(" id ") != 1 OR max(" id ") != count(*)) FROM " table " WHERE match_id = ?1"
 #define HAS_GAPS(id, table) \
-    { "SELECT min(" id ") != 1 OR max(" id ") != count(*) FROM " table " WHERE match_id = ?", table "." id " has gaps" }
+    { GAPS_IN(id, table), table "." id " has gaps" }
+
+/* A kept state brings ids of its own. */
+#define HAS_NEW_GAPS(id, table) \
+    { GAPS_IN(id, table) " AND NOT " KEPT_UNITS, table "." id " has gaps" }
 
 /* What no one value shows. Each query is true of a faulty match. */
 static const struct {
     const char *sql, *fault;
 } row_faults[] = {
     HAS_GAPS("player", "player_row"),
-    HAS_GAPS("unit_id", "unit_row"),
-    HAS_GAPS("command_id", "command_row"),
-    HAS_GAPS("action_id", "action_row"),
-    HAS_GAPS("decision_id", "decision_row"),
+    HAS_NEW_GAPS("unit_id", "unit_row"),
+    HAS_NEW_GAPS("command_id", "command_row"),
+    HAS_NEW_GAPS("action_id", "action_row"),
+    HAS_NEW_GAPS("decision_id", "decision_row"),
     HAS_GAPS("path_id", "path_row"),
     {"SELECT NOT count(*) OR min(code) > 0 OR max(code) < 0 OR max(code) - min(code) != count(*) FROM name_row"
      " WHERE match_id = ?",

@@ -84,7 +84,7 @@ static double answer_ms(const Subject *subject, const char *sql) {
     if (sql && statement_open(&statement, &db, sql, params))
         statement_write(&statement, SQL_MOST_ROWS, SQL_MOST_REPLY_BYTES, &writer);
     need(sql ? statement_close(&statement, &error)
-             : why_write(&db, subject->match, subject->unit, subject->tick, &writer, &error));
+             : why_write(&db, subject->match, subject->unit, subject->tick, NULL, &writer, &error));
     db_close(&db);
     text_free(writer.text);
     cJSON_Delete(params);

@@ -147,7 +147,7 @@ static void read_match(int64_t match, int64_t fork) {
     answered(true, &writer);
     answered(state_write_recorded(db, &(StateView){match}, -1, &writer, &error), &writer);
     for (int unit = 1; unit <= UNITS_EXPLAINED; unit++)
-        answered(why_write(db, match, unit, -1, &writer, &error), &writer);
+        answered(why_write(db, match, unit, -1, NULL, &writer, &error), &writer);
     answered(report_write(db, match, &writer, &error), &writer);
     answered(verify_match(db, match, NULL, &writer, &same, &error), &writer);
     answered(parting_write_diff(db, match, fork, -1, 0, &writer, &same, &error), &writer);

@@ -124,7 +124,7 @@ TEST(a_reflex_ends_the_chain_and_the_dead_name_their_killer) {
     assert_contains(text_at(reply, "summary"),
                     test_format("was killed by brute 2 at tick %d. It was running strike(brute 2), ordered by input 1.",
                                 (int)query_int("a.db", "SELECT died_tick FROM units WHERE unit_id = 1")));
-    assert_contains(text_at(why(2), "notes/1/text"), "engage needs a target from `nearest_enemy`");
+    assert_contains(text_at(why(2), "notes/1/text"), "engage would begin attack, but `nearest_enemy` gave nobody");
 }
 
 TEST(a_building_a_site_and_a_unit_yet_to_come_have_answers) {
@@ -169,7 +169,7 @@ TEST(the_past_of_a_fork_is_told_by_the_rules_that_ran_it) {
     step(10, "");
     expect(api(server, "POST /matches/1/fork", "{'rules': {'units': {'soldier': {'reflexes': []}}}}"), 201);
     expect(api(server, "POST /matches/2/step", "{}"), 200);
-    assert_contains(print_at(api_get(server, "/matches/2/units/1/why?tick=10"), "notes"), "engage needs");
+    assert_contains(print_at(api_get(server, "/matches/2/units/1/why?tick=10"), "notes"), "engage would begin");
     assert_contains(print_at(api_get(server, "/matches/2/units/1/why?tick=11"), "notes"), "has no reflexes");
 }
 

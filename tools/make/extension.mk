@@ -1,12 +1,11 @@
-# debrief.so, the table functions as an extension for any SQLite. It reads tapes, so it needs neither the game nor HTTP.
+# debrief.so, the table functions and `eval` as an extension for any SQLite. The linker takes what they need of these.
 
 PIC = $(BUILD)/pic
 PIC_FLAGS = -USQLITE_CORE -fPIC -fvisibility=hidden -ffunction-sections -fdata-sections
-EXTENSION_SOURCES = $(addprefix service/,sql/extension.c sql/vtable.c sql/scan.c sql/rows.c replay/state_facts.c \
-        replay/memories.c store/db.c store/format.c store/reader.c store/tape.c store/chunk_decode.c \
-        base/text.c base/writer.c) \
-    $(addprefix sim/,base/error.c base/memory.c base/names.c world/state.c world/state_check.c world/state_watch.c \
-        world/table.c)
+EXTENSION_SOURCES = $(addprefix service/,sql/extension.c sql/vtable.c sql/scan.c sql/rows.c sql/eval_function.c \
+    ask/eval.c ask/probe.c ask/recorded_game.c ask/values.c replay/state_facts.c replay/memories.c \
+    store/db.c store/format.c store/journal.c store/reader.c store/spans.c store/tape.c store/chunk_decode.c \
+    base/json_edit.c base/text.c base/writer.c) $(SIM_SOURCES)
 
 $(eval $(call variant,$(PIC),$$(CC),$$(PIC_FLAGS)))
 
@@ -16,4 +15,4 @@ test-service: export DEBRIEF_EXTENSION = $(abspath $(BUILD)/debrief.so)
 # It stays loaded even if it refuses a file, since by then it may be what reads that file.
 $(BUILD)/debrief.so: $(call objects,$(PIC),$(EXTENSION_SOURCES))
 	$(call step,LD) $(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,--gc-sections,--no-undefined,--as-needed,-z,nodelete $(linked) \
-	    $(shell $(PKG_CONFIG) --libs libzstd libxxhash) -lunistring -lm $(LDLIBS) -o $@
+	    $(shell $(PKG_CONFIG) --libs libzstd libxxhash libcjson libsodium) -lunistring -lm $(LDLIBS) -o $@

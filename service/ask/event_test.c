@@ -1,0 +1,158 @@
+#include "ask/event_test.h"
+
+#include "ask/event_rows.h"
+#include "store/history.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static const struct {
+    const char *name;
+    EventKind kind;
+    bool is_log;
+    void (*describe)(PlayedEvent *row);
+} views[EVENT_VIEW_COUNT] = {
+    {"commands", EVENT_COMMAND, true, event_row_of_command},
+    {"blob_events", EVENT_BLOB, true, event_row_of_blob},
+    {"action_events", EVENT_ACTION, true, event_row_of_action},
+    {"unit_events", EVENT_UNIT, true, event_row_of_unit},
+    {"decisions", EVENT_DECISION, true, event_row_of_decision},
+    {"action_spans", EVENT_ACTION, false, event_row_of_span},
+    {"decision_steps", EVENT_DECISION, false, event_row_of_step},
+};
+
+/* In the other columns of names it is only warned of, since the first release took it. */
+static void check_name(Reader *reader, const cJSON *member, const Names *names) {
+    char spaced[LIMIT_NAME_BYTES];
+    snprintf(spaced, sizeof spaced, " %s ", member->string);
+    if (!strstr(" action action_node condition detail event graph kind node reason status type wrote ", spaced)) return;
+    if (!cJSON_IsString(member)) return;
+    if (names_find(names, member->valuestring) || !strcmp(member->valuestring, "null")) return;
+    Suggestion suggestion = {.typed = member->valuestring};
+    for (Name name = -WORD_COUNT; name <= names->texts.count; name++)
+        if (name) suggestion_offer(&suggestion, names_text(names, name));
+    json_unknown(reader, member, member->string, &suggestion);
+}
+
+static Wanted read_wanted(const char *value) {
+    char *end;
+    double number = strtod(value, &end) * ONE;
+    bool is_truth = !strcmp(value, "true") || !strcmp(value, "false");
+    bool is_exact =
+        *value && !*end && strchr("-.0123456789", *value) && fabs(number) < 1e18 && fabs(number - round(number)) < 1e-6;
+    return (Wanted){.is_null = !strcmp(value, "null"),
+                    .is_number = is_truth || is_exact,
+                    .thousandths = is_exact        ? llround(number)
+                                   : *value == 't' ? ONE
+                                                   : 0,
+                    .text = value};
+}
+
+/* False if the view lacks a column. The first such is looked for among all its columns. */
+static bool place_columns(EventTest *test, int view, const Game *game, Suggestion *nearest) {
+    PlayedEvent row = {.game = game, .event = &(Event){0}, .step = &(TraceStep){0}};
+    views[view].describe(&row);
+    text_free(&row.texts[0]);
+    text_free(&row.texts[1]);
+    for (int32_t i = 0; i < test->wanted.count; i++) {
+        const char *column = test->filter.columns.items[i].column;
+        int8_t at = 0;
+        while (at < row.count && strcmp(row.cells[at].column, column) != 0) at++;
+        if ((test->wanted.items[i].places[view] = at) < row.count) continue;
+        if (!nearest->typed) nearest->typed = column;
+        while (at--) suggestion_offer(nearest, row.cells[at].column);
+        return false;
+    }
+    return true;
+}
+
+static void choose_views(EventTest *test, Reader *reader, const cJSON *json, const Game *game) {
+    const EventView *named = test->filter.view;
+    Suggestion nearest = {0};
+    for (int view = 0; view < EVENT_VIEW_COUNT; view++)
+        if ((named ? !strcmp(named->name, views[view].name) : views[view].is_log) &&
+            place_columns(test, view, game, &nearest))
+            test->views |= 1U << view;
+    if (test->views || reader->failed) return;
+    if (!nearest.typed) {
+        json_fail(reader, json_get(json, "view"), ERROR_INVALID, "this view holds no events; name one that has a seq");
+    } else if (nearest.edits) {
+        error_unknown(reader->error, ERROR_UNKNOWN_FIELD, "column", &nearest);
+        json_blame(reader, json);
+    } else {
+        json_fail(reader, json, ERROR_UNKNOWN_FIELD,
+                  "no one view has all of these columns; name a `view`, and filter on its own");
+    }
+}
+
+void event_test_read(EventTest *test, Reader *reader, const cJSON *json, const Game *game) {
+    test->filter = EVENT_FILTER_ANY;
+    json_table(reader, json, LIMIT_LIST);
+    JSON_EACH (member, reader, json) {
+        char *printed = cJSON_PrintUnformatted(member);
+        const char *value = arena_copy_text(&test->texts, cJSON_IsString(member) ? member->valuestring : printed);
+        free(printed);
+        if (cJSON_IsArray(member) || cJSON_IsObject(member)) {
+            json_fail(reader, member, ERROR_INVALID, "a filter is one value, which the column must equal");
+        } else if (!event_filter_set(&test->filter, arena_copy_text(&test->texts, member->string), value,
+                                     reader->error)) {
+            if (reader->error->code == ERROR_BAD_QUERY) reader->error->code = ERROR_INVALID;
+            json_blame(reader, member);
+        }
+        check_name(reader, member, game_names(game));
+    }
+    for (int32_t i = 0; i < test->filter.columns.count; i++)
+        VEC_PUSH(&test->wanted, read_wanted(test->filter.columns.items[i].value));
+    choose_views(test, reader, json, game);
+}
+
+void event_test_free(EventTest *test) {
+    free(test->filter.columns.items);
+    free(test->wanted.items);
+    arena_free(&test->texts);
+}
+
+static bool cell_is(const PlayedCell *cell, const Wanted *wanted) {
+    if (cell->is_number) return wanted->is_number && wanted->thousandths == cell->thousandths;
+    return cell->text ? !wanted->is_null && !wanted->is_number && !strcmp(cell->text, wanted->text) : wanted->is_null;
+}
+
+static void try_row(const EventTest *test, int view, PlayedEvent *row, EventOwners *owners) {
+    row->count = 0;
+    views[view].describe(row);
+    for (const Wanted *wanted = test->wanted.items; wanted && wanted < test->wanted.items + test->wanted.count;
+         wanted++)
+        if (!cell_is(&row->cells[wanted->places[view]], wanted)) return;
+    VEC_PUSH(owners, row->owner);
+}
+
+static void try_event(const EventTest *test, int view, PlayedEvent *row, EventOwners *owners) {
+    const Event *event = row->event;
+    if (views[view].is_log || (event->kind == EVENT_ACTION && event->action.event == WORD_PUSH))
+        try_row(test, view, row, owners);
+    for (int32_t i = 0; !views[view].is_log && event->kind == EVENT_DECISION && i < event->decision.step_count; i++) {
+        row->step = &game_events(row->game)->steps.items[event->decision.first_step + i];
+        row->step_number = i + 1;
+        try_row(test, view, row, owners);
+    }
+}
+
+void event_test_run(const EventTest *test, const Game *game, int64_t match, int64_t seq, EventOwners *owners) {
+    const Events *events = game_events(game);
+    PlayedEvent row;
+    row.game = game;
+    row.match = match;
+    row.tick = state_tick(game_state(game));
+    if (!events->list.count || row.tick < test->filter.from || row.tick > test->filter.to) return;
+    row.texts[0] = row.texts[1] = (Text){0};
+    row.seq = seq;
+    for (int32_t i = 0; i < events->list.count; i++) row.seq -= event_has_seq(&events->list.items[i]);
+    for (row.event = events->list.items; row.event < events->list.items + events->list.count; row.event++) {
+        row.seq += event_has_seq(row.event);
+        for (int view = 0; view < EVENT_VIEW_COUNT && (!seq || row.seq > test->filter.after); view++)
+            if (test->views >> view & 1 && views[view].kind == row.event->kind) try_event(test, view, &row, owners);
+    }
+    text_free(&row.texts[0]);
+    text_free(&row.texts[1]);
+}
