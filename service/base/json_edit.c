@@ -29,7 +29,7 @@ static double settled(double number) {
 
 void json_settle_numbers(cJSON *json) {
     if (cJSON_IsNumber(json))
-        cJSON_SetNumberValue(json, json->valuedouble == json->valueint ? json->valueint : settled(json->valuedouble));
+        cJSON_SetNumberHelper(json, json->valuedouble == json->valueint ? json->valueint : settled(json->valuedouble));
     for (cJSON *part = json ? json->child : NULL; part; part = part->next) json_settle_numbers(part);
 }
 

@@ -149,7 +149,7 @@ static const int64_t *write_rows(const Batch *batch, Db *db, RowKind kind, const
     ptrdiff_t cells_at_once = (ptrdiff_t)rows * spec->width;
     Query *query = end - cell >= cells_at_once ? db_query(db, statements[kind][rows > 1].bytes, "") : NULL;
     if (!query) return cell;
-    int places[MOST_CELLS];
+    int places[MOST_CELLS] = {0};
     for (int i = 0; i < spec->width; i++)
         places[i] = inserts(spec) ? i + 2 : sqlite3_bind_parameter_index(query, spec->cells[i].parameter);
     sqlite3_bind_int64(query, sqlite3_bind_parameter_index(query, ":match_id"), batch->match);

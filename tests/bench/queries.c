@@ -41,7 +41,7 @@ static int64_t record(Committer *committer, int seed, const char *victory, const
              victory, rival);
     cJSON *setup = plan_complete(NULL, cJSON_Parse(text), &error);
     int64_t match = 0;
-    need(setup && batch_run(committer, setup, INT32_MAX, NULL, &match, &error));
+    need(setup && batch_run(committer, setup, INT32_MAX, NULL, &match, NULL, &error));
     cJSON_Delete(setup);
     return match;
 }
@@ -144,18 +144,18 @@ static void *run_away(void *data) {
 }
 
 /* Steps the same opening again and again, for as long as a query may run. */
-static void time_steps(Pool *hall, const char *title) {
+static void time_steps(Pool *pool, const char *title) {
     int64_t start = clock_now_us(), ticks = 0, slowest_us = 0, match = 0;
     for (; clock_now_us() - start < SQL_MOST_MS * 1000LL; ticks += STEP_TICKS) {
         if (ticks % 4000 == 0)
-            need(pool_create(hall,
+            need(pool_create(pool,
                              cJSON_Parse("{\"seed\": 1, \"players\": [{\"bot\": \"macro\"}, {\"bot\": \"macro\"}]}"),
-                             &match, &error));
+                             &match, NULL, &error));
         cJSON *step = cJSON_CreateObject();
         cJSON_AddNumberToObject(step, "ticks", STEP_TICKS);
         Writer writer = {.text = &(Text){0}};
         int64_t before = clock_now_us();
-        need(pool_step(hall, match, step, (Caller){0}, &writer, &error));
+        need(pool_step(pool, match, step, (Caller){0}, &writer, &error));
         int64_t took_us = clock_now_us() - before;
         slowest_us = MAX_OF(slowest_us, took_us);
         text_free(writer.text);
@@ -166,15 +166,15 @@ static void time_steps(Pool *hall, const char *title) {
 }
 
 static bool time_runaway(Store *store) {
-    Pool *hall = pool_open(store, DEFAULT_MOST_LIVE, DEFAULT_IDLE_MS);
+    Pool *pool = pool_open(store, DEFAULT_MOST_LIVE, DEFAULT_IDLE_MS);
     Runaway runaway = {store_path(store)};
     pthread_t thread;
     puts("\nWall time:");
-    time_steps(hall, "stepping alone");
+    time_steps(pool, "stepping alone");
     pthread_create(&thread, NULL, run_away, &runaway);
-    time_steps(hall, "beside a runaway query");
+    time_steps(pool, "beside a runaway query");
     pthread_join(thread, NULL);
-    pool_close(hall);
+    pool_close(pool);
     bool is_met = runaway.error.code == ERROR_LIMIT && runaway.took_us < (SQL_MOST_MS + MOST_LATE_MS) * 1000LL;
     printf("cut off after %.3f s%s: %s\n", (double)runaway.took_us / 1e6, is_met ? "" : " (missed)",
            runaway.error.detail);
