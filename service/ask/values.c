@@ -67,12 +67,23 @@ void parts_write(const Game *game, const Tracer *tracer, const Check *check, Wri
     }
 }
 
+/* A comparison says nothing that its two sides do not. */
+static bool is_comparison(const Part *part) {
+    int depth = 0;
+    for (const char *at = part->text; *at && part->type == VALUE_TRUTH; at++) {
+        depth += (*at == '(') - (*at == ')');
+        if (!depth && strchr(" <>=", *at)) return true;
+    }
+    return false;
+}
+
 void parts_tell(const Game *game, const Tracer *tracer, const Check *check, Text *text) {
     const char *whole = names_text(game_names(game), check->text);
     int32_t told = 0;
     for (int32_t i = 0; i < check->part_count && told < MOST_PARTS_TOLD; i++) {
         const Part *part = &tracer->parts.items[check->first_part + i];
         if ((whole && !strcmp(part->text, whole)) || !strcmp(part->text, "it") || !strcmp(part->text, "self")) continue;
+        if (is_comparison(part)) continue;
         text_format(text, "%s%s = ", told++ ? ", " : " (", part->text);
         value_tell(values_of(game, tracer), part->type, part->value, text);
     }

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { FIRST_STRETCHES = 8, NARROW_TICKS = 100, MOST_NARROWINGS = 14, MOST_CONFIRMED = 3 };
+enum { FIRST_STRETCHES = 8, NARROW_TICKS = 100, MOST_NARROWINGS = 10, MOST_CONFIRMED = 2 };
 
 /* In standard errors: a jump that is worth a closer look, and one that is a turn though many were looked at. */
 static const double likely = 1.96, sure = 2.8;

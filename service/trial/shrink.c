@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 /* With fewer units things go a little otherwise, so a candidate may fail later than the match did. */
-enum { LEAST_SLACK_TICKS = 100, SLACK_SHARE = 4, TICKS_PAST_FAILURE = 20 };
+enum { LEAST_SLACK_TICKS = 100, SLACK_SHARE = 4, TICKS_PAST_FAILURE = 20, FEW_UNITS = 10 };
 
 static cJSON *pin(const cJSON *when, int32_t unit) {
     cJSON *pinned = cJSON_Duplicate(when, true);
@@ -38,10 +38,12 @@ static bool find_failure(Shrink *shrink, Error *error) {
     free(search.found.items);
     if (!ok) return false;
     shrink->tick = shrink->found.tick + (lasting ? lasting->valueint - 1 : 0);
-    shrink->when = pin(when, shrink->found.unit);
     shrink->player = cJSON_IsNumber(player) ? player->valueint : 1;
+    if (shrink->found.unit && !record_find_unit(record, shrink->found.unit, &shrink->player, error)) return false;
     if (shrink->start < 0) shrink->start = shrink_choose_start(shrink);
-    return !shrink->found.unit || record_find_unit(record, shrink->found.unit, &shrink->player, error);
+    if (shrink_is_of_birth(shrink)) shrink->found.unit = 0;
+    shrink->when = pin(when, shrink->found.unit);
+    return true;
 }
 
 /* Victory would end a match that has lost most of its units, so it stays only where the failure is the match's end. */
@@ -157,6 +159,42 @@ static bool cut_down(Shrink *shrink, Error *error) {
     return !error->code;
 }
 
+static void swap_with_last_cure(Shrink *shrink, int32_t at) {
+    const char **cures = shrink->cures.items, *cure = cures[at];
+    cures[at] = cures[shrink->cures.count - 1];
+    cures[shrink->cures.count - 1] = cure;
+}
+
+static int32_t count_units_without_last_cure(const Shrink *shrink, Error *error) {
+    Shrink trial = *shrink;
+    trial.pieces.items = memory_alloc((size_t)shrink->pieces.count, sizeof(Piece));
+    memcpy(trial.pieces.items, shrink->pieces.items, (size_t)shrink->pieces.count * sizeof(Piece));
+    trial.cures.count--;
+    cut_down(&trial, error);
+    int32_t count = count_left(&trial, PIECE_UNIT);
+    free(trial.pieces.items);
+    return count;
+}
+
+/* A cure that takes many units to work is a roundabout one, and so the least likely to be what is wrong. */
+static bool drop_dear_cures(Shrink *shrink, Error *error) {
+    while (shrink->cures.count > 1 && count_left(shrink, PIECE_UNIT) > FEW_UNITS && !error->code) {
+        int32_t dearest = -1, fewest = count_left(shrink, PIECE_UNIT);
+        for (int32_t at = 0; at < shrink->cures.count; at++) {
+            swap_with_last_cure(shrink, at);
+            int32_t count = count_units_without_last_cure(shrink, error);
+            swap_with_last_cure(shrink, at);
+            if (count < fewest) dearest = at;
+            fewest = MIN_OF(fewest, count);
+        }
+        if (dearest < 0) break;
+        swap_with_last_cure(shrink, dearest);
+        shrink->cures.count--;
+        cut_down(shrink, error);
+    }
+    return !error->code;
+}
+
 static void write_result(Shrink *shrink, Writer *writer) {
     Record *record = &shrink->record;
     int32_t last_tick = shrink->symptom.tick + TICKS_PAST_FAILURE;
@@ -190,7 +228,7 @@ bool shrink_write(Db *db, int64_t match, const ShrinkRequest *request, Writer *w
         record_open(&shrink.record, db, match, error) && find_failure(&shrink, error) && make_setup(&shrink, error);
     shrink.deadline = shrink.tick + MAX_OF(LEAST_SLACK_TICKS, (shrink.tick - shrink.start) / SLACK_SHARE);
     if (ok) list_pieces(&shrink);
-    ok = ok && shrink_learn(&shrink, error) && cut_down(&shrink, error);
+    ok = ok && shrink_learn(&shrink, error) && cut_down(&shrink, error) && drop_dear_cures(&shrink, error);
     if (ok) write_result(&shrink, writer);
     for (int32_t i = 0; i < shrink.pieces.count; i++) cJSON_Delete(shrink.pieces.items[i].command);
     free(shrink.pieces.items);

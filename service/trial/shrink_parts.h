@@ -44,6 +44,9 @@ typedef struct Shrink {
     VEC(const char *) cures; /* conditions that, if they held, would each avert the failure */
 } Shrink;
 
+/* Whether the failure is that the unit was made at all. Any unit may then stand for it, since its id will differ. */
+bool shrink_is_of_birth(const Shrink *shrink);
+
 /* The last tick before the cause, as far as the record shows that. */
 int32_t shrink_choose_start(Shrink *shrink);
 

@@ -40,12 +40,34 @@ static int32_t find_cause(Shrink *shrink) {
     return settled ? settled : ordered;
 }
 
-/* It cannot start under other rules than those of the failure. */
+static int32_t find_birth(const Shrink *shrink) {
+    return (int32_t)db_int(shrink->record.db, "SELECT born_tick FROM unit_row WHERE match_id = ? AND unit_id = ?", "li",
+                           shrink->record.match, shrink->found.unit);
+}
+
+bool shrink_is_of_birth(const Shrink *shrink) {
+    return shrink->found.unit && shrink->tick && shrink->tick == find_birth(shrink);
+}
+
+/* When the making of the unit was ordered. */
+static int32_t find_making(const Shrink *shrink) {
+    return (int32_t)db_int(
+        shrink->record.db,
+        "SELECT coalesce(min(c.tick), ?3) FROM unit_event_row e JOIN action_row a ON a.match_id = ?1 AND a.unit_id = "
+        "e.other_id"
+        " AND a.popped_tick = ?3 JOIN command_row c ON c.match_id = ?1 AND c.command_id = a.command_id"
+        " WHERE e.match_id = ?1 AND e.unit_id = ?2 AND e.event = ?4",
+        "liii", shrink->record.match, shrink->found.unit, shrink->tick, WORD_BORN);
+}
+
+/* A unit keeps its id only if it is there at the start. Nor can the start be under other rules than the failure. */
 int32_t shrink_choose_start(Shrink *shrink) {
     Record *record = &shrink->record;
-    int32_t cause = find_cause(shrink);
+    int32_t start = shrink_is_of_birth(shrink)
+                        ? find_making(shrink) - 1
+                        : MAX_OF(MIN_OF(find_cause(shrink), shrink->found.tick) - 1, find_birth(shrink));
     int32_t span =
         (int32_t)db_int(record->db, "SELECT max(from_tick) FROM span_row WHERE match_id = ? AND from_tick <= ?", "li",
                         record->match, shrink->tick);
-    return MAX_OF(MAX_OF(MIN_OF(cause, shrink->found.tick), span) - 1, 0);
+    return MAX_OF(MAX_OF(start, span - 1), 0);
 }

@@ -92,8 +92,9 @@ static void judge_last_tick(Trial *trial, Judge *judge) {
     if (expectation->kind == EXPECT_FINALLY) demand_all(trial, judge);
     if (judge->is_settled) return;
     if (expectation->kind == EXPECT_EVENTUALLY)
-        fail(trial, judge, watch->when, watch->asked.count ? watch->asked.items[0] : 0,
-             "it never held%s, and at the end it does not", expectation->count > 1 ? " for so many at once" : "");
+        fail(trial, judge, watch->when, watch->asked.count ? watch->asked.items[0] : 0, "it never held%s%s",
+             expectation->count > 1 ? " for so many at once" : "",
+             watch->when->has_event ? "" : ", and at the end it does not");
     else if (expectation->kind != EXPECT_NEVER && is_of_units && subjects < expectation->count)
         fail(trial, judge, NULL, 0, "it needs %d such unit%s, and there %s %d", expectation->count,
              expectation->count == 1 ? "" : "s", subjects == 1 ? "was" : "were", subjects);

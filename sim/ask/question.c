@@ -12,16 +12,6 @@ struct Question {
     bool needs_unit;
 };
 
-static const Expression *compile(const Context *context, const cJSON *node, ValueType type) {
-    Reader *reader = context->loader->reader;
-    if (type != VALUE_TRUTH || !cJSON_IsArray(node)) return load_expression(context, node, type, 0);
-    const Expression *all = NULL;
-    if (!json_list(reader, node, LIMIT_BOT_SLOTS))
-        json_fail(reader, node, ERROR_INVALID, "give at least one condition");
-    JSON_EACH (item, reader, node) all = expression_and(context, all, load_expression(context, item, type, 0));
-    return reader->failed ? NULL : all;
-}
-
 /* The fault that is told is that of the first bot, which is the likeliest to be meant. */
 Question *question_create(const Game *game, Reader *reader, const cJSON *node, QuestionUse use) {
     if (reader->failed) return NULL;
@@ -33,7 +23,8 @@ Question *question_create(const Game *game, Reader *reader, const cJSON *node, Q
         Error fault;
         Loader loader = {&(Reader){reader->root, &fault, false}, setup, &question->arena};
         Context context = question_context(&loader, player, use.has_unit);
-        const Expression *expression = compile(&context, node, question->first ? question->first->type : use.type);
+        const Expression *expression =
+            load_question(&context, node, question->first ? question->first->type : use.type);
         if (!expression && !blames_bot) *reader->error = fault;
         blames_bot |= !expression && context.memories;
         if (!question->first) question->first = expression;

@@ -278,8 +278,17 @@ static const Expression *combine(const Parser *parser, Operator op, const Expres
                                      .operands = {left, right}});
 }
 
-const Expression *expression_and(const Context *context, const Expression *left, const Expression *right) {
-    return left && right ? combine(&(Parser){.context = context}, OP_AND, left, right) : right;
+const Expression *load_question(const Context *context, const cJSON *node, ValueType type) {
+    Reader *reader = context->loader->reader;
+    if (type != VALUE_TRUTH || !cJSON_IsArray(node)) return load_expression(context, node, type, 0);
+    const Expression *all = NULL;
+    if (!json_list(reader, node, LIMIT_BOT_SLOTS))
+        json_fail(reader, node, ERROR_INVALID, "give at least one condition");
+    JSON_EACH (item, reader, node) {
+        const Expression *next = load_expression(context, item, type, 0);
+        all = all && next ? combine(&(Parser){.context = context}, OP_AND, all, next) : next;
+    }
+    return reader->failed ? NULL : all;
 }
 
 /* A question can bring in no word of its own. */

@@ -67,8 +67,8 @@ typedef struct Context {
 const Expression *load_expression(const Context *context, const cJSON *node, ValueType wanted, char sort);
 const Expression *parse_expression(const Context *context, const cJSON *node, const char *text, ValueType wanted,
                                    char sort);
-/* Both must hold. */
-const Expression *expression_and(const Context *context, const Expression *left, const Expression *right);
+/* Where a truth is wanted, it may also be a list, all of which must hold. */
+const Expression *load_question(const Context *context, const cJSON *node, ValueType type);
 
 /* Where a question of this player's stands: it may read the parameters and memories of the player's bot. */
 Context question_context(const Loader *loader, int32_t player, bool has_unit);
