@@ -77,3 +77,4 @@ void bench_history(void);
 void bench_round_trips(void);
 void bench_realtime(void);
 void bench_tournament(void);
+void bench_questions(void);

@@ -1,0 +1,151 @@
+/* `debrief test`, and `shrink`, which writes its scenarios. */
+#include "support/follow.h"
+#include "support/query.h"
+
+#include <unistd.h>
+
+#define WALK                                                                                                          \
+    "'setup': {'map': {'width': 30, 'height': 9}, 'victory': 'none', 'units': [{'type': 'worker', 'player': 1, 'x': " \
+    "2, 'y': 4},"                                                                                                     \
+    " {'type': 'worker', 'player': 1, 'x': 2, 'y': 7, 'hp': 9}]}, 'ticks': 100,"                                      \
+    " 'inputs': [{'player': 1, 'action': 'move', 'units': [1], 'x': 12, 'y': 4}"
+
+static void write_json(const char *name, const char *text) {
+    scratch_write(name, json_quotes(text));
+}
+
+static const struct {
+    const char *expectation, *failure; /* the failure is NULL if it holds */
+} expectations[] = {
+    {"{'always': {'for': 'worker', 'if': 'x < 13'}, 'count': 2}"},
+    {"{'always': {'for': 'worker', 'if': 'x < 13'}, 'count': 3}", "it needs 3 such units, and there were 2"},
+    {"{'always': {'for': 'worker', 'if': 'hp > 9'}}", "tick 0: expectation 1 fails"},
+    {"{'always': {'for': 'soldier', 'if': 'hp > 9'}}", "there were 0"},
+    {"{'always': {'unit': 1, 'if': 'x > 5'}, 'from': 30}"},
+    {"{'finally': {'for': 'worker', 'if': 'is_idle'}}"},
+    {"{'finally': {'for': 'worker', 'if': 'x > 11'}}", "for worker 2 (x = 2)"},
+    {"{'finally': {'unit': 1, 'if': 'x < 5'}, 'to': 10}"},
+    {"{'eventually': {'for': 'worker', 'if': 'x > 11'}}"},
+    {"{'eventually': {'for': 'worker', 'if': 'x > 11'}, 'to': 20}", "it never held"},
+    {"{'eventually': {'event': 'pop', 'reason': 'arrived'}}"},
+    {"{'never': {'event': 'pop', 'reason': 'arrived'}}", "there is such an event for worker 1"},
+    {"{'never': {'unit': 1, 'if': 'is_idle', 'lasting': 60}}"},
+    {"{'never': {'for': 'worker', 'if': 'is_idle', 'lasting': 60}}", "it has held since tick 0 for worker 2"},
+    {"{'sql': 'SELECT count(*) = 1 FROM commands WHERE match_id = :match'}"},
+    {"{'sql': 'SELECT 0, count(*) AS n FROM units_at(:match, :to)'}", "n = 2"},
+    {"{'sql': 'SELECT 1 WHERE 0'}", "no row"},
+};
+
+TEST_EACH(an_expectation_holds_or_says_why_not, i, COUNT_OF(expectations)) {
+    const char *failure = expectations[i].failure;
+    write_json("a.json", test_format("{" WALK "], 'expect': [%s]}", expectations[i].expectation));
+    assert_contains(expect_exit(cli("test", "a.json"), failure != NULL).out, failure ? failure : "1 passed");
+    ck_assert_int_eq(access(scratch_path("debrief.db"), F_OK) == 0, failure != NULL);
+}
+
+TEST(a_failure_is_kept_and_its_command_opens_it) {
+    write_json("a b.json", "{" WALK "], 'seeds': '3-4', 'expect': [{'never': {'for': 'worker', 'if': 'x > 5'}}]}");
+    const cJSON *reply =
+        json_of(expect_exit(cli("test", ".", "--db", "it's.db", "--json", "--junit", "out.xml"), 1).out);
+    const cJSON *failure = json_at(reply, "scenarios/0/failures/1");
+    assert_json(failure, "seed", "4");
+    assert_contains(expect_exit(shell("\"$DEBRIEF\" %s", text_at(failure, "command") + strlen("debrief")), 0).out,
+                    "Worker 1 of player 1 is running move");
+    cli_ok("verify", "--all", "--db", "it's.db");
+    ck_assert_str_eq(
+        shell(
+            "python3 -c 'import xml.etree.ElementTree as t; print(len(t.parse(\"out.xml\").findall(\".//failure\")))'")
+            .out,
+        "2\n");
+}
+
+TEST(an_input_may_wait_for_a_condition_and_must_be_sent) {
+    const char *format = "{" WALK ", {'when': 'x(unit(1)) > %d', 'player': 1, 'action': 'stop', 'units': 'units'}], "
+                         "'expect': [{'always': 'x(unit(1)) < 13'}, {'finally': 'x(unit(1)) < %d'}]}";
+    write_json("a.json", test_format(format, 6, 7));
+    cli_ok("test", "a.json");
+    write_json("a.json", test_format(format, 20, 21));
+    assert_contains(expect_exit(cli("test", "a.json"), 1).out, "never sent");
+}
+
+TEST(a_scenario_names_files_beside_itself) {
+    expect_exit(shell("mkdir -p game/tests"), 0);
+    write_json("game/base.json", "{'extends': 'skirmish', 'units': {'worker': {'hp': 77}}}");
+    write_json("game/rules.json", "{'extends': './base.json'}");
+    write_json("game/tests/a.json", "{'setup': {'rules': '../rules.json'}, 'ticks': 1, 'expect': [{'finally': {'for': "
+                                    "'worker', 'if': 'hp == 77'}}]}");
+    assert_contains(cli_ok("test", "game"), "1 passed");
+    assert_contains(cli_ok("check", "game/tests/a.json"), "scenario");
+    write_json("game/tests/a.json", "{'setup': {}, 'expect': []}");
+    assert_contains(expect_exit(cli("test", "game"), 1).err, "expects nothing");
+}
+
+static const struct Bug {
+    const char *flag, *value, *planted, *mended, *when;
+} bugs[] = {
+    {"--rules", "mine.json",
+     "{'extends': 'skirmish', 'units': {'minerals': {'amount': 500}},"
+     " 'actions': {'gather': {'exit': [{'if': ['carried == 0', 'elapsed > 0', 'left(target) == 0'], 'reason': "
+     "'exhausted'}]}}}",
+     "{'extends': 'skirmish', 'units': {'minerals': {'amount': 500}}}",
+     "{'event': {'event': 'pop', 'action': 'gather', 'reason': 'exhausted'}, 'if': 'field_has_more'}"},
+    {"--rules", "mine.json",
+     "{'extends': 'skirmish', 'units': {'grenadier': {'reflexes': ['engage', 'leash']}}, 'reflexes': {'leash':"
+     " {'every': 10, 'priority': 'urgent', 'if': 'distance(self, home) > 25', 'do': 'move', 'with': {'point': "
+     "'home'}}}}",
+     "{'extends': 'skirmish', 'units': {'grenadier': {'reflexes': ['engage', 'leash']}}, 'reflexes': {'leash':"
+     " {'every': 10, 'priority': 'idle', 'if': 'distance(self, home) > 25', 'do': 'move', 'with': {'point': 'home'}}}}",
+     "{'for': 'grenadier', 'if': 'doing(self, move) and doing(self, attack_move)'}"},
+    {"--bots", "mine.json,macro",
+     "{'extends': 'macro', 'graphs': {'labour': {'nodes': {'mining': {'if': ['finished(base) > 0', 'finished(weapons) "
+     "== 0']}}}}}",
+     "{'extends': 'macro'}", "{'for': 'worker', 'player': 1, 'if': 'is_idle', 'lasting': 200}"},
+};
+
+TEST_EACH(a_late_bug_shrinks_to_a_scenario_that_passes_once_it_is_mended, i, COUNT_OF(bugs)) {
+    const struct Bug *bug = &bugs[i];
+    const char *when = json_quotes(bug->when);
+    write_json("mine.json", bug->planted);
+    write_json("duel.json", "{'seed': 2, 'victory': 'none', 'players': [{'bot': 'macro'}, {'bot': 'macro'}]}");
+    cli_ok("run", "--setup", "duel.json", bug->flag, bug->value, "--ticks", "9000");
+    ck_assert_int_gt(int_at(json_of(cli_ok("find", "1", "--when", when, "--json")), "found/0/tick"), 5000);
+    const cJSON *reply =
+        json_of(cli_ok("shrink", "1", "--when", when, "-o", "bug.json", bug->flag, bug->value, "--json"));
+    ck_assert_int_le(int_at(reply, "units"), 10);
+    ck_assert_uint_le(strlen(test_read(scratch_path("bug.json"), NULL)), 100000);
+    expect_exit(cli("test", "bug.json"), 1);
+    write_json("mine.json", bug->mended);
+    cli_ok("test", "bug.json");
+}
+
+TEST(a_unit_that_should_not_be_made_shrinks_to_the_order_for_it) {
+    cli_ok("run", "--bots", "rush,idle", "--seed", "1", "--ticks", "2500");
+    const cJSON *reply =
+        json_of(cli_ok("shrink", "1", "--for", "soldier", "--if", "hp > 0", "-o", "bug.json", "--json"));
+    ck_assert_int_le(int_at(reply, "units"), 3);
+    ck_assert_int_eq(int_at(reply, "from") + 1,
+                     query_int("debrief.db", "SELECT min(tick) FROM commands WHERE type = 'soldier'"));
+    expect_exit(cli("test", "bug.json"), 1);
+    cli_ok("test", "bug.json", "--bots", "idle,-");
+}
+
+TEST(inputs_shrink_too_and_a_match_from_a_kept_state_is_whole) {
+    write_json("a.json", "{" WALK ", {'player': 1, 'action': 'hold', 'units': [2], 'tick': 80}, {'player': 1, "
+                         "'action': 'move', 'units': [1], 'x': 20, 'y': 4, 'tick': 75}],"
+                         " 'expect': [{'never': 'tick > 99'}]}");
+    expect_exit(cli("test", "a.json"), 1);
+    const cJSON *reply =
+        json_of(cli_ok("shrink", "1", "--for", "worker", "--if", "x > 15", "-o", "bug.json", "--json"));
+    ck_assert(int_at(reply, "units") == 1 && int_at(reply, "inputs") == 1 && int_at(reply, "from") == 74);
+    expect_exit(cli("test", "bug.json"), 1);
+    cli_ok("export", "2", "-o", "out.db");
+    cli_ok("import", "out.db", "--db", "other.db");
+    cli_ok("fork", "1", "--tick", "80", "--to", "90", "--db", "other.db");
+    cli_ok("verify", "--all", "--db", "other.db");
+    assert_contains(cli_ok("why", "1", "1", "--tick", "80", "--db", "other.db"), "input 1");
+    cli_ok("report", "1", "--db", "other.db");
+}
+
+TEST(the_manual_on_scenarios_runs_as_it_is_written) {
+    follow_doc("docs/scenarios.md", NULL);
+}
