@@ -116,8 +116,12 @@ static void handle(void *service, Request *request, Response *response) {
                  .error = &error,
                  .seat = routing->seat,
                  .values = {routing->values[0], routing->values[1]}};
+    Work work = call.route->needs & READS ? WORK_READING : WORK_WRITING;
+    bool takes_turn = !(call.route->needs & WAITS);
+    if (takes_turn) peer_begin_work(request->peer, work);
     bool ok = prepare(&call) && call.route->handle(&call);
     if (call.db) ok = store_release(call.service->store, call.db, ok, &error);
+    if (takes_turn) peer_end_work(request->peer, work);
     cJSON_Delete(call.body);
     if (ok) warnings_attach(&call.warnings, &response->body);
     free(call.warnings.items);

@@ -11,6 +11,7 @@ enum {
     TAKES_JSON = 1, /* parses the body */
     READS = 2,      /* commits what a clock has run of the match, and opens a snapshot */
     TAKES_FILE = 4, /* spools the body, which may be as large as an imported file */
+    WAITS = 8,      /* lets it run beside a seat's other requests, since it may wait for long */
     ASKS = TAKES_JSON | READS,
 };
 
@@ -30,7 +31,7 @@ enum {
     X(GET,    "/api/v1/matches/{match}/setup",         get_setup,       SEAT,  READS,      "tick") \
     X(POST,   "/api/v1/matches/{match}/commands",      post_commands,   SEAT,  TAKES_JSON, "") \
     X(GET,    "/api/v1/matches/{match}/inputs",        list_inputs,     SEAT,  READS,      "pending limit after") \
-    X(POST,   "/api/v1/matches/{match}/step",          post_step,       SEAT,  TAKES_JSON, "") \
+    X(POST,   "/api/v1/matches/{match}/step",          post_step,       SEAT,  TAKES_JSON | WAITS, "") \
     X(GET,    "/api/v1/matches/{match}/state",         get_state,       SEAT,  READS,      "tick player fields") \
     X(GET,    "/api/v1/matches/{match}/stream",        get_stream,      SEAT,  READS,      "*") \
     X(GET,    "/api/v1/matches/{match}/frames",        get_frames,      SEAT,  READS,      "from to every player totals") \

@@ -27,6 +27,7 @@ typedef struct Progress {
 
 typedef struct Follower {
     Service *service;
+    Peer *peer;
     int64_t match;
     EventFilter filter; /* its `from` and `after` move on as rows are sent */
     bool wants_history, is_behind;
@@ -127,9 +128,12 @@ static bool follow(void *state, Text *out) {
     if (follower->is_behind ||
         now - follower->read_us >= (live_tick > follower->known.recorded ? BUSY_PERIOD_US : QUIET_PERIOD_US)) {
         Error error;
+        peer_begin_work(follower->peer, WORK_READING);
         Db *db = store_read(store, &error);
+        bool ok = db && store_release(store, db, read_record(follower, db, live_tick, &ended, &error), &error);
+        peer_end_work(follower->peer, WORK_READING);
         follower->read_us = now;
-        if (!db || !store_release(store, db, read_record(follower, db, live_tick, &ended, &error), &error)) {
+        if (!ok) {
             log_line("the stream of match %lld: %s", (long long)follower->match, error.detail);
             text_truncate(out, 0);
             return false;
@@ -172,6 +176,7 @@ bool api_get_stream(Call *call) {
     Service *service = call->service;
     Follower *follower = memory_alloc(1, sizeof *follower);
     *follower = (Follower){.service = service,
+                           .peer = call->request->peer,
                            .match = call->match,
                            .filter = EVENT_FILTER_ANY,
                            .wants_history = true,

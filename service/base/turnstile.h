@@ -8,29 +8,20 @@
 
 typedef struct Turnstile {
     pthread_mutex_t mutex;
-    pthread_cond_t turned;
-    _Atomic uint64_t next_turn;
-    uint64_t turn;
+    bool is_taken;
+    struct TurnstileWaiter *_Atomic first;
 } Turnstile;
 
 #define TURNSTILE_OPEN \
-    { .mutex = PTHREAD_MUTEX_INITIALIZER, .turned = PTHREAD_COND_INITIALIZER }
+    { .mutex = PTHREAD_MUTEX_INITIALIZER }
 
-static inline void turnstile_enter(Turnstile *turnstile) {
-    pthread_mutex_lock(&turnstile->mutex);
-    for (uint64_t mine = turnstile->next_turn++; turnstile->turn != mine;)
-        pthread_cond_wait(&turnstile->turned, &turnstile->mutex);
-    pthread_mutex_unlock(&turnstile->mutex);
-}
+void turnstile_enter(Turnstile *turnstile);
 
-static inline void turnstile_leave(Turnstile *turnstile) {
-    pthread_mutex_lock(&turnstile->mutex);
-    turnstile->turn++;
-    pthread_cond_broadcast(&turnstile->turned);
-    pthread_mutex_unlock(&turnstile->mutex);
-}
+/* False, and not inside, if clock_now_us reaches the deadline first. */
+bool turnstile_enter_by(Turnstile *turnstile, int64_t deadline_us);
+void turnstile_leave(Turnstile *turnstile);
 
 /* For the thread that is inside. */
 static inline bool turnstile_has_queue(const Turnstile *turnstile) {
-    return turnstile->next_turn > turnstile->turn + 1;
+    return turnstile->first;
 }

@@ -1,5 +1,6 @@
 #include "http/shares.h"
 
+#include "base/turnstile.h"
 #include "debrief/memory.h"
 
 #include <poll.h>
@@ -18,6 +19,7 @@ enum {
 typedef struct Party {
     int64_t number;
     int held[HOLDING_COUNT];
+    Turnstile turns[WORK_COUNT];
     size_t bytes;
     LIST_ENTRY(Party) link;
 } Party;
@@ -119,6 +121,7 @@ static Party *find_party(Shares *shares, int64_t number) {
     }
     party = memory_alloc(1, sizeof *party);
     party->number = number;
+    for (Work work = 0; work < WORK_COUNT; work++) party->turns[work] = (Turnstile)TURNSTILE_OPEN;
     LIST_INSERT_HEAD(&shares->parties, party, link);
     return party;
 }
@@ -197,6 +200,18 @@ void peer_return_memory(Peer *peer) {
     peer->party->bytes -= peer->bytes;
     pthread_mutex_unlock(&peer->shares->mutex);
     peer->bytes = 0;
+}
+
+static bool is_guest(const Peer *peer) {
+    return peer->party && peer->party->number != PARTY_OWNER;
+}
+
+void peer_begin_work(Peer *peer, Work work) {
+    if (is_guest(peer)) turnstile_enter(&peer->party->turns[work]);
+}
+
+void peer_end_work(Peer *peer, Work work) {
+    if (is_guest(peer)) turnstile_leave(&peer->party->turns[work]);
 }
 
 /* A client that has closed and one that has only finished sending look alike until they are sent something. A byte of

@@ -15,6 +15,8 @@ enum { MOST_STRANGERS = 256, GUEST_BODY_MIB = 96, OWNER_BODY_MIB = 384 };
 
 typedef enum Holding { HOLDING_CONNECTIONS, HOLDING_STREAMS, HOLDING_COUNT } Holding;
 
+typedef enum Work { WORK_READING, WORK_WRITING, WORK_COUNT } Work;
+
 typedef struct Shares Shares;
 
 /* One connection. */
@@ -35,6 +37,10 @@ bool peer_take_memory(Peer *peer, size_t bytes, Error *error);
 
 void peer_return_memory(Peer *peer);
 void peer_return_stream(Peer *peer);
+
+/* A guest does one piece of each kind of work at a time, however many connections it has. Others never wait. */
+void peer_begin_work(Peer *peer, Work work);
+void peer_end_work(Peer *peer, Work work);
 
 /* Whether the client is gone. One that has only finished sending is not. It costs one system call. */
 bool peer_hung_up(Peer *peer);

@@ -81,16 +81,23 @@ static Live *admit(Pool *pool, int64_t match) {
     return live;
 }
 
-Live *live_enter(Pool *pool, int64_t match, Error *error) {
+Live *live_enter_by(Pool *pool, int64_t match, int64_t deadline_us, Error *error) {
     pthread_mutex_lock(&pool->mutex);
     Live *live = admit(pool, match);
     if (live) live->users++;
     pthread_mutex_unlock(&pool->mutex);
-    if (live)
-        turnstile_enter(&live->turnstile);
-    else
+    if (live && turnstile_enter_by(&live->turnstile, deadline_us)) return live;
+    if (!live) {
         refuse_full(pool, error);
-    return live;
+        return NULL;
+    }
+    live_let_go(live);
+    error_format(error, ERROR_BUSY, "match %lld is busy", (long long)match);
+    return NULL;
+}
+
+Live *live_enter(Pool *pool, int64_t match, Error *error) {
+    return live_enter_by(pool, match, INT64_MAX, error);
 }
 
 void live_hold(Live *live) {

@@ -46,6 +46,10 @@ void pool_wake(Pool *pool, int64_t match);
 
 /* Waits for the match's turn. It is not loaded yet: see live_load. */
 Live *live_enter(Pool *pool, int64_t match, Error *error);
+
+/* The same, or NULL if the turn has not come by the deadline. */
+Live *live_enter_by(Pool *pool, int64_t match, int64_t deadline_us, Error *error);
+
 void live_leave(Live *live);
 
 /* The two halves of live_leave, for a caller that waits on a lane in between. */

@@ -1,9 +1,12 @@
 /* Creating, commanding, changing and deleting the matches of a pool. */
+#include "base/clock.h"
 #include "live/live.h"
 #include "play/fork.h"
 #include "play/intake.h"
 #include "replay/matches.h"
 #include "store/bulk.h"
+
+enum { MOST_SETTLING_US = 500000 };
 
 bool pool_create(Pool *pool, cJSON *setup, int64_t *match, Warnings *warnings, Error *error) {
     Db *db = store_read(pool->store, error);
@@ -57,13 +60,15 @@ bool pool_command(Pool *pool, int64_t match, cJSON *commands, Caller caller, Wri
 
 void pool_settle(Pool *pool, int64_t match) {
     Error no_room;
+    int64_t deadline_us = clock_now_us() + MOST_SETTLING_US;
     if (pool_peek(pool, match) < 0 || !lockout_await_end(store_lockout(pool->store))) return;
-    Live *live = live_enter(pool, match, &no_room);
+    Live *live = live_enter_by(pool, match, deadline_us, &no_room);
     if (!live) return;
     Lane *lane = live->has_clock && live->play ? live->play->lane : NULL;
-    int64_t ticket = lane ? play_submit(live->play, CUT_NEW_TICKS, false) : 0;
+    if (lane && committer_has_room(pool->committer, lane)) play_submit(live->play, CUT_NEW_TICKS, false);
+    int64_t ticket = lane ? live->play->ticket : 0;
     live_step_out(live);
-    if (lane) committer_watch(pool->committer, lane, ticket);
+    if (lane) committer_watch(pool->committer, lane, ticket, deadline_us);
     live_let_go(live);
 }
 

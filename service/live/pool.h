@@ -48,8 +48,8 @@ bool pool_step(Pool *pool, int64_t match, cJSON *step, Caller caller, Writer *wr
 bool pool_patch(Pool *pool, int64_t match, const cJSON *patch, Error *error);
 bool pool_delete(Pool *pool, int64_t match, Error *error);
 
-/* Commits the ticks that a running clock has not yet, so that a read which follows sees them. It does not wait
- * for a writer that another program keeps out. */
+/* Commits the ticks that a running clock has not yet, so that a read which follows sees them. It gives up after
+ * half a second, and does not wait for a writer that another program keeps out. */
 void pool_settle(Pool *pool, int64_t match);
 
 /* The tick of a match in memory, which may be ahead of its record; -1 if it is not in memory. It never waits for the

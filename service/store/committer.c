@@ -7,13 +7,16 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-enum { MOST_BACKLOG = 4, ROWS_PER_TRANSACTION = 12000, ROWS_PER_BATCH_ITSELF = 100, WATCH_PERIOD_US = 20000 };
+/* Work is weighed in rows. */
+enum { ROWS_PER_TRANSACTION = 12000, ROWS_PER_BATCH_ITSELF = 100, BYTES_PER_ROW = 256 };
+enum { MOST_BACKLOG = 4, MOST_BACKLOG_ROWS = MOST_BACKLOG * ROWS_PER_TRANSACTION, WATCH_PERIOD_US = 20000 };
 
 typedef struct PendingBatch {
     Lane *lane;
     Batch *batch;
+    int64_t ticket, rows;
+    bool has_yielded, is_written;
     struct PendingBatch *next;
-    bool is_written;
 } PendingBatch;
 
 struct Committer {
@@ -29,17 +32,32 @@ static bool lane_has_failed(const Lane *lane) {
     return lane->committed < lane->finished;
 }
 
-/* Takes a transaction's worth from the front of the queue. A failed lane's batches are freed. */
+/* A batch cannot be split, so one that outweighs a transaction goes alone. It waits until it is at the front, and then
+ * lets the light ones pass once more. So nobody waits for more than one heavy batch of other matches. */
+static bool is_ready(const Committer *committer, const PendingBatch *pending) {
+    return pending->ticket == pending->lane->taken + 1 &&
+           (pending->rows <= ROWS_PER_TRANSACTION || (pending == committer->first && pending->has_yielded));
+}
+
+/* Takes a transaction's worth from the queue. A failed lane's batches are freed. */
 static PendingBatch *take_pending(Committer *committer) {
-    PendingBatch *taken = committer->first, **end = &taken;
-    for (int32_t rows = 0; *end && rows < ROWS_PER_TRANSACTION; end = &(*end)->next) {
-        rows += (*end)->batch->row_count + ROWS_PER_BATCH_ITSELF;
-        if (!lane_has_failed((*end)->lane)) continue;
-        batch_free((*end)->batch);
-        (*end)->batch = NULL;
+    PendingBatch *taken = NULL, **end = &taken, **place = &committer->first, *front = committer->first;
+    for (int64_t rows = 0; *place && rows < ROWS_PER_TRANSACTION;) {
+        PendingBatch *pending = *place;
+        if (!is_ready(committer, pending)) {
+            place = &pending->next;
+            continue;
+        }
+        if (!(*place = pending->next)) committer->last = place;
+        *end = pending;
+        *(end = &pending->next) = NULL;
+        rows += pending->rows;
+        pending->lane->taken++;
+        if (!lane_has_failed(pending->lane)) continue;
+        batch_free(pending->batch);
+        pending->batch = NULL;
     }
-    if (!(committer->first = *end)) committer->last = &committer->first;
-    *end = NULL;
+    front->has_yielded = true;
     return taken;
 }
 
@@ -61,7 +79,8 @@ static bool write_pending(Store *store, PendingBatch *taken, Error *error) {
 
 /* Called and left with the mutex held, which it lets go of while it writes. */
 static void commit_some(Committer *committer) {
-    PendingBatch *taken = take_pending(committer);
+    PendingBatch *taken;
+    while (!(taken = take_pending(committer))) continue;
     committer->is_busy = true;
     pthread_mutex_unlock(&committer->mutex);
     Error error;
@@ -79,6 +98,7 @@ static void commit_some(Committer *committer) {
             lane->error = error;
         }
         lane->finished++;
+        lane->backlog_rows -= pending->rows;
         batch_free(pending->batch);
         free(pending);
     }
@@ -130,24 +150,35 @@ Store *committer_store(const Committer *committer) {
     return committer->store;
 }
 
-static void work_until(Committer *committer, const Lane *lane, int64_t ticket) {
-    while (lane->finished < ticket) {
-        if (committer->is_busy)
-            pthread_cond_wait(&committer->has_finished, &committer->mutex);
-        else
-            commit_some(committer);
-    }
+static void help(Committer *committer) {
+    if (committer->is_busy)
+        pthread_cond_wait(&committer->has_finished, &committer->mutex);
+    else
+        commit_some(committer);
+}
+
+static bool has_room(const Lane *lane) {
+    return lane->submitted - lane->finished <= MOST_BACKLOG && lane->backlog_rows <= MOST_BACKLOG_ROWS;
+}
+
+bool committer_has_room(Committer *committer, const Lane *lane) {
+    pthread_mutex_lock(&committer->mutex);
+    bool has = has_room(lane);
+    pthread_mutex_unlock(&committer->mutex);
+    return has;
 }
 
 int64_t committer_submit(Committer *committer, Lane *lane, Batch *batch, bool will_wait) {
     PendingBatch *pending = memory_alloc(1, sizeof *pending);
-    *pending = (PendingBatch){lane, batch, NULL};
+    *pending = (PendingBatch){
+        lane, batch, .rows = ROWS_PER_BATCH_ITSELF + batch->row_count + (int64_t)batch->texts.length / BYTES_PER_ROW};
     batch_pack(batch);
     pthread_mutex_lock(&committer->mutex);
-    work_until(committer, lane, lane->submitted - MOST_BACKLOG);
+    while (!has_room(lane)) help(committer);
+    lane->backlog_rows += pending->rows;
     *committer->last = pending;
     committer->last = &pending->next;
-    int64_t ticket = ++lane->submitted;
+    int64_t ticket = pending->ticket = ++lane->submitted;
     if (!will_wait) pthread_cond_signal(&committer->has_work);
     if (!committer->has_thread && !committer->is_busy) commit_some(committer);
     pthread_mutex_unlock(&committer->mutex);
@@ -156,7 +187,7 @@ int64_t committer_submit(Committer *committer, Lane *lane, Batch *batch, bool wi
 
 bool committer_wait(Committer *committer, Lane *lane, int64_t ticket, Error *error) {
     pthread_mutex_lock(&committer->mutex);
-    work_until(committer, lane, ticket);
+    while (lane->finished < ticket) help(committer);
     bool ok = lane->committed >= ticket;
     if (!ok) {
         *error = lane->error;
@@ -166,9 +197,9 @@ bool committer_wait(Committer *committer, Lane *lane, int64_t ticket, Error *err
     return ok;
 }
 
-void committer_watch(Committer *committer, const Lane *lane, int64_t ticket) {
+void committer_watch(Committer *committer, const Lane *lane, int64_t ticket, int64_t deadline_us) {
     pthread_mutex_lock(&committer->mutex);
-    while (lane->finished < ticket && !lockout_is_long(store_lockout(committer->store)))
+    while (lane->finished < ticket && clock_now_us() < deadline_us && !lockout_is_long(store_lockout(committer->store)))
         clock_wait_until(&committer->has_finished, &committer->mutex, clock_now_us() + WATCH_PERIOD_US);
     pthread_mutex_unlock(&committer->mutex);
 }

@@ -1,7 +1,8 @@
 /* Commits batches, several to a transaction, on a thread of its own or on that of whoever waits.
  *
  * Each match has a lane, whose batches are committed in order. Once one fails, the lane stays
- * failed and the rest of its batches are dropped, so the record never has a gap. */
+ * failed and the rest of its batches are dropped, so the record never has a gap. Light batches
+ * pass the heavy ones of other lanes. */
 #pragma once
 
 #include "store/batch.h"
@@ -11,9 +12,10 @@ typedef struct Committer Committer;
 
 /* Guarded by the committer. All zeros is a new one. It must be waited for before it is freed. */
 typedef struct Lane {
-    int64_t submitted, finished; /* counts of batches */
-    int64_t committed;           /* of the finished ones; the rest failed */
-    int32_t tick;                /* of the last that was committed */
+    int64_t submitted, taken, finished; /* counts of batches */
+    int64_t committed;                  /* of the finished ones; the rest failed */
+    int64_t backlog_rows;               /* the weight of those not finished */
+    int32_t tick;                       /* of the last that was committed */
     Error error;
 } Lane;
 
@@ -29,10 +31,14 @@ Store *committer_store(const Committer *committer);
  * not woken. Blocks while the lane has a long backlog. */
 int64_t committer_submit(Committer *committer, Lane *lane, Batch *batch, bool will_wait);
 
+/* Whether committer_submit would not block. */
+bool committer_has_room(Committer *committer, const Lane *lane);
+
 /* Whether all up to the ticket was committed. The error says which tick the record reached. */
 bool committer_wait(Committer *committer, Lane *lane, int64_t ticket, Error *error);
 
-/* Waits for the committer's thread to get to the ticket, but not while another program keeps it out. */
-void committer_watch(Committer *committer, const Lane *lane, int64_t ticket);
+/* Waits for the committer's thread to get to the ticket, but not past the deadline, nor while another program keeps
+ * it out. */
+void committer_watch(Committer *committer, const Lane *lane, int64_t ticket, int64_t deadline_us);
 
 bool committer_has_failed(Committer *committer, const Lane *lane);

@@ -87,7 +87,7 @@ soak: $(BUILD)/test-service $(BUILD)/debrief ## Kill the service ROUNDS times un
 
 RACES = $(BUILD)/races
 RACES_FLAGS = -O1 -fsanitize=thread
-CONCURRENT_TESTS = test_soak,test_races,test_disks,test_clocks,test_streams,test_tournament,test_transport,test_shares,same_time
+CONCURRENT_TESTS = test_soak,test_races,test_turns,test_disks,test_clocks,test_streams,test_tournament,test_transport,test_shares,same_time
 
 $(eval $(call variant,$(RACES),$$(CC),$$(RACES_FLAGS)))
 $(eval $(call test_variant,$(RACES),$$(CC),$$(RACES_FLAGS)))
