@@ -1,5 +1,5 @@
 -- Format 2: which engine, rules and bots played which ticks. It rewrites no history, so its time follows the number of
--- matches, and not their length. A column that is added to the history is NULL in the rows of format 1.
+-- matches and inputs, and not of ticks. A column that is added to the history is NULL in the rows of format 1.
 
 -- A run of ticks, up to the next span's. There is one wherever a column changes. NULL is not known: a fork of format 1
 -- whose parent is gone cannot tell what played its past. `bots` and `bot_hashes` are JSON lists, with one item to a player.
@@ -65,6 +65,18 @@ CREATE TABLE node_row (
 
 INSERT INTO node_row SELECT match_id, player, 0, graph, node, parent_node, position FROM bot_node_row;
 DROP TABLE bot_node_row;
+
+-- The same rows, now with a rowid. Without one, a search reads the whole of each row that it passes, note and all.
+CREATE TABLE old_input_row AS SELECT * FROM input_row;
+DROP TABLE input_row;
+CREATE TABLE input_row (
+    match_id INT NOT NULL, input_id INT NOT NULL, tick INT NOT NULL, player INT NOT NULL, key TEXT, body TEXT NOT NULL,
+    note TEXT, received_at TEXT NOT NULL,
+    PRIMARY KEY (match_id, input_id)
+) STRICT;
+CREATE UNIQUE INDEX input_by_key ON input_row (match_id, player, key) WHERE key IS NOT NULL;
+REPLACE INTO input_row SELECT * FROM old_input_row;
+DROP TABLE old_input_row;
 
 -- How often in a row the service has died while the match ran: see service/live/deaths.c.
 ALTER TABLE match_row ADD COLUMN deaths INT NOT NULL DEFAULT 0;
