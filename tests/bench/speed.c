@@ -16,9 +16,17 @@ const char *debrief_binary, *goals_map;
 static const struct {
     const char *name;
     void (*run)(void);
-} rows[] = {{"duels", bench_duels},        {"maps", bench_maps},         {"battles", bench_battles},
-            {"goals", bench_goals},        {"seek", bench_seek},         {"history", bench_history},
-            {"trips", bench_round_trips},  {"realtime", bench_realtime}, {"tournament", bench_tournament},
+} rows[] = {{"duels", bench_duels},
+            {"maps", bench_maps},
+            {"battles", bench_battles},
+            {"goals", bench_goals},
+            {"seek", bench_seek},
+            {"history", bench_history},
+            {"cancels", bench_cancels},
+            {"deletes", bench_deletes},
+            {"trips", bench_round_trips},
+            {"realtime", bench_realtime},
+            {"tournament", bench_tournament},
             {"questions", bench_questions}};
 
 void require(bool ok, const Error *error) {

@@ -74,6 +74,8 @@ void bench_battles(void);
 void bench_goals(void);
 void bench_seek(void);
 void bench_history(void);
+void bench_cancels(void);
+void bench_deletes(void);
 void bench_round_trips(void);
 void bench_realtime(void);
 void bench_tournament(void);

@@ -18,20 +18,22 @@ def check(seconds, mebibytes=1024):
     return lambda function: CHECKS.append((function, seconds, mebibytes))
 
 
+def cap(seconds, mebibytes):
+    resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
+    resource.setrlimit(resource.RLIMIT_DATA, (mebibytes * MIB, mebibytes * MIB))
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+
 class Server:
     def __init__(self, debrief, seconds, mebibytes):
         self.debrief, self.seconds, self.mebibytes = debrief, seconds, mebibytes
         self.start()
 
     def start(self):
-        def cap():
-            resource.setrlimit(resource.RLIMIT_CPU, (self.seconds, self.seconds))
-            resource.setrlimit(resource.RLIMIT_DATA, (self.mebibytes * MIB, self.mebibytes * MIB))
-            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         with open("log", "ab") as log:
             self.process = subprocess.Popen(
                 [self.debrief, "serve", "--listen", "127.0.0.1:0", "--sync", "normal", "--token-file", "token",
-                 "--quiet"], stdout=subprocess.PIPE, stderr=log, preexec_fn=cap)
+                 "--quiet"], stdout=subprocess.PIPE, stderr=log, preexec_fn=lambda: cap(self.seconds, self.mebibytes))
         self.port = int(self.process.stdout.readline().rsplit(b":", 1)[1])
         with open("token") as file:
             self.token = file.read().strip()

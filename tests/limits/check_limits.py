@@ -13,6 +13,8 @@ import tempfile
 import time
 
 import disks  # noqa: F401, for its checks
+import growth  # noqa: F401
+import siege  # noqa: F401
 from capped import CHECKS, DEBRIEF, MIB, Server, at_once, check, ground, spread
 
 UNITS = 50000
@@ -267,6 +269,13 @@ def many_documents(server):
     server.refuses("POST /matches", {"map": "mop4999"}, "map4999")
 
 
+@check(5, 256)
+def largest_note(server):
+    match = server.create()
+    server.call(f"POST /matches/{match}/commands", wait("n" * (16 * MIB - 50)), 201)
+    assert len(server.call(f"GET /matches/{match}/inputs")["inputs"][0]["note"]) == 16 * MIB - 50
+
+
 @check(20, 200)
 def match_that_kills_the_service(server):
     """Its units need more memory than there is, a second after its start. It takes a minute, mostly of waiting."""
@@ -292,19 +301,21 @@ def match_that_kills_the_service(server):
 
 
 def run(function, seconds, mebibytes):
-    fault = None
+    fault = figures = None
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         server = Server(DEBRIEF, seconds, mebibytes)
         try:
-            function(server)
+            figures = function(server)
         except (AssertionError, OSError, http.client.HTTPException) as error:
             fault = repr(error)
         finally:
             status, usage = server.stop()
     fault = fault or (status and f"the server ended with the status {status}")
-    spent = f"{usage.ru_utime + usage.ru_stime:5.1f} s of {seconds:2}"
-    print(f"{function.__name__:34} {spent}  {'FAILED: ' + fault if fault else 'ok'}", flush=True)
+    spent = f"{usage.ru_utime + usage.ru_stime:5.1f} s of {seconds:3}"
+    print(f"{function.__name__:36} {spent}  {'FAILED: ' + fault if fault else 'ok'}", flush=True)
+    if figures:
+        print("   ", figures, flush=True)
     return not fault
 
 

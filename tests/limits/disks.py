@@ -7,13 +7,13 @@ import sqlite3
 import subprocess
 import time
 
-from capped import DEBRIEF, MIB, Server, check, ground, spread
+from capped import DEBRIEF, MIB, Server, cap, check, ground, spread
 
 
 def timed(*words):
     """Runs a subcommand, and gives the processor time that it took."""
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    outcome = subprocess.run([DEBRIEF, *words], capture_output=True, text=True)
+    outcome = subprocess.run([DEBRIEF, *words], capture_output=True, text=True, preexec_fn=lambda: cap(300, 1024))
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     assert outcome.returncode == 0, outcome
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
@@ -124,6 +124,14 @@ def import_of_duels(_):
     imports_faster("20 duels", "tournament", "--bots", "rush,macro", "--jobs", "1")
 
 
+@check(5)
+def import_of_a_battle(_):
+    units = [{**unit, "player": 1 + i % 2} for i, unit in enumerate(spread("soldier", 2000, 2))]
+    with open("battle.json", "w") as file:
+        json.dump({"seed": 1, "max_ticks": 3000, "map": ground(512), "players": [{}, {}], "units": units}, file)
+    imports_faster("a battle of 2,000", "run", "--setup", "battle.json")
+
+
 def zstd(*flags, data):
     return subprocess.run(["zstd", *flags], input=data, stdout=subprocess.PIPE, check=True).stdout
 
@@ -150,6 +158,7 @@ def import_of_a_small_file_that_asks_much(server):
         server, match, lambda chunk: chunk[:-1] + b"\1\0" * 100000000 + b"\0"), "make no sense", 400)
 
     def make_busy(chunk):
-        assert chunk.endswith(b"\0\0" * 100)
+        if not chunk.endswith(b"\0\0" * 100):
+            return chunk
         return chunk[:-200] + (b"\0" + chunk[:1] + b"\1\0" * 1000000 + b"\0\0") * 100
     server.refuses("POST /imports", with_chunks_changed(server, match, make_busy), "longer to check")
