@@ -57,7 +57,7 @@ static PendingBatch *take_pending(Committer *committer) {
         batch_free(pending->batch);
         pending->batch = NULL;
     }
-    front->has_yielded = true;
+    if (front) front->has_yielded = true;
     return taken;
 }
 
