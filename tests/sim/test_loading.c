@@ -199,7 +199,7 @@ TEST(a_name_in_another_script_works_and_is_suggested) {
 }
 
 static const Mistake in_forks[] = {
-    {"{'units': {'brute': {'radius': 0.9}}}", "invalid", "", "unit type 'brute'"},
+    {"{'units': {'brute': {'radius': 0.9}}}", "invalid", "", "radius of 'brute'"},
     {"{'actions': {'patrol': null}}", "invalid", "", "action 'patrol'"},
 };
 
