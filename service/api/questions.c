@@ -3,6 +3,8 @@
 #include "api/routes.h"
 #include "ask/eval.h"
 #include "ask/find.h"
+#include "ask/vocabulary.h"
+#include "trial/judge.h"
 #include "trial/odds.h"
 #include "trial/shrink.h"
 
@@ -32,6 +34,10 @@ static bool shrink(Call *call, const Patience *patience) {
     return shrink_write(call->db, call->match, &request, call->writer, call->error);
 }
 
+static bool test(Call *call, const Patience *patience) {
+    return judge_write(call->db, call->body, patience, call->writer, &call->warnings, call->error);
+}
+
 bool api_post_eval(Call *call) {
     return long_work_run(call, eval);
 }
@@ -46,4 +52,13 @@ bool api_post_odds(Call *call) {
 
 bool api_post_shrink(Call *call) {
     return long_work_run(call, shrink);
+}
+
+bool api_post_test(Call *call) {
+    return long_work_run(call, test);
+}
+
+bool api_get_vocabulary(Call *call) {
+    vocabulary_write(call->writer);
+    return true;
 }

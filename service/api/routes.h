@@ -53,6 +53,8 @@ enum {
     X(GET,    "/schema/{name}",                        get_schema,      ANYONE, 0,         "") \
     X(POST,   "/api/v1/sql",                           post_sql,        OWNER, TAKES_JSON, "") \
     X(GET,    "/api/v1/queries",                       list_queries,    OWNER, 0,          "") \
+    X(POST,   "/api/v1/test",                          post_test,       OWNER, ASKS,       "") \
+    X(GET,    "/api/v1/vocabulary",                    get_vocabulary,  OWNER, 0,          "") \
     X(GET,    "/api/v1/rules",                         list_documents,  OWNER, READS,      "after") \
     X(GET,    "/api/v1/rules/{name}",                  get_document,    OWNER, READS,      "resolved") \
     X(PUT,    "/api/v1/rules/{name}",                  put_document,    OWNER, 0,          "") \

@@ -1,4 +1,4 @@
-#include "base/writer.h"
+#include "ask/vocabulary.h"
 #include "cli/show.h"
 #include "debrief/game.h"
 
@@ -60,21 +60,7 @@ void show_vocabulary_markdown(Text *out) {
     list_groups(out, true);
 }
 
-static void write_term(void *writer, const Term *term) {
-    writer_object(writer, NULL);
-    writer_string(writer, "group", term->group);
-    writer_string(writer, "name", term->name);
-    if (term->signature[0]) writer_string(writer, "signature", term->signature);
-    writer_string(writer, "meaning", term->meaning);
-    writer_end(writer);
-}
-
 void show_vocabulary_json(Text *out) {
-    Writer writer = {.text = out};
-    writer_object(&writer, NULL);
-    writer_array(&writer, "terms");
-    game_each_term(write_term, &writer);
-    writer_end(&writer);
-    writer_end(&writer);
+    vocabulary_write(&(Writer){.text = out});
     text_add_byte(out, '\n');
 }

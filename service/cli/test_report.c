@@ -12,12 +12,6 @@ int32_t test_file_count_failures(const TestFile *file) {
     return count;
 }
 
-static const cJSON *subject_of(const TestFile *file, const Failure *failure) {
-    const Scenario *scenario = &file->scenario;
-    return failure->input < 0 ? scenario->expectations.items[failure->expectation].json
-                              : cJSON_GetArrayItem(json_get(scenario->document, "inputs"), failure->input);
-}
-
 static void add_shell_word(Text *text, const char *word) {
     if (!word[strspn(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./")]) {
         text_add_string(text, word);
@@ -61,7 +55,7 @@ static void add_line(Text *out, const char *label, const char *text) {
 static void tell_result(const Invocation *invocation, const TestFile *file, const Result *result, Text *out) {
     for (const Failure *failure = result->verdict.failures.items;
          failure && failure < result->verdict.failures.items + result->verdict.failures.count; failure++) {
-        char *subject = cJSON_PrintUnformatted(subject_of(file, failure));
+        char *subject = failure_subject(failure, &file->scenario);
         Leads leads = leads_to(invocation, result, failure);
         text_format(out, "  seed %u, tick %d: %s %d fails\n", result->verdict.seed, failure->tick,
                     failure->input < 0 ? "expectation" : "input", MAX_OF(failure->expectation, failure->input) + 1);
@@ -91,21 +85,14 @@ static void tell_file(const Invocation *invocation, const TestFile *file, Text *
 
 static void write_failure(const Invocation *invocation, const TestFile *file, const Result *result,
                           const Failure *failure, Writer *writer) {
-    char *subject = cJSON_PrintUnformatted(subject_of(file, failure));
     Leads leads = leads_to(invocation, result, failure);
     writer_object(writer, NULL);
-    writer_raw(writer, failure->input < 0 ? "expectation" : "input", subject);
-    writer_int(writer, "seed", result->verdict.seed);
-    writer_int(writer, "tick", failure->tick);
-    writer_int_or_null(writer, "unit_id", failure->unit);
-    writer_string(writer, "text", failure->text);
-    writer_raw(writer, "parts", failure->parts);
+    failure_write(failure, &file->scenario, result->verdict.seed, writer);
     writer_int_or_null(writer, "match_id", result->match);
     writer_string(writer, "command", leads.command.bytes);
     writer_string(writer, "link", leads.link.bytes);
     writer_end(writer);
     leads_free(&leads);
-    free(subject);
 }
 
 static void write_file(const Invocation *invocation, const TestFile *file, const Warnings *warnings, Writer *writer) {

@@ -1,5 +1,6 @@
 #include "explain/report.h"
 
+#include "ask/when.h"
 #include "explain/report_parts.h"
 
 #include <stdlib.h>
@@ -27,6 +28,36 @@ Finding *report_add(Report *report, Case found) {
     if (finding->count++ && finding->first.tick <= found.tick) return NULL;
     finding->first = found;
     return finding;
+}
+
+const char *report_when_event(Report *report, const Finding *finding, Sign sign) {
+    const struct {
+        const char *column;
+        Name name;
+    } names[] = {{"event", sign.event}, {"action", sign.action}, {"status", sign.status}, {"reason", sign.reason}};
+    bool has_unit = finding->first.unit && !sign.status; /* a command is a player's */
+    Text text = {0};
+    Writer writer = {.text = &text};
+    writer_object(&writer, NULL);
+    writer_string(&writer, "view", sign.view);
+    for (int i = 0; i < COUNT_OF(names); i++)
+        if (names[i].name) writer_string(&writer, names[i].column, record_name(report->record, names[i].name));
+    if (sign.depth) writer_int(&writer, "depth", sign.depth);
+    writer_int(&writer, has_unit ? "unit_id" : "player", has_unit ? finding->first.unit : finding->first.player);
+    writer_int(&writer, "from", finding->first.tick);
+    writer_end(&writer);
+    return phrase_keep(report->record, &text);
+}
+
+const char *report_when_state(Report *report, const Finding *finding, const char *test, int32_t from, int32_t lasting) {
+    Text text = {0};
+    Writer writer = {.text = &text};
+    writer_object(&writer, NULL);
+    writer_string(&writer, "if", phrase(report->record, "%s and tick >= %d", test, from));
+    writer_int(&writer, "unit", finding->first.unit);
+    writer_int(&writer, "lasting", MIN_OF(MAX_OF(lasting, 1), MOST_LASTING));
+    writer_end(&writer);
+    return phrase_keep(report->record, &text);
 }
 
 const char *report_subject(Report *report, int32_t player, int32_t family, int32_t unit) {
@@ -63,6 +94,7 @@ static void write_finding(Record *record, Finding *finding, Writer *writer) {
     for (int32_t i = 0; i < MIN_OF(finding->units.count, MOST_UNITS_LISTED); i++)
         writer_int(writer, NULL, finding->units.items[i]);
     writer_end(writer);
+    if (finding->when) writer_raw(writer, "when", finding->when);
     if (first->action_id) writer_int(writer, "action_id", first->action_id);
     if (first->command_id) writer_int(writer, "command_id", first->command_id);
     if (first->decision_id) writer_int(writer, "decision_id", first->decision_id);

@@ -38,6 +38,8 @@ static void find_refusals(Report *report) {
         Finding *finding = report_add(report, found);
         if (!finding) continue;
         finding->weight = query_int32(row, 5);
+        finding->when =
+            report_when_event(report, finding, (Sign){"commands", .status = WORD_REFUSED, .reason = found.cause[0]});
         finding->text = phrase(record, "Player %d had %d commands refused as %s, up to tick %d. The first was %s%s.",
                                found.player, finding->weight, phrase_reason(record, found.cause[0]),
                                query_int32(row, 6), phrase_action(record, query_int32(row, 7), query_arguments(row, 9)),
@@ -63,10 +65,11 @@ static void find_stopped_walks(Report *report) {
                       .unit = query_int32(row, 4),
                       .decision_id = query_int32(row, 5)};
         Finding *finding = report_add(report, found);
-        if (finding)
-            finding->text = phrase(
-                record, "Player %d's graph %s was stopped at the node %s, after %d visits in one walk.", found.player,
-                record_name(record, found.graph), record_name(record, found.node), LIMIT_BOT_VISITS);
+        if (!finding) continue;
+        finding->when = report_when_event(report, finding, (Sign){"decision_steps", .reason = WORD_VISIT_LIMIT});
+        finding->text =
+            phrase(record, "Player %d's graph %s was stopped at the node %s, after %d visits in one walk.",
+                   found.player, record_name(record, found.graph), record_name(record, found.node), LIMIT_BOT_VISITS);
     }
 }
 

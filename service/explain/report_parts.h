@@ -37,6 +37,7 @@ typedef struct Case {
 typedef struct Finding {
     Case first;
     const char *text; /* of the first case */
+    const char *when; /* a condition that the first case meets, as JSON; NULL if there is none */
     int32_t count, last_tick;
     int32_t weight; /* if its one case stands for many, how many */
     Ints units;
@@ -49,8 +50,20 @@ typedef struct Report {
     int64_t omitted; /* cases for which there was no room */
 } Report;
 
-/* Gives the finding if this case is its earliest so far, and the caller must then set its text. */
+/* Gives the finding if this case is its earliest so far, and the caller must then set its text and `when`. */
 Finding *report_add(Report *report, Case found);
+
+/* A `when` for an event of the finding's unit, or else of its player, from its tick on. What is 0 is left out. */
+typedef struct Sign {
+    const char *view;
+    Name event, action, status, reason;
+    int32_t depth;
+} Sign;
+
+const char *report_when_event(Report *report, const Finding *finding, Sign sign);
+
+/* A `when` for an expression that holds of the finding's unit for so many ticks, from the tick `from` on. */
+const char *report_when_state(Report *report, const Finding *finding, const char *test, int32_t from, int32_t lasting);
 
 /* "Worker 7 of player 1", "Family 2 of player 1" or "Player 1's faction". */
 const char *report_subject(Report *report, int32_t player, int32_t family, int32_t unit);

@@ -40,6 +40,9 @@ static void find_overdue_tasks(Report *report, int32_t from, int32_t until) {
                       .command_id = query_int32(row, 5)};
         Finding *finding = report_add(report, found);
         if (!finding) continue;
+        const char *test =
+            phrase(record, "doing(self, %s) and elapsed >= %d", record_name(record, action), needed + patience);
+        finding->when = report_when_state(report, finding, test, pushed, 1);
         finding->text = phrase(
             record, "%s began %s at tick %d, which takes %s, and %s %s.",
             report_subject(report, found.player, 0, found.unit),
@@ -69,6 +72,7 @@ static void add_site(Report *report, const Unit *site, int32_t ticks) {
                                                  .tick = record->tape.last_tick,
                                                  .unit = site->id});
     if (!finding) return;
+    finding->when = report_when_state(report, finding, "is_site(self)", record->tape.last_tick - ticks, ticks);
     finding->text = phrase(
         record,
         "%s is still a site, with %d of its %s of labour. Neither labour nor materials have come in the last %d ticks.",

@@ -46,6 +46,8 @@ static void judge(Report *report, const Stack *stack) {
                                                  .action_id = top->id,
                                                  .command_id = top->command});
     if (!finding) return;
+    finding->when = report_when_event(report, finding,
+                                      (Sign){"action_events", WORD_PUSH, top->action, .depth = stack->pile_depth - 1});
     finding->text = phrase(
         record,
         "%s had %s on its stack %d times at once, the first since tick %d. The stack was %d deep, of at most %d. %s",

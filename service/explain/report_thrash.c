@@ -11,7 +11,7 @@ enum { STREAK_THAT_THRASHES = 12, BRIEF_TICKS = 2 };
 
 typedef struct Turn {
     int32_t id, parent, tick, depth;
-    Name action;
+    Name action, pop_reason;
     Arguments arguments;
     bool is_root, is_brief, is_cut, is_stuck;
 } Turn;
@@ -20,7 +20,7 @@ typedef struct Turn {
 typedef struct Streak {
     Turn first, last, before;
     Turn interrupted; /* the task that `last` suspended, if it has an id */
-    int32_t length;
+    int32_t length, longest_gap;
 } Streak;
 
 typedef struct Watch {
@@ -50,6 +50,16 @@ static const char *tell_streak(const Watch *watch, const Streak *streak) {
                   phrase_count(record, streak->last.tick - streak->first.tick + 1, "tick"));
 }
 
+/* Actions that end at once show in how they end, and the rest in that the unit's top action is never old. */
+static const char *streak_condition(Report *report, const Finding *finding, const Streak *streak) {
+    const Turn *last = &streak->last;
+    if (last->is_brief)
+        return report_when_event(report, finding,
+                                 (Sign){"action_events", WORD_POP, last->action, .reason = last->pop_reason});
+    const char *test = phrase(report->record, "not is_idle and elapsed <= %d", streak->longest_gap);
+    return report_when_state(report, finding, test, streak->first.tick, last->tick - streak->first.tick);
+}
+
 static void end_streak(const Watch *watch, Streak *streak) {
     Name one = streak->before.action, other = streak->last.action;
     Case found = {.kind = FINDING_THRASHING,
@@ -60,7 +70,8 @@ static void end_streak(const Watch *watch, Streak *streak) {
                   .action_id = streak->first.id};
     Finding *finding = streak->length >= STREAK_THAT_THRASHES ? report_add(watch->report, found) : NULL;
     if (finding) finding->text = tell_streak(watch, streak);
-    streak->length = 0;
+    if (finding) finding->when = streak_condition(watch->report, finding, streak);
+    streak->length = streak->longest_gap = 0;
 }
 
 static void end_streaks(Watch *watch) {
@@ -81,8 +92,10 @@ static void take_turn(Watch *watch, Turn turn) {
     if (turn.parent != streak->last.parent || !(repeats || turn.is_brief)) end_streak(watch, streak);
     if (repeats && streak->length == 1) { /* the streak began with what is now repeated */
         streak->first = streak->before;
+        streak->longest_gap = streak->last.tick - streak->before.tick;
         streak->length++;
     }
+    if (streak->length) streak->longest_gap = MAX_OF(streak->longest_gap, turn.tick - streak->last.tick);
     if (!streak->length++) streak->first = turn;
     streak->before = streak->last;
     streak->last = turn;
@@ -97,6 +110,7 @@ static Turn read_turn(Query *row) {
                   .tick = query_int32(row, 4),
                   .depth = query_int32(row, 5),
                   .action = query_int32(row, 6),
+                  .pop_reason = reason,
                   .arguments = query_arguments(row, 12),
                   .is_root = !query_int32(row, 3) || query_int32(row, 8) == WORD_DEALT,
                   .is_brief = reason && query_int32(row, 9) <= BRIEF_TICKS,

@@ -20,8 +20,10 @@ static Finding *add_task(Report *report, Query *row, FindingKind kind) {
                                      .command_id = query_int32(row, 7)});
 }
 
-static void tell_task(Report *report, Finding *finding, Query *row, const char *verb) {
+static void tell_task(Report *report, Finding *finding, Query *row, Name event, const char *verb) {
     Record *record = report->record;
+    finding->when = report_when_event(
+        report, finding, (Sign){"action_events", event, query_int32(row, 3), .reason = query_int32(row, 1)});
     finding->text = phrase(record, "%s %s %s: %s.",
                            report_subject(report, query_int32(row, 4), query_int32(row, 5), query_int32(row, 6)), verb,
                            phrase_action(record, query_int32(row, 3), query_arguments(row, 9)),
@@ -44,7 +46,7 @@ static void find_failed_tasks(Report *report) {
                            : query_int32(row, 7)      ? FINDING_ORDER_FAILED
                                                       : FINDING_REFLEX_FAILED;
         Finding *finding = add_task(report, row, kind);
-        if (finding) tell_task(report, finding, row, "had to give up");
+        if (finding) tell_task(report, finding, row, WORD_POP, "had to give up");
     }
 }
 
@@ -60,7 +62,7 @@ static void find_stuck_retries(Report *report) {
                           "liiii", record->match, WORD_RETRIED, WORD_STUCK, WORD_UNREACHABLE, RETRIES_WHEN_STUCK);
     while (db_next(record->db, row)) {
         Finding *finding = add_task(report, row, FINDING_STUCK);
-        if (finding) tell_task(report, finding, row, "was held up again and again in");
+        if (finding) tell_task(report, finding, row, WORD_RETRIED, "was held up again and again in");
     }
 }
 
@@ -75,7 +77,9 @@ static void find_expired_tasks(Report *report) {
                           "liii", record->match, WORD_EXPIRED, WORD_DROPPED, WORD_QUEUE_FULL);
     while (db_next(record->db, row)) {
         Finding *finding = add_task(report, row, FINDING_EXPIRED);
-        if (finding) tell_task(report, finding, row, "never got to start");
+        if (finding)
+            tell_task(report, finding, row, query_int32(row, 1) == WORD_QUEUE_FULL ? WORD_DROPPED : WORD_EXPIRED,
+                      "never got to start");
     }
 }
 
@@ -138,6 +142,9 @@ void report_find_idle_workers(Report *report) {
             .unit = query_int32(row, 0),
             .action_id = query_int32(row, 5)};
         Finding *finding = report_add(report, found);
-        if (finding) finding->text = tell_idleness(report, row);
+        if (!finding) continue;
+        finding->text = tell_idleness(report, row);
+        finding->when =
+            report_when_state(report, finding, "activity == 'idle'", found.tick, report_patience_ticks(report));
     }
 }

@@ -215,3 +215,21 @@ void verdict_free(Verdict *verdict) {
     free(verdict->failures.items);
     free(verdict->warnings.items);
 }
+
+char *failure_subject(const Failure *failure, const Scenario *scenario) {
+    return cJSON_PrintUnformatted(failure->input < 0
+                                      ? scenario->expectations.items[failure->expectation].json
+                                      : cJSON_GetArrayItem(json_get(scenario->document, "inputs"), failure->input));
+}
+
+void failure_write(const Failure *failure, const Scenario *scenario, uint32_t seed, Writer *writer) {
+    char *subject = failure_subject(failure, scenario);
+    writer_raw(writer, failure->input < 0 ? "expectation" : "input", subject);
+    writer_int(writer, "index", MAX_OF(failure->expectation, failure->input));
+    writer_int(writer, "seed", seed);
+    writer_int(writer, "tick", failure->tick);
+    writer_int_or_null(writer, "unit_id", failure->unit);
+    writer_string(writer, "text", failure->text);
+    writer_raw(writer, "parts", failure->parts);
+    free(subject);
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ask/patience.h"
+#include "base/writer.h"
 #include "trial/scratch.h"
 
 typedef struct Failure {
@@ -23,3 +24,9 @@ typedef struct Verdict {
 bool verdict_reach(Verdict *verdict, const Scenario *scenario, Scratch *scratch, bool records, const Patience *patience,
                    Error *error);
 void verdict_free(Verdict *verdict);
+
+/* The expectation or input that failed, as JSON. The caller frees it. */
+char *failure_subject(const Failure *failure, const Scenario *scenario);
+
+/* As members of an object that is open. */
+void failure_write(const Failure *failure, const Scenario *scenario, uint32_t seed, Writer *writer);

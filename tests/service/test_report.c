@@ -7,11 +7,21 @@
 #define FIELD "'map': {'width': 40, 'height': 20}, "
 #define BOT(nodes) "'players': [{'bot': {'graphs': {'main': {'every': 10, 'nodes': {" nodes "}}}}}], "
 
+/* Every finding that has a tick must have a condition that `find` finds. */
 static const cJSON *report_of(const char *members, const char *commands, int ticks) {
     Server *server = server_start("a.db", "--sync", "normal");
     expect(api(server, "POST /matches", "{'seed': 1, 'victory': 'none', %s}", members), 201);
     expect(api(server, "POST /matches/1/step", "{'ticks': %d, 'commands': [%s]}", ticks, commands), 200);
-    return api_get(server, "/matches/1/report");
+    const cJSON *report = api_get(server, "/matches/1/report"), *finding;
+    cJSON_ArrayForEach (finding, json_at(report, "findings")) {
+        if (cJSON_IsNull(json_at(finding, "tick"))) continue;
+        const char *body = test_format("{\"when\": %s}", print_at(finding, "when"));
+        const cJSON *reply = expect(call(server->client, .route = "POST /api/v1/matches/1/find", .body = body), 200);
+        ck_assert_msg(count_at(reply, "found") == 1, "%s never holds", body);
+        if (strcmp(text_at(finding, "kind"), "endless_production") != 0)
+            ck_assert_int_ge(int_at(reply, "found/0/tick"), int_at(finding, "tick"));
+    }
+    return report;
 }
 
 /* There must be just one of the kind. */

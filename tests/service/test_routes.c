@@ -64,6 +64,8 @@ static const Stop tour[] = {
     {"GET /api/v1/standings",         200, CLOSED, CLOSED},
     {"POST /api/v1/sql",              200, CLOSED, CLOSED, .body = "{'sql': 'SELECT * FROM matches LIMIT ?', 'params': [2]}"},
     {"GET /api/v1/queries",           200, CLOSED, CLOSED},
+    {"POST /api/v1/test",             200, CLOSED, CLOSED, .body = "{'setup': {}, 'ticks': 5, 'expect': [{'never': 'tick > 3'}]}"},
+    {"GET /api/v1/vocabulary",        200, CLOSED, CLOSED},
     {"PUT /api/v1/rules/{name}",      201, CLOSED, CLOSED, "/api/v1/rules/mine", "{'extends': 'skirmish'}"},
     {"GET /api/v1/rules",             200, CLOSED, CLOSED},
     {"GET /api/v1/rules/{name}",      200, CLOSED, CLOSED, "/api/v1/rules/mine"},

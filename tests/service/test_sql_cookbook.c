@@ -95,6 +95,7 @@ TEST(failed_actions_and_idle_units_find_the_worker_who_cannot_get_there) {
         " {'player': 1, 'action': 'hold', 'units': [3]}]}");
     assert_json(ask(server, "failed_actions", "action, reason, times, unit_id", 0, 0), "",
                 "[['move', 'unreachable', 1, 1]]");
+    assert_json(ask(server, "stuck_places", "unit_id, reason, x < 1, y < 1", 0, 0), "", "[[1, 'unreachable', 1, 1]]");
     assert_json(ask(server, "idle_units", "unit_id, since_tick >= 5, last_task, ended_by", 40, 0), "",
                 "[[2, 0, null, null], [1, 1, 'move', 'unreachable']]");
 }
@@ -116,6 +117,7 @@ TEST(thrashing_and_unit_story_show_orders_that_undo_each_other) {
 TEST(deaths_names_the_killer_and_the_task) {
     Server *server = staged("{" SKIRMISH ", 'units': [" UNIT(worker, 1, 5, 5) "," UNIT(soldier, 2, 8, 5) "]}",
                             "{'ticks': 400, 'commands': [{'player': 1, 'action': 'hold', 'units': [1]}]}");
+    assert_json(ask(server, "death_places", "unit_id, player, x, y", 0, 0), "", "[[1, 1, 5, 5]]");
     assert_json(ask(server, "deaths", "*", 0, 0), "",
                 test_format("[[%d, 1, 1, 'worker', 'killed', 2, 'soldier', 'hold']]",
                             (int)query_int("a.db", "SELECT died_tick FROM units WHERE match_id = 1 AND unit_id = 1")));
