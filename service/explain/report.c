@@ -44,7 +44,7 @@ const char *report_when_event(Report *report, const Finding *finding, Sign sign)
         if (names[i].name) writer_string(&writer, names[i].column, record_name(report->record, names[i].name));
     if (sign.depth) writer_int(&writer, "depth", sign.depth);
     writer_int(&writer, has_unit ? "unit_id" : "player", has_unit ? finding->first.unit : finding->first.player);
-    writer_int(&writer, "from", finding->first.tick);
+    if (sign.from) writer_int(&writer, "from", sign.from);
     writer_end(&writer);
     return phrase_keep(report->record, &text);
 }

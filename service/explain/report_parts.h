@@ -53,11 +53,12 @@ typedef struct Report {
 /* Gives the finding if this case is its earliest so far, and the caller must then set its text and `when`. */
 Finding *report_add(Report *report, Case found);
 
-/* A `when` for an event of the finding's unit, or else of its player, from its tick on. What is 0 is left out. */
+/* A `when` for an event of the finding's unit, or else of its player. What is 0 is left out. */
 typedef struct Sign {
     const char *view;
     Name event, action, status, reason;
     int32_t depth;
+    int32_t from; /* the first tick that counts, for an event that is no fault in itself */
 } Sign;
 
 const char *report_when_event(Report *report, const Finding *finding, Sign sign);

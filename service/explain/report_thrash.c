@@ -54,8 +54,9 @@ static const char *tell_streak(const Watch *watch, const Streak *streak) {
 static const char *streak_condition(Report *report, const Finding *finding, const Streak *streak) {
     const Turn *last = &streak->last;
     if (last->is_brief)
-        return report_when_event(report, finding,
-                                 (Sign){"action_events", WORD_POP, last->action, .reason = last->pop_reason});
+        return report_when_event(
+            report, finding,
+            (Sign){"action_events", WORD_POP, last->action, .reason = last->pop_reason, .from = streak->first.tick});
     const char *test = phrase(report->record, "not is_idle and elapsed <= %d", streak->longest_gap);
     return report_when_state(report, finding, test, streak->first.tick, last->tick - streak->first.tick);
 }

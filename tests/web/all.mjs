@@ -7,3 +7,5 @@ import "./listing.mjs";
 import "./returning.mjs";
 import "./lagging.mjs";
 import "./reaching.mjs";
+import "./questioning.mjs";
+import "./staging.mjs";

@@ -53,13 +53,14 @@ scenario(
     const go = (match, tick, panel) =>
       page.evaluate(
         (hash) => location.assign(hash),
-        `#/matches/${match}?tick=${tick}&unit=1&panel=${panel}&vs=${3 - match}`,
+        `#/matches/${match}?tick=${tick}&unit=1&panel=${panel}&vs=${3 - match}&watch=tick&watch=place_of(unit(1))`,
       );
     for (const [panel, settled] of Object.entries({
       unit: /at tick 95/,
       groups: /at tick 95/,
       bot: /tick 91/,
       report: /pacer20/,
+      watch: /at tick 95/,
       sql: /of south\s+95|busy/,
     })) {
       for (const [match, tick] of [
@@ -86,14 +87,15 @@ scenario(
       const [match, other] = name === "north" ? [1, "south"] : [2, "north"];
       assert.doesNotMatch(text, new RegExp(`of ${other}|(pacer|go)${lanes[other]}`), name);
       const tick = /at tick (\d+)/.exec(text)?.[1];
-      if (!tick || !["Unit", "Groups"].includes(tab)) continue;
+      if (!tick || !["Unit", "Groups", "Watch"].includes(tab)) continue;
       const [{ x, y, stack }] = (await service.api(`matches/${match}/state?tick=${tick}`)).units;
-      const parts = [`(${stack[0].x.toFixed(1)}, ${lanes[name]}.0)`];
+      const parts =
+        tab === "Watch" ? [`player 1${tick}`, `(${x}, ${y})`] : [`(${stack[0].x.toFixed(1)}, ${lanes[name]}.0)`];
       if (tab === "Unit") parts.push(`${x.toFixed(2)}, ${y.toFixed(2)}`, `decisiontick ${tick - 4}`);
       for (const part of parts) assert.ok(text.includes(part), `${name} lacks "${part}" in: ${text}`);
       checked.add(tab);
     }
-    assert.equal(checked.size, 2);
+    assert.equal(checked.size, 3);
   },
   /503/,
 );

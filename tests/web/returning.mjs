@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { FIELD, move, scenario, WITH_BOT } from "./suite.mjs";
+import { FIELD, FIELD_SIDE, move, scenario, WITH_BOT } from "./suite.mjs";
 import {
   button,
   dragMouse,
@@ -8,10 +8,12 @@ import {
   listsIds,
   mapOf,
   panelOf,
+  pixelOf,
   placeOf,
   rowsOf,
   shows,
   tickOnMap,
+  write,
 } from "./support.mjs";
 
 const entries = (page) => page.evaluate(() => navigation.currentEntry.index);
@@ -39,6 +41,17 @@ scenario("every kind of jump is one entry, and Back returns from it", async (ser
     await button(page, "Run").click();
     await page.getByRole("cell", { name: "destroyed" }).dblclick();
   };
+  const spot = async () => {
+    await write(page, "SQL", "SELECT 300 AS tick, 4 AS unit_id, 18 AS x, 4 AS y");
+    await button(page, "Run").click();
+    await shows(panelOf(page), /1 row in [^:]*$/);
+    await page.getByRole("toolbar", { name: "Rows on the map" }).waitFor();
+    await page.mouse.dblclick(...(await pixelOf(page, FIELD_SIDE, 18, 4)));
+  };
+  const obstacle = async () => {
+    await page.getByLabel("Action", { exact: true }).selectOption("move");
+    await link(/^decision \d+$/).click();
+  };
   const compared = { panel: "fork", vs: "1" };
 
   // biome-ignore format: a table
@@ -62,6 +75,10 @@ scenario("every kind of jump is one entry, and Back returns from it", async (ser
     ["a difference", compared, () => link(/^tick 51$/).click(), { tick: "51" }],
     ["closing a map", compared, () => button(page, "Close match 1").click(), { vs: undefined }],
     ["a fork", { panel: "fork" }, () => button(page, "Fork at tick 100").click(), { vs: "2" }],
+    ["where a watch next holds", { panel: "watch", watch: "tick > 320" }, () => button(page, "Next").dblclick(), { tick: "321" }],
+    ["an obstacle", {}, obstacle, { panel: "bot", decision: "10" }],
+    ["a row on the map", { panel: "sql" }, spot, { tick: "300", unit: "4" }],
+    ["a step of the match", {}, () => button(page, "Step match").click(), { tick: "live" }],
     ["a flame bar, twice", {}, async () => page.mouse.dblclick(...(await onBar())), { tick: "21" }],
   ];
   for (const [name, from, jump, to] of jumps) {

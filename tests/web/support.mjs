@@ -115,6 +115,14 @@ export async function pixelOf(page, side, x, y) {
   return [box.x + box.width / 2 + (x - side / 2) * scale, box.y + box.height / 2 + (y - side / 2) * scale];
 }
 
+/** The colours that the map has within a few pixels of a point of it. */
+export async function coloursAt(page, side, x, y) {
+  const [box, pixel] = [await mapOf(page).boundingBox(), await pixelOf(page, side, x, y)];
+  const read = (canvas, [left, top]) => [...canvas.getContext("2d").getImageData(left - 7, top - 7, 14, 14).data];
+  const bytes = await mapOf(page).evaluate(read, [pixel[0] - box.x, pixel[1] - box.y]);
+  return bytes.map((byte, i) => (i % 4 === 3 ? " " : byte.toString(16).padStart(2, "0"))).join("");
+}
+
 export async function dragMouse(page, from, to) {
   await page.mouse.move(...from);
   await page.mouse.down();
@@ -141,3 +149,13 @@ export const listsIds = (page, ids) =>
   eventually(async () =>
     assert.deepEqual((await rowsOf(page).locator("td:first-child").allInnerTexts()).map(Number), ids),
   );
+
+/** Adds a watch or an expectation. `menus` maps the labels of the form's menus to what is chosen in them. */
+export async function ask(page, verb, expression, menus = {}) {
+  await write(page, "Expression", expression);
+  await page.keyboard.press("Escape");
+  for (const [label, choice] of Object.entries(menus))
+    await page.getByLabel(label, { exact: true }).selectOption(choice);
+  await button(page, verb).click();
+  await page.getByRole("textbox", { name: "Expression" }).getByText("such as").waitFor();
+}

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { FIELD, FIELD_SIDE, move, scenario } from "./suite.mjs";
 import {
   button,
+  coloursAt,
   dragMouse,
   drawn,
   eventually,
@@ -21,14 +22,6 @@ async function showsPosition(page, service, tick) {
   const { x, y } = (await service.api(`matches/1/state?tick=${tick}`)).units[0];
   await drawn(page, tick);
   await shows(panelOf(page), new RegExp(`${x.toFixed(2)}, ${y.toFixed(2)}`));
-}
-
-/** The colours that the map has within a few pixels of a point of the field. */
-async function coloursAt(page, x, y) {
-  const [box, pixel] = [await mapOf(page).boundingBox(), await pixelOf(page, FIELD_SIDE, x, y)];
-  const read = (canvas, [left, top]) => [...canvas.getContext("2d").getImageData(left - 7, top - 7, 14, 14).data];
-  const bytes = await mapOf(page).evaluate(read, [pixel[0] - box.x, pixel[1] - box.y]);
-  return bytes.map((byte, i) => (i % 4 === 3 ? " " : byte.toString(16).padStart(2, "0"))).join("");
 }
 
 scenario("the timeline scrubs, steps and plays both ways", async (service, open) => {
@@ -87,15 +80,15 @@ scenario("fog hides what a player does not see, and a user's type draws as its r
   const page = await open("#/matches/1");
   await drawn(page, 0);
   const [red, reddish] = [/ff8a5c/, /\b[d-f].[78].[45].\b/];
-  await eventually(async () => assert.match(await coloursAt(page, 21.5, 21.5), red));
-  assert.match(await coloursAt(page, 12.5, 18.5), /123456/);
+  await eventually(async () => assert.match(await coloursAt(page, FIELD_SIDE, 21.5, 21.5), red));
+  assert.match(await coloursAt(page, FIELD_SIDE, 12.5, 18.5), /123456/);
 
   await page.getByLabel("See as").selectOption("1");
   await shows(page.getByLabel("Players"), /blue\s+3 units · 5,000 minerals.*red\s+hidden/s);
-  await eventually(async () => assert.doesNotMatch(await coloursAt(page, 21.5, 21.5), reddish));
+  await eventually(async () => assert.doesNotMatch(await coloursAt(page, FIELD_SIDE, 21.5, 21.5), reddish));
   await page.keyboard.press("v");
   await shows(page.getByLabel("Players"), /blue\s+hidden\s+red\s+1 unit\b/);
-  await eventually(async () => assert.match(await coloursAt(page, 21.5, 21.5), red));
+  await eventually(async () => assert.match(await coloursAt(page, FIELD_SIDE, 21.5, 21.5), red));
 
   await page.getByLabel("Minimap").waitFor({ state: "hidden" });
   await mapOf(page).hover();

@@ -9,6 +9,8 @@ import { Latest } from "./ui/load";
 export interface Address {
   path: string;
   query: URLSearchParams;
+  /** Whether the user came by Back or Forward. */
+  isReturn?: boolean;
 }
 
 const URL_REST_MS = 350;
@@ -38,13 +40,14 @@ function leave(): void {
 }
 
 function arrive(): Address {
+  const isReturn = history.state !== null;
   entry = history.state ?? newEntry();
-  if (!history.state) history.replaceState(entry, "");
+  if (!isReturn) history.replaceState(entry, "");
   const left = keptHere("place", "");
   place = left.peek() || location.hash;
   left.value = "";
   write();
-  return read();
+  return { ...read(), isReturn };
 }
 
 /** Changes when the user follows a link, edits the URL or goes back; not when a view notes its place. */

@@ -5,10 +5,13 @@ import "./styles/match.css";
 import "./styles/timeline.css";
 import "./styles/panels.css";
 import "./styles/bot.css";
+import "./styles/questions.css";
+import "./styles/stage.css";
 import { type JSX, render } from "preact";
 import { address, wholeNumber } from "./address";
 import { ListPage } from "./list/page";
 import { MatchPage } from "./match/page";
+import { StagePage } from "./stage/page";
 import icon from "./ui/icon.svg";
 import { Notices } from "./ui/notices";
 
@@ -18,7 +21,7 @@ function App(): JSX.Element {
   const ids = [...new Set([match, wholeNumber(query.get("vs"))])].filter((id) => id !== null).sort((a, b) => a - b);
   return (
     <>
-      {match === null ? <ListPage /> : <MatchPage key={ids.join()} ids={ids} />}
+      {match !== null ? <MatchPage key={ids.join()} ids={ids} /> : path === "/stage" ? <StagePage /> : <ListPage />}
       <Notices />
     </>
   );

@@ -2,7 +2,7 @@
 import { signal } from "@preact/signals";
 import type { Entry, Refusal, Table } from "./types";
 
-type Query = Record<string, string | number | boolean | null | undefined>;
+type Query = Record<string, string | string[] | number | boolean | null | undefined>;
 
 const TOKEN_KEY = "debrief-token";
 export const RETRY_MS = 1000;
@@ -35,6 +35,12 @@ export const unless =
     if (!(error instanceof Problem && statuses.includes(error.status))) throw error;
   };
 
+/** For `catch`: a refusal of the question itself is given as a value, so that it spoils no other answer. */
+export function refusal(error: Error): Problem {
+  if (error instanceof Problem && [400, 404, 409, 413, 422].includes(error.status)) return error;
+  throw error;
+}
+
 export const hasToken = (): boolean => sessionStorage.getItem(TOKEN_KEY) !== null;
 
 export function setToken(token: string): void {
@@ -54,34 +60,39 @@ async function awaitService(): Promise<void> {
   reopen();
 }
 
-function lost(): never {
+function lost(error: Error): never {
+  if (error.name === "AbortError") throw error;
   if (connection.peek() !== "lost") void awaitService();
   throw new Problem(0, "The service does not answer.");
 }
 
-export async function request(method: string, path: string, body?: BodyInit): Promise<Response> {
+/** The service ends a long question whose `signal` is aborted. */
+export async function request(method: string, path: string, body?: BodyInit, signal?: AbortSignal): Promise<Response> {
   const token = sessionStorage.getItem(TOKEN_KEY);
   const headers = token ? { Authorization: `Bearer ${token}` } : undefined;
-  const reply = await fetch(`api/v1/${path}`, { method, headers, body, cache: "no-store" }).catch(lost);
+  const reply = await fetch(`api/v1/${path}`, { method, headers, body, signal, cache: "no-store" }).catch(lost);
   if (reply.ok) return reply;
   if (reply.status === 401) connection.value = "locked";
   const problem: Partial<Refusal> = await reply.json().catch(() => ({}));
   throw new Problem(reply.status, problem.detail ?? `The service answered ${reply.status}.`, problem.pointer);
 }
 
+/** A list gives its parameter once for each item. */
 export function queryString(query: Query): string {
-  const given = Object.entries(query).filter(([, value]) => value != null && value !== "");
-  return given.length ? `?${new URLSearchParams(given.map(([name, value]) => [name, String(value)]))}` : "";
+  const given = Object.entries(query).flatMap(([name, values]) =>
+    [values].flat().flatMap((value) => (value == null || value === "" ? [] : [[name, String(value)]])),
+  );
+  return given.length ? `?${new URLSearchParams(given)}` : "";
 }
 
-export async function exchange<T>(method: string, path: string, body?: BodyInit): Promise<T> {
-  return (await request(method, path, body)).json().catch(lost);
+export async function exchange<T>(method: string, path: string, body?: BodyInit, signal?: AbortSignal): Promise<T> {
+  return (await request(method, path, body, signal)).json().catch(lost);
 }
 
 export const get = <T>(path: string, query: Query = {}): Promise<T> => exchange("GET", path + queryString(query));
 
-export const send = <T>(method: "POST" | "PATCH", path: string, body: unknown): Promise<T> =>
-  exchange(method, path, JSON.stringify(body));
+export const send = <T>(method: "POST" | "PATCH", path: string, body: unknown, signal?: AbortSignal): Promise<T> =>
+  exchange(method, path, JSON.stringify(body), signal);
 
 /** Every page of a list that the reply holds under `key`. */
 export async function getAll<T>(path: string, key: string, query: Query = {}): Promise<T[]> {

@@ -42,7 +42,8 @@ export interface Scope {
   acted: boolean;
 }
 
-export const getDecision = (match: number, id: number): Promise<Decision> => get(`matches/${match}/decisions/${id}`);
+export const getDecision = (match: number, id: number): Promise<Decision> =>
+  get(`matches/${match}/decisions/${id}`, { parts: true });
 
 /** Every graph of every bot that has held a seat. */
 export async function getGraphs(match: number): Promise<BotGraph[]> {

@@ -10,7 +10,7 @@ import { useKeys } from "../ui/hooks";
 import { IconButton } from "../ui/icon";
 import { amend, kept } from "../ui/kept";
 import { useLoad } from "../ui/load";
-import { Fault, notify, notifyError } from "../ui/notices";
+import { Fault, notify, notifyError, Warnings } from "../ui/notices";
 import { type BotGraph, findDecision, getCoverage, getDecision, getGraphs, type Scope } from "./decisions";
 import { GraphView } from "./graph";
 import { CoverageList, Trace } from "./trace";
@@ -127,6 +127,7 @@ function Bots({ graphs, tick, pinned }: Props): JSX.Element {
         </button>
       </div>
       <Fault error={latest.error ?? coverage.error} />
+      <Warnings warnings={decision?.warnings} />
       <div class="bot">
         <GraphView
           edges={shown.edges}

@@ -2,18 +2,15 @@
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { Decision, Step } from "../api/types";
-import { UnitChips, UnitLink } from "../match/links";
+import { Parts, TurnedAway, Value } from "../ask/values";
 import { count, words } from "../ui/format";
-import { type Coverage, comparison, shown, walk } from "./decisions";
-
-function Value({ step: { type, value } }: { step: Step }): JSX.Element {
-  if (type === "unit" && typeof value === "number") return <UnitLink id={value} />;
-  return type === "group" && Array.isArray(value) ? <UnitChips ids={value} /> : <span>{shown(value)}</span>;
-}
+import { type Coverage, comparison, walk } from "./decisions";
 
 function StepRow({ step }: { step: Step }): JSX.Element {
   const { kind, passed, reason, wrote } = step;
   const state = reason === "undone" ? "undone" : !passed ? "failed" : kind;
+  // A comparison of one sensor with a number has shown its value already.
+  const isPlain = kind === "condition" && step.parts?.length === 1 && step.parts[0]?.value === step.value;
   return (
     <li class={`step is-${state}`} title={step.text}>
       {kind === "action" ? (
@@ -29,8 +26,10 @@ function StepRow({ step }: { step: Step }): JSX.Element {
       )}
       {kind === "condition" && comparison(step) && <span class="seen">{comparison(step)}</span>}
       {kind === "pick" && (
-        <span class="seen">{reason ? words(reason.replace("undone", "later_undone")) : <Value step={step} />}</span>
+        <span class="seen">{reason ? words(reason.replace("undone", "later_undone")) : <Value {...step} />}</span>
       )}
+      {!isPlain && <Parts parts={step.parts} whole={step.condition} />}
+      <TurnedAway tests={step.turned_away} />
     </li>
   );
 }

@@ -4,6 +4,7 @@ import { request, select } from "../api/client";
 import type { Match } from "../api/types";
 import { Badge } from "../map/badge";
 import { Dialog } from "../ui/dialog";
+import { download } from "../ui/download";
 import { count, matchName, outcome, seatName } from "../ui/format";
 import { useAction } from "../ui/hooks";
 import { useLoad } from "../ui/load";
@@ -51,10 +52,8 @@ async function findMatches(filter: Filter, limit: number): Promise<Match[]> {
 }
 
 /** A plain link could not send the token. */
-async function download(match: Match): Promise<void> {
-  const href = URL.createObjectURL(await (await request("GET", `matches/${match.id}/export`)).blob());
-  Object.assign(document.createElement("a"), { href, download: `match-${match.id}.db` }).click();
-  URL.revokeObjectURL(href);
+async function exportMatch({ id }: Match): Promise<void> {
+  download(`match-${id}.db`, await (await request("GET", `matches/${id}/export`)).blob());
 }
 
 function DeleteDialog({ match, onClose }: { match: Match; onClose: () => void }): JSX.Element {
@@ -119,7 +118,7 @@ function Row({ match, onDelete }: { match: Match; onDelete: () => void }): JSX.E
       <td class="number dim">{match.seed}</td>
       <td class="dim">{new Date(match.created_at).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })}</td>
       <td class="number">
-        <button type="button" class="quiet" onClick={() => download(match).catch(notifyError)}>
+        <button type="button" class="quiet" onClick={() => exportMatch(match).catch(notifyError)}>
           Export
         </button>
         <button type="button" class="quiet" onClick={onDelete}>

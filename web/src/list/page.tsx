@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { address, revise, wholeNumber } from "../address";
 import { queryString, select } from "../api/client";
-import { Brand } from "../ui/brand";
+import { Brand, Pages } from "../ui/brand";
 import { useKeptScroll, useKeys } from "../ui/hooks";
 import { useLoad } from "../ui/load";
 import { Fault } from "../ui/notices";
@@ -62,20 +62,12 @@ export function ListPage(): JSX.Element {
   });
   const change = (part: Partial<Filter & { rows: number }>): void =>
     revise(`#${path || "/"}${queryString({ ...filter, ...part })}`);
-  const kept = queryString({ label: filter.label });
 
   return (
     <>
       <header class="top">
         <Brand />
-        <nav class="tabs grow">
-          <a href={`#/${kept}`} aria-current={!showsStandings}>
-            Matches
-          </a>
-          <a href={`#/standings${kept}`} aria-current={showsStandings}>
-            Standings
-          </a>
-        </nav>
+        <Pages />
         <ImportButton
           onProgress={(done) => {
             setImported(done);

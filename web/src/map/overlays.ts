@@ -110,8 +110,14 @@ export function drawBox(brush: Brush, from: Point, to: Point): void {
   brush.context.fill();
 }
 
+/** The top left of the square of so many tiles that a building at the point covers. */
+export const cornerOf = ({ x, y }: Point, size: number): Point => ({
+  x: Math.round(x - size / 2),
+  y: Math.round(y - size / 2),
+});
+
 /** The footprint of a building that is about to be placed. */
-export function drawFootprint(brush: Brush, { x, y }: Point, size: number): void {
-  const corner = { x: Math.round(x - size / 2), y: Math.round(y - size / 2) };
+export function drawFootprint(brush: Brush, point: Point, size: number): void {
+  const corner = cornerOf(point, size);
   drawBox(brush, corner, { x: corner.x + size, y: corner.y + size });
 }

@@ -1,27 +1,49 @@
 // One match's map.
-import { effect } from "@preact/signals";
+import { computed, type ReadonlySignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import { type Session, useSession } from "../match/session";
 import type { Side } from "../match/side";
-import { amounts, clamp, count, matchName, seatName } from "../ui/format";
-import { prepareCanvas, type Size, useSize } from "../ui/hooks";
+import { amounts, clamp, count, matchName, plural, seatName } from "../ui/format";
+import { prepareCanvas, type Size } from "../ui/hooks";
 import { IconButton } from "../ui/icon";
 import { Fault } from "../ui/notices";
 import { Badge } from "./badge";
 import { Brush, blended } from "./brush";
+import { MapCanvas } from "./canvas";
 import { drawFog, drawGround } from "./ground";
 import { Minimap } from "./minimap";
 import { drawBlobs, drawBox, drawFootprint, drawName, drawSelection } from "./overlays";
-import { Pointer } from "./pointer";
+import { type Board, Pointer } from "./pointer";
+import { drawHeat, drawPoints, RowsLegend, rowStyle, type Spot, spotAt, spotsOf } from "./rows";
 import { drawUnits } from "./units";
 
-/** Reads every signal that the picture depends on, and returns the way to draw it. */
-function plan(session: Session, side: Side, pointer: Pointer, canvas: HTMLCanvasElement, size: Size): () => void {
+function boardOf(session: Session, side: Side, spots: ReadonlySignal<Spot[]>): Board {
+  const { camera, selection, commander } = session;
+  return {
+    camera,
+    selection,
+    units: () => side.seen.peek().scene.peek()?.units.values() ?? [],
+    looks: () => side.span.peek().looks,
+    isOwn: (unit) => commander.mayCommand(unit.player),
+    press() {
+      session.side.value = side;
+    },
+    click(point, unit, event) {
+      if (commander.hand.aim(point, unit, event)) return true;
+      const spot = spotAt(spots.peek(), point, camera.view.peek().scale);
+      if (spot && !unit) session.go(spot.place);
+      return spot !== undefined && !unit;
+    },
+    rightClick: (point, unit, event) => commander.hand.disarm() || commander.rightClick(point, unit, event),
+  };
+}
+
+function plan(session: Session, side: Side, pointer: Pointer, spots: Spot[], canvas: HTMLCanvasElement, size: Size) {
   const { camera, playback, commander } = session;
   const [scene, view, fog] = [side.seen.value.scene.value, camera.view.value, session.fog.value];
   const [selection, hover, anchor] = [session.selection.value, pointer.hover.value, pointer.anchor.value];
-  const [position, armed] = [playback.position.value, commander.armed.value];
+  const [position, armed, style] = [playback.position.value, commander.hand.armed.value, rowStyle.value];
   const tracked = camera.tracking.value && side === session.side.value && scene?.units.get(selection[0] ?? 0);
   return () => {
     if (!scene) return;
@@ -32,11 +54,15 @@ function plan(session: Session, side: Side, pointer: Pointer, canvas: HTMLCanvas
     const brush = new Brush(prepareCanvas(canvas, size, false), size, camera.view.peek(), scene, looks, blend);
     drawGround(brush, side.terrain);
     if (fog) drawFog(brush, fog);
+    if (style === "Heat") drawHeat(brush, spots, side.terrain);
     drawBlobs(brush, selection);
+    if (style === "Points") drawPoints(brush, spots);
     drawUnits(brush);
     drawSelection(brush, selection);
     const hovered = hover && !anchor && pointer.unitAt(hover);
     if (hovered && (selection.length > 1 || hovered.id !== selection[0])) drawName(brush, hovered, "#e6edf3");
+    const spot = hover && !hovered && spotAt(spots, hover, brush.scale);
+    if (spot) brush.label(spot.text, { ...brush.pixel(spot), y: brush.pixel(spot).y - 18 }, "#e6edf3");
     if (hover && anchor) drawBox(brush, anchor, hover);
     if (hover && armed?.footprint) drawFootprint(brush, hover, armed.footprint);
     brush.finish();
@@ -56,9 +82,7 @@ function Scoreboard({ side }: { side: Side }): JSX.Element {
             <Badge player={seat.id} />
             <b class="clip">{seatName(seat)}</b>
             <span class="dim clip">
-              {own
-                ? [`${count(units)} ${units === 1 ? "unit" : "units"}`, amounts(own.bank)].join(" · ")
-                : side.seen.value.scene.value && "hidden"}
+              {own ? [plural(units, "unit"), amounts(own.bank)].join(" · ") : side.seen.value.scene.value && "hidden"}
             </span>
           </li>
         );
@@ -86,49 +110,22 @@ function Caption({ side }: { side: Side }): JSX.Element {
 
 export function MapView({ side }: { side: Side }): JSX.Element {
   const session = useSession();
-  const { camera, commander, sides } = session;
-  const canvas = useRef<HTMLCanvasElement>(null);
-  const pointer = useMemo(() => new Pointer(session, side), []);
-  const size = useSize(canvas);
-
-  useLayoutEffect(() => {
-    if (!canvas.current || !size.width || !size.height) return;
-    const element = canvas.current;
-    camera.resize(size);
-    let draw: (() => void) | null = null;
-    let request = 0;
-    // However many changes come, the map is drawn once a frame.
-    const stop = effect(() => {
-      draw = plan(session, side, pointer, element, size);
-      request ||= requestAnimationFrame(() => {
-        request = 0;
-        draw?.();
-      });
-    });
-    return () => {
-      stop();
-      cancelAnimationFrame(request);
-    };
-  }, [size]);
-
+  const { commander, sides } = session;
+  const spots = useMemo(() => computed(() => spotsOf(side.id)), []);
+  const pointer = useMemo(() => new Pointer(boardOf(session, side, spots)), []);
   return (
     <section class={`map ${sides.length > 1 && session.side.value === side ? "on" : ""}`}>
       {sides.length > 1 && <Caption side={side} />}
-      <div class="ground">
-        <canvas
-          ref={canvas}
-          aria-label={`Map of match ${side.id}`}
-          class={commander.armed.value ? "aiming" : ""}
-          onPointerDown={pointer.press}
-          onPointerMove={pointer.move}
-          onPointerLeave={pointer.leave}
-          onWheel={pointer.wheel}
-          onContextMenu={(event) => event.preventDefault()}
-        />
+      <RowsLegend spots={spots.value} />
+      <MapCanvas
+        label={`Map of match ${side.id}`}
+        pointer={pointer}
+        isAiming={commander.hand.armed.value !== null}
+        plan={(canvas, size) => plan(session, side, pointer, spots.value, canvas, size)}
+      >
         <Fault error={side.seen.value.error.value ?? side.reel.error.value} />
         <Minimap side={side} />
-        <IconButton icon="fit" label="Fit the map" keys="F" onClick={() => camera.fit()} />
-      </div>
+      </MapCanvas>
       <Scoreboard side={side} />
     </section>
   );

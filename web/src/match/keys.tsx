@@ -36,13 +36,13 @@ const BINDINGS: Binding[] = [
   { keys: [], shown: "[ ]", about: "Previous or next decision, in the Bot panel" },
   { keys: ["l"], shown: "L", about: "Follow the live match", run: (session) => session.seek("live") },
   { keys: ["r"], shown: "R", about: "Run or hold the match itself", run: ({ commander }) => commander.toggleClock() },
-  { keys: PANELS.map((_, i) => String(i + 1)), shown: "1 … 6", about: "Panels", run: ({ panel }, i) => { panel.value = PANELS[i] ?? "unit"; } },
+  { keys: PANELS.map((_, i) => String(i + 1)), shown: `1 … ${PANELS.length}`, about: "Panels", run: ({ panel }, i) => { panel.value = PANELS[i] ?? "unit"; } },
   { keys: ["N", "n"], shown: "N", about: "Next unit; with Shift, the previous", run: (session, i) => cycleUnit(session, sign(i)) },
   { keys: ["c"], shown: "C", about: "Keep the unit in the centre", run: ({ camera }) => { camera.tracking.value = !camera.tracking.value; } },
   { keys: ["ArrowDown", "ArrowUp"], shown: "↓ ↑", about: "Zoom the map", run: ({ camera }, i) => camera.zoom(1.3 ** sign(i)) },
   { keys: ["f"], shown: "F", about: "Fit the map", run: ({ camera }) => camera.fit() },
   { keys: ["v"], shown: "V", about: "See as the next player", run: ({ fog, side }) => { fog.value = (fog.value + 1) % (side.value.match.value.players.length + 1); } },
-  { keys: ["Escape"], shown: "Esc", about: "Drop the order being aimed, or the selection", run: ({ commander, selection }) => { if (!commander.disarm()) selection.value = []; } },
+  { keys: ["Escape"], shown: "Esc", about: "Drop the order being aimed, or the selection", run: ({ commander, selection }) => { if (!commander.hand.disarm()) selection.value = []; } },
 ];
 
 const MOUSE = [

@@ -4,6 +4,7 @@ import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useMemo } from "preact/hooks";
 import { BotPanel } from "../bot/panel";
 import { MapView } from "../map/view";
+import { OddsPanel } from "../odds/panel";
 import { ForkPanel } from "../panels/fork";
 import { GroupsPanel } from "../panels/groups";
 import { ReportPanel } from "../panels/report";
@@ -17,6 +18,7 @@ import { drag } from "../ui/hooks";
 import { amend, kept } from "../ui/kept";
 import { useLoad } from "../ui/load";
 import { Fault } from "../ui/notices";
+import { WatchPanel } from "../watch/panel";
 import { runPlayhead, watchMatch } from "./clocks";
 import { Keys } from "./keys";
 import { NotesProvider } from "./notes";
@@ -30,6 +32,8 @@ const VIEWS: Record<Panel, { title: string; View: () => JSX.Element; share: numb
   report: { title: "Report", View: ReportPanel, share: 0.34 },
   sql: { title: "SQL", View: SqlPanel, share: 0.52 },
   fork: { title: "Fork", View: ForkPanel, share: 0.52 },
+  watch: { title: "Watch", View: WatchPanel, share: 0.34 },
+  odds: { title: "Odds", View: OddsPanel, share: 0.34 },
 };
 
 function Header(): JSX.Element {

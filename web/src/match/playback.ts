@@ -22,8 +22,12 @@ export class Playback {
     private readonly side: ReadonlySignal<Side>,
   ) {}
 
+  get firstTick(): number {
+    return Math.min(this.lastTick.peek(), ...this.sides.map((side) => side.firstTick));
+  }
+
   nearest(tick: number): number {
-    return clamp(Math.round(tick), 0, this.lastTick.peek());
+    return clamp(Math.round(tick), this.firstTick, this.lastTick.peek());
   }
 
   seek(tick: number): void {
@@ -40,7 +44,7 @@ export class Playback {
   play(direction: number): void {
     batch(() => {
       const isAtEnd = this.tick.peek() === this.lastTick.peek() && this.sides.every((side) => side.isOver.peek());
-      this.position.value = direction > 0 && isAtEnd ? 0 : this.tick.peek();
+      this.position.value = direction > 0 && isAtEnd ? this.firstTick : this.tick.peek();
       this.followed.value = null;
       this.direction.value = direction;
     });
@@ -84,9 +88,9 @@ export class Playback {
     const pace = this.following.peek()
       ? Math.max(behind * 5, ticksPerSecond / 2)
       : this.direction.peek() * this.speed.peek() * ticksPerSecond;
-    const next = clamp(position + pace * seconds, 0, last);
+    const next = clamp(position + pace * seconds, Math.min(this.firstTick, last), last);
     this.position.value = next;
-    if (pace < 0 ? next > 0 : next < last) return;
+    if (pace < 0 ? next > this.firstTick : next < last) return;
     if (pace < 0 || !awaited || awaited.isOver.peek()) this.play(0);
     else this.followed.value = awaited;
   }

@@ -4,6 +4,7 @@ import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import { type Address, address, branch, navigate, notePlace, showPlace, wholeNumber } from "../address";
 import { epoch, queryString } from "../api/client";
+import { parseQuestion, type Question, questionText } from "../ask/questions";
 import { Camera } from "../map/camera";
 import { Commander } from "../play/commander";
 import { count } from "../ui/format";
@@ -11,7 +12,7 @@ import { notify } from "../ui/notices";
 import { Playback } from "./playback";
 import type { Side } from "./side";
 
-export const PANELS = ["unit", "groups", "bot", "report", "sql", "fork"] as const;
+export const PANELS = ["unit", "groups", "bot", "report", "sql", "fork", "watch", "odds"] as const;
 export type Panel = (typeof PANELS)[number];
 
 const GROUPS = ["blob", "family"] as const;
@@ -29,6 +30,8 @@ export interface Place {
   fog: number | null;
   /** The match beside it. */
   vs: number | null;
+  /** Each as `questionText` writes it. */
+  watch: string[];
 }
 
 export class Session {
@@ -50,6 +53,7 @@ export class Session {
   readonly group = signal<Group | null>(null);
   /** The player whose eyes the map is seen through, or 0. */
   readonly fog = signal(0);
+  readonly watches = signal<Question[]>([]);
   /** All that is there, whatever the fog. */
   readonly scene = computed(() => this.side.value.reel.scene.value);
   /** The playhead's tick, or this match's last if the other goes on for longer. */
@@ -82,6 +86,7 @@ export class Session {
         void epoch.value;
         for (const side of this.sides) side.show(tick, direction, fog);
       }),
+      this.commander.breakpoint.start(),
       this.revealUnit(),
     ];
     return () => {
@@ -102,6 +107,7 @@ export class Session {
       group: panel === "groups" ? this.group.value : null,
       fog: (isOpen && this.fog.value) || null,
       vs: (isOpen && this.sides.find(({ id }) => id !== match)?.id) || null,
+      watch: this.watches.value.map(questionText),
       ...change,
       match: undefined,
     };
@@ -116,7 +122,8 @@ export class Session {
   /** Jumps in time alone, and leaves the camera where it is. */
   seek(tick: Place["tick"]): void {
     const to = tick === "live" ? tick : this.playback.nearest(tick);
-    if (to !== this.playback.tick.peek()) branch(this.href({ tick: to, decision: null }));
+    if ((to === "live" ? this.side.peek().lastTick.peek() : to) !== this.playback.tick.peek())
+      branch(this.href({ tick: to, decision: null }));
     if (to === "live") this.playback.follow();
     else this.playback.seek(to);
   }
@@ -138,13 +145,16 @@ export class Session {
     const { path, query } = next;
     const side = this.sides.find((other) => path === `/matches/${other.id}`);
     if (!side || next === this.entered) return;
+    // Back returns to a place, and takes away no watch that was added since.
+    const keepsWatches = next.isReturn && this.entered;
     this.entered = next;
-    const read = <T>(name: string, parse: (text: string) => T | null | undefined): T | null => {
-      const text = query.get(name);
-      const value = text === null ? null : (parse(text) ?? null);
-      if (text !== null && value === null) notify(`The link's ${name}, “${text}”, is not understood, and is left out.`);
-      return value;
-    };
+    const readAll = <T>(name: string, parse: (text: string) => T | null | undefined): T[] =>
+      query.getAll(name).flatMap((text) => {
+        const value = parse(text) ?? null;
+        if (value === null) notify(`The link's ${name}, “${text}”, is not understood, and is left out.`);
+        return value === null ? [] : [value];
+      });
+    const read: <T>(...how: Parameters<typeof readAll<T>>) => T | null = (...how) => readAll(...how)[0] ?? null;
     const tick = read("tick", (text) => (text === "live" ? text : wholeNumber(text)));
     const unit = read("unit", wholeNumber);
     read("vs", wholeNumber);
@@ -156,6 +166,10 @@ export class Session {
       this.fog.value =
         read("fog", (text) => [0, ...side.match.peek().players.map(({ id }) => id)].find((id) => `${id}` === text)) ??
         0;
+      const watches = keepsWatches
+        ? this.watches.peek()
+        : [...new Map(readAll("watch", parseQuestion).map((watch) => [questionText(watch), watch])).values()];
+      if (JSON.stringify(watches) !== JSON.stringify(this.watches.peek())) this.watches.value = watches;
       this.revealing.value = true;
       if (typeof tick === "number") this.playback.seek(tick);
       else if (tick || !side.isOver.peek()) this.playback.follow();

@@ -21,6 +21,8 @@ export class Side {
   readonly setup: Setup;
   readonly terrain: Terrain;
   readonly ticksPerSecond: number;
+  /** That of the state that it was started from. Before it, the map is empty. */
+  readonly firstTick: number;
 
   constructor(
     match: Match,
@@ -33,6 +35,7 @@ export class Side {
     this.setup = this.spanAt(Infinity).setup;
     this.terrain = new Terrain(this.setup.map);
     this.ticksPerSecond = this.setup.rules.ticks_per_second ?? 20;
+    this.firstTick = this.setup.state?.globals[0]?.tick ?? 0;
   }
 
   static async open(id: number): Promise<Side> {

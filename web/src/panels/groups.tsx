@@ -5,7 +5,7 @@ import type { Action, BlobState, State } from "../api/types";
 import { Badge } from "../map/badge";
 import { AimText, UnitChips } from "../match/links";
 import { useSession } from "../match/session";
-import { amounts, count, groupBy, seatName } from "../ui/format";
+import { amounts, count, groupBy, plural, seatName } from "../ui/format";
 import { useSome } from "../ui/more";
 import { Fault } from "../ui/notices";
 import { Section } from "../ui/section";
@@ -75,7 +75,7 @@ function Blob({ blob }: { blob: BlobState }): JSX.Element {
         <button type="button" class="link" title="Select its members" onClick={select}>
           Blob {blob.id}
         </button>
-        <span class="when">{blob.units.length === 1 ? "1 member" : `${count(blob.units.length)} members`}</span>
+        <span class="when">{plural(blob.units.length, "member")}</span>
       </header>
       {blob.orders.map((order, i) => (
         <div class="order" key={order.command}>

@@ -7,6 +7,7 @@ import { Badge } from "../map/badge";
 import { Jump } from "../match/links";
 import { useNotes } from "../match/notes";
 import { useSession } from "../match/session";
+import { ShrinkButton } from "../scenario/shrink";
 import { amounts, count, seatName, words } from "../ui/format";
 import { useLoad } from "../ui/load";
 import { useSome } from "../ui/more";
@@ -37,7 +38,7 @@ function InputRow({ input: { id, tick, body } }: { input: Input }): JSX.Element 
   const [isOpen, setOpen] = useState(false);
   return (
     <div class="standing">
-      <Jump to={{ tick, unit: body.units?.[0] ?? null }}>tick {count(tick)}</Jump>
+      <Jump to={{ tick, unit: (Array.isArray(body.units) && body.units[0]) || null }}>tick {count(tick)}</Jump>
       <details class="input grow" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
         <summary class="clip">
           <code>{JSON.stringify(body)}</code>
@@ -76,7 +77,7 @@ export function ReportPanel(): JSX.Element {
         aside={<span class="dim">{findings.length ? count(findings.length + omitted) : "none"}</span>}
       >
         <ol class="chain loose">
-          {findings.map(({ kind, tick, unit_id, text }) => {
+          {findings.map(({ kind, tick, unit_id, text, when }) => {
             const body = (
               <>
                 <b>{words(kind)}</b>
@@ -87,11 +88,16 @@ export function ReportPanel(): JSX.Element {
               </>
             );
             return (
-              <li key={text} class="is-finding">
+              <li key={when ? JSON.stringify(when) : text} class="is-finding">
                 {tick === null ? (
                   <div>{body}</div>
                 ) : (
                   <Jump to={{ tick, unit: unit_id, panel: unit_id ? "unit" : "report" }}>{body}</Jump>
+                )}
+                {when && (
+                  <footer>
+                    <ShrinkButton when={when} />
+                  </footer>
                 )}
               </li>
             );

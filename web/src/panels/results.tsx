@@ -3,25 +3,11 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Table } from "../api/types";
 import { Jump } from "../match/links";
-import { type Place, useSession } from "../match/session";
+import { useSession } from "../match/session";
 import { useSome } from "../ui/more";
+import { placeOfCell, placeOfRow } from "./runs";
 
 const PAGE_ROWS = 200;
-
-/** Where one cell leads, by its column's name. */
-function placeOfCell(column: string, value: unknown): Partial<Place> | null {
-  if (typeof value !== "number" || !Number.isInteger(value) || value < 0) return null;
-  if (/(^|_)tick$/.test(column)) return { tick: value };
-  if (/^(unit|(unit|other|target|killer|created)_id)$/.test(column)) return { unit: value };
-  if (column === "decision_id") return { decision: value, panel: "bot" };
-  return column === "match_id" ? { match: value } : null;
-}
-
-/** Of two columns that give the same thing, the first counts. */
-function placeOfRow(columns: string[], row: unknown[]): Partial<Place> {
-  const places = columns.map((column, i) => (column === "decision_id" ? null : placeOfCell(column, row[i])));
-  return Object.assign({}, ...places.reverse());
-}
 
 export function Results({ table }: { table: Table }): JSX.Element {
   const session = useSession();

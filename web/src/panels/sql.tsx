@@ -2,18 +2,18 @@
 import { completeFromList, ifNotIn } from "@codemirror/autocomplete";
 import { SQLite, sql } from "@codemirror/lang-sql";
 import type { Extension } from "@codemirror/state";
-import { type Signal, signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import { get, select, send } from "../api/client";
-import type { Reply, Table } from "../api/types";
+import { get, select } from "../api/client";
+import type { Reply } from "../api/types";
 import { useSession } from "../match/session";
 import { Editor } from "../ui/editor";
-import { count, groupBy } from "../ui/format";
+import { groupBy, plural } from "../ui/format";
 import { kept } from "../ui/kept";
-import { type Loaded, useLoad } from "../ui/load";
+import { useLoad } from "../ui/load";
 import { Fault } from "../ui/notices";
 import { Results } from "./results";
+import { type Run, runOf, startRun, usedBy } from "./runs";
 
 const TABLE_FUNCTIONS = ["units_at", "stacks_at", "blobs_at", "players_at", "unit_track"];
 
@@ -24,51 +24,16 @@ const COLUMNS = `
 
 const text = kept(
   "query",
-  `SELECT tick, unit_id, event, detail, other_id
+  `SELECT tick, unit_id, event, detail, other_id, player, at_x AS x, at_y AS y
 FROM unit_events
 WHERE match_id = :match AND event = 'died'
 ORDER BY tick`,
 );
 
-const MOST_RUNS = 8;
-
-interface Run {
-  sql: string;
-  params: { match: number; tick: number; unit: number | null };
-  /** Empty until the reply is in. */
-  answer: Signal<Loaded<Table & { milliseconds: number }>>;
-}
-
-/** The newest is last. Each has its own answer, so a slow one cannot take a newer one's place. */
-const runs = signal<Run[]>([]);
-
-function start(sql: string, params: Run["params"]): void {
-  const run: Run = { sql, params, answer: signal({}) };
-  const began = performance.now();
-  runs.value = [...runs.peek().slice(1 - MOST_RUNS), run];
-  send<Table>("POST", "sql", { sql, params }).then(
-    (table) => {
-      run.answer.value = { value: { ...table, milliseconds: Math.round(performance.now() - began) } };
-    },
-    (error: Error) => {
-      run.answer.value = { error };
-    },
-  );
-}
-
-/** Rows belong under the match that they were asked in, unless they are about many and each names its own. */
-const belongs = ({ sql, params, answer }: Run, match: number): boolean =>
-  params.match === match || (!usedBy(sql, params).length && Boolean(answer.value.value?.columns.includes("match_id")));
-
-const usedBy = (sql: string, params: Run["params"]): string[] =>
-  Object.entries(params).flatMap(([name, value]) =>
-    new RegExp(`[:@$]${name}\\b`).test(sql) ? `:${name} ${value}` : [],
-  );
-
 function summarise({ sql, params, answer }: Run): string {
   const { value: table, error } = answer.value;
   if (!table) return error ? "The query failed." : "Running…";
-  const rows = `${count(table.rows.length)} ${table.rows.length === 1 ? "row" : "rows"}${table.truncated ? ", cut short" : ""}`;
+  const rows = `${plural(table.rows.length, "row")}${table.truncated ? ", cut short" : ""}`;
   return [`${rows} in ${table.milliseconds} ms`, ...usedBy(sql, params)].join(" · ");
 }
 
@@ -103,13 +68,13 @@ export function SqlPanel(): JSX.Element {
   const { side, tick, unit } = useSession();
   const recipes = useLoad(() => get<Reply<"listQueries">>("queries"), []).value?.queries ?? [];
   const language = useLanguage();
-  const execute = (): void => start(text.value, { match: side.value.id, tick: tick.value, unit: unit.value });
+  const execute = (): void => startRun(text.value, { match: side.value.id, tick: tick.value, unit: unit.value });
   const cook = ({ currentTarget }: JSX.TargetedEvent<HTMLSelectElement>): void => {
     text.value = recipes.find(({ name }) => name === currentTarget.value)?.sql ?? text.value;
     currentTarget.blur();
     execute();
   };
-  const run = runs.value.findLast((some) => belongs(some, side.value.id));
+  const run = runOf(side.value.id);
   const { value: table, error } = run?.answer.value ?? {};
   return (
     <div class="console">
@@ -141,7 +106,9 @@ export function SqlPanel(): JSX.Element {
       <Fault error={error} />
       {table && <Results table={table} />}
       <p class="dim foot">
-        {run ? summarise(run) : "Ctrl+Enter runs the query. A row with a tick or a unit leads there."}
+        {run
+          ? summarise(run)
+          : "Ctrl+Enter runs the query. A row with a tick or a unit leads there, and one with x and y is drawn."}
         {!unit.value && text.value.includes(":unit") && " · Select a unit to set :unit."}
       </p>
     </div>

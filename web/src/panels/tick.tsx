@@ -14,10 +14,14 @@ const PANEL_REST_MS = 120;
  * Loads the tick once it is on the map, so that a jump's frames come first. An earlier tick's value stays while the next
  * is on its way, but not once that has failed.
  */
-export function useAtTick<T>(load: (tick: number) => Promise<T>, subject: unknown[] = []): Loaded<T> {
+export function useAtTick<T>(
+  load: (tick: number) => Promise<T>,
+  subject: unknown[] = [],
+  version: unknown[] = [],
+): Loaded<T> {
   const { side, scene, tick } = useSession();
   const shown = scene.value?.tick ?? tick.value;
-  const { value, error } = useLoad(() => load(shown), [side.value, ...subject], [shown], PANEL_REST_MS);
+  const { value, error } = useLoad(() => load(shown), [side.value, ...subject], [shown, ...version], PANEL_REST_MS);
   return error ? { error } : { value };
 }
 

@@ -1,6 +1,6 @@
 // The inspector: what one unit is, what it is doing, and why.
 import type { JSX } from "preact";
-import { get, unless } from "../api/client";
+import { get, refusal, unless } from "../api/client";
 import type { UnitState, UnitType, Why } from "../api/types";
 import { Badge } from "../map/badge";
 import { healthColour } from "../map/units";
@@ -8,9 +8,10 @@ import { Jump, UnitChips } from "../match/links";
 import { type Life, useNotes } from "../match/notes";
 import { useSession } from "../match/session";
 import { amounts, count, groupBy, seatName } from "../ui/format";
-import { Fault } from "../ui/notices";
+import { Fault, Warnings } from "../ui/notices";
 import { Section } from "../ui/section";
 import { ActionRow } from "./actions";
+import { Checks, sought, WhyNot } from "./checks";
 import { AtTick, getWorld, useAtTick } from "./tick";
 import { WhySections } from "./why";
 
@@ -92,17 +93,23 @@ function Tasks({ state }: { state: UnitState }): JSX.Element {
 
 function Inspector({ id }: { id: number }): JSX.Element {
   const { side, selection, camera } = useSession();
+  const question = sought.value;
   const load = async (tick: number) => {
-    const asked = get<Why>(`${side.value.path}/units/${id}/why`, { tick });
-    const [world, why] = await Promise.all([getWorld(side.value, tick), asked.catch(unless(403, 404))]);
-    return { tick, why, unit: world.units.find((other) => other.id === id) };
+    const path = `${side.value.path}/units/${id}/why`;
+    const [not, type] = question.split(" ");
+    const [world, why, whyNot] = await Promise.all([
+      getWorld(side.value, tick),
+      get<Why>(path, { tick, checks: true }).catch(unless(403, 404)),
+      not ? get<Why>(path, { tick, not, type }).catch(unless(403)).catch(refusal) : undefined,
+    ]);
+    return { tick, why, question, whyNot, unit: world.units.find((other) => other.id === id) };
   };
-  const { value, error } = useAtTick(load, [id]);
+  const { value, error } = useAtTick(load, [id], [question]);
   const life = useNotes().lives.value?.find(({ unit_id }) => unit_id === id);
   if (!value) return <Fault error={error} />;
   const { tick, unit, why } = value;
   const { type = "unit", player = 0 } = unit ?? why ?? {};
-  const { looks, seats } = side.value.spanAt(tick);
+  const { looks, seats, setup } = side.value.spanAt(tick);
   const [seat, { rule }] = [seats[player - 1], looks.of(type)];
   const absence = !why ? "not in this match" : why.status === "unborn" ? "not yet born" : "dead";
   const status = !unit ? absence : unit.amount === undefined ? unit.activity : `${count(unit.amount)} left`;
@@ -134,6 +141,13 @@ function Inspector({ id }: { id: number }): JSX.Element {
       )}
       {unit?.stack && <Tasks state={unit} />}
       {why && why.status !== "unborn" && why.status !== "node" && <WhySections why={why} />}
+      {(why?.status === "busy" || why?.status === "idle") && (
+        <>
+          <WhyNot rules={setup.rules} type={rule} answer={value.question === question ? value.whyNot : undefined} />
+          <Warnings warnings={why.warnings} />
+          <Checks checks={why.checks} />
+        </>
+      )}
     </>
   );
 }

@@ -1,35 +1,32 @@
 // Gives the player's commands, tells what came of them, and works the match's clock.
 import { computed, signal } from "@preact/signals";
 import { connection, getEvents, send } from "../api/client";
-import type { Aim, Command, Match, Reply } from "../api/types";
+import type { Command, Match, Reply } from "../api/types";
 import type { Point } from "../map/camera";
 import type { Unit } from "../match/scene";
 import type { Session } from "../match/session";
 import type { Side } from "../match/side";
-import { clamp, words } from "../ui/format";
+import { words } from "../ui/format";
 import { notify, notifyError } from "../ui/notices";
-import { formsOf, type Offer, RIGHT_CLICK } from "./orders";
-
-export const MODES = ["replace", "queue", "interrupt"] as const;
-export type Mode = (typeof MODES)[number];
+import { Breakpoint } from "./breakpoint";
+import { Hand, type Modifiers } from "./hand";
 
 export type Addressee = { player: number } & ({ units: number[] } | { family: number } | { faction: true });
-
-type Modifiers = Pick<MouseEvent, "shiftKey" | "ctrlKey" | "metaKey">;
 
 const STEP_REST_MS = 100;
 
 export class Commander {
-  /** The order that waits for a click on the map. */
-  readonly armed = signal<Offer | null>(null);
-  readonly mode = signal<Mode>("replace");
-  readonly amount = signal(100);
+  readonly hand = new Hand(
+    () => this.session.side.value.terrain,
+    (order) => this.give(order),
+  );
+  readonly breakpoint: Breakpoint;
   /** A family or faction chosen in place of the selection. */
   readonly group = signal<Addressee | null>(null);
   /** The id of the last input that was accepted. */
   readonly sent = signal(0);
   /** The match that this page is stepping. */
-  private readonly driven = signal<Side | null>(null);
+  readonly driven = signal<Side | null>(null);
   private drives = 0;
   private stepping: Promise<void> = Promise.resolve();
 
@@ -45,7 +42,9 @@ export class Commander {
     return status === "running" && (clock !== "step" || this.driven.value === this.session.side.value);
   });
 
-  constructor(private readonly session: Session) {}
+  constructor(private readonly session: Session) {
+    this.breakpoint = new Breakpoint(session);
+  }
 
   /** A bot's seat is left alone, so that a stray click cannot change its record. */
   mayCommand(player: number): boolean {
@@ -53,44 +52,21 @@ export class Commander {
     return !side.isOver.value && player > 0 && !side.setup.players[player - 1]?.bot;
   }
 
-  /** Gives an order at once, or arms it if it needs a place. */
-  choose(offer: Offer, keys: Modifiers): void {
-    const needsAim = offer.forms.every((form) => form.includes("point") || form.includes("target"));
-    this.armed.value = needsAim ? offer : null;
-    if (!needsAim) this.give(offer, {}, keys);
-  }
-
-  /** Whether an order was armed. */
-  disarm(): boolean {
-    const wasArmed = this.armed.peek() !== null;
-    this.armed.value = null;
-    return wasArmed;
-  }
-
-  /** Aims the armed order, if there is one. */
-  aim(point: Point, unit: Unit | undefined, keys: Modifiers): boolean {
-    const offer = this.armed.peek();
-    if (offer && this.giveAt(offer, point, unit, keys) && !keys.shiftKey) this.disarm();
-    return offer !== null;
-  }
-
   rightClick(point: Point, unit: Unit | undefined, keys: Modifiers): void {
-    const { actions = {} } = this.session.side.value.setup.rules;
-    const action = actions[RIGHT_CLICK]?.order ? RIGHT_CLICK : "move";
-    if (this.addressee.value) this.giveAt({ action, forms: formsOf(actions[action]), about: "" }, point, unit, keys);
+    if (this.addressee.value) this.hand.rightClick(this.session.side.value.setup.rules, point, unit, keys);
     else if (this.session.selection.value.length)
       notify("Only a player's own units take orders, while the match runs. Fork it to take over from here.");
   }
 
-  /** Pauses or resumes a realtime match. One on the step clock is stepped from here, while the playhead follows it. */
+  /** Pauses or resumes the match. One on the step clock is stepped from here, while the playhead follows it. */
   toggleClock(): void {
     const side = this.session.side.value;
     const { clock, status } = side.match.value;
-    if (status === "finished" || clock === "lockstep") return;
+    if (status === "finished") return;
     const runs = !this.isRunning.value;
     this.release();
-    if (runs) this.session.playback.follow();
-    const patched = clock === "realtime" || status === "paused" ? this.patch({ paused: !runs }) : Promise.resolve();
+    if (runs) this.session.seek("live");
+    const patched = clock !== "step" || status === "paused" ? this.patch({ paused: !runs }) : Promise.resolve();
     if (runs && clock === "step") patched.then(() => this.drive(side));
   }
 
@@ -112,7 +88,7 @@ export class Commander {
   }
 
   stepOnce(): void {
-    this.session.playback.follow();
+    this.session.seek("live");
     this.step(this.session.side.value, 1).catch(notifyError);
   }
 
@@ -123,8 +99,10 @@ export class Commander {
   }
 
   private async step(side: Side, ticks: number): Promise<void> {
-    await send("POST", `${side.path}/step`, { ticks });
+    const until = this.breakpoint.of(side);
+    const { stopped_by: stop, tick } = await send<Reply<"postStep">>("POST", `${side.path}/step`, { ticks, until });
     await side.refresh();
+    if (stop) this.breakpoint.strike(tick, stop.unit_id as number | null);
   }
 
   private async drive(side: Side): Promise<void> {
@@ -147,27 +125,15 @@ export class Commander {
     if (drive === this.drives) this.release();
   }
 
-  private giveAt(offer: Offer, point: Point, unit: Unit | undefined, keys: Modifiers): boolean {
-    const { width, height } = this.session.side.value.terrain;
-    const takes = (argument: "point" | "target"): boolean => offer.forms.some((form) => form.includes(argument));
-    const onMap = (value: number, side: number): number => Math.round(clamp(value, 0, side - 0.01) * 100) / 100;
-    if (unit && takes("target")) this.give(offer, { target: unit.id }, keys);
-    else if (takes("point")) this.give(offer, { x: onMap(point.x, width), y: onMap(point.y, height) }, keys);
-    else return false;
-    return true;
-  }
-
-  private give({ action, type, forms }: Offer, aim: Aim, keys: Modifiers): void {
+  private give(order: Command): void {
     const { playback } = this.session;
     const side = this.session.side.value;
     if (!playback.following.value && playback.tick.value < side.lastTick.value) {
       notify("This is the past. Press L to go live, or fork the match here.");
       return;
     }
-    const mode = keys.shiftKey ? "queue" : keys.ctrlKey || keys.metaKey ? "interrupt" : this.mode.value;
-    const amount = forms.some((form) => form.includes("amount")) ? this.amount.value : undefined;
     playback.follow();
-    this.deliver(side, { ...this.addressee.value, action, type, amount, mode, ...aim }).catch(notifyError);
+    this.deliver(side, { ...this.addressee.value, ...order }).catch(notifyError);
   }
 
   private async deliver(side: Side, command: Command): Promise<void> {

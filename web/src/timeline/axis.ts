@@ -1,5 +1,6 @@
 // The run of ticks that the timeline shows, which all its tracks share.
-import { computed, type ReadonlySignal, signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
+import type { Playback } from "../match/playback";
 import { clamp } from "../ui/format";
 
 export type Range = [number, number];
@@ -9,9 +10,12 @@ const LEAST_TICKS = 20;
 export class Axis {
   /** Null shows the whole match. */
   readonly zoomed = signal<Range | null>(null);
-  readonly range = computed((): Range => this.zoomed.value ?? [0, Math.max(this.lastTick.value, LEAST_TICKS)]);
+  readonly range = computed((): Range => {
+    const [last, first] = [this.playback.lastTick.value, this.playback.firstTick];
+    return this.zoomed.value ?? [first, Math.max(last, first + LEAST_TICKS)];
+  });
 
-  constructor(private readonly lastTick: ReadonlySignal<number>) {}
+  constructor(private readonly playback: Playback) {}
 
   /** From 0 at the left edge to 1 at the right. */
   share(tick: number): number {
@@ -30,9 +34,9 @@ export class Axis {
 
   show(from: number, ticks: number): void {
     const length = Math.max(ticks, LEAST_TICKS);
-    const spare = this.lastTick.peek() - length;
-    const start = clamp(from, 0, spare);
-    this.zoomed.value = spare > 0 ? [start, start + length] : null;
+    const [first, latest] = [this.playback.firstTick, this.playback.lastTick.peek() - length];
+    const start = clamp(from, first, latest);
+    this.zoomed.value = latest > first ? [start, start + length] : null;
   }
 
   /** Keeps the tick at `share` where it is, and then slides by a share of the width. */
@@ -53,4 +57,13 @@ export class Axis {
 export function roundStep(least: number): number {
   const power = 10 ** Math.floor(Math.log10(Math.max(least, 1)));
   return ([1, 2, 5].find((factor) => factor * power >= least) ?? 10) * power;
+}
+
+const SAMPLES = 300;
+
+/** The ticks to sample for a chart. The step is a power of two, so that they stay the same as a live match grows. */
+export function samplesOf([start, end]: Range, lastTick: number): { from: number; to: number; every: number } {
+  const every = 2 ** Math.max(Math.ceil(Math.log2((end - start) / SAMPLES)), 0);
+  const to = Math.min(Math.ceil(end) + every, lastTick);
+  return { from: Math.floor(start / every) * every, to, every };
 }

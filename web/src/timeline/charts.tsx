@@ -13,10 +13,8 @@ import { useSize } from "../ui/hooks";
 import { kept } from "../ui/kept";
 import { useLoad } from "../ui/load";
 import { Fault } from "../ui/notices";
-import type { Axis, Range } from "./axis";
+import { type Axis, type Range, samplesOf } from "./axis";
 import { type Measure, measuresOf } from "./measures";
-
-const SAMPLES = 300;
 
 interface Samples {
   side: Side;
@@ -24,12 +22,10 @@ interface Samples {
   totals: Totals[][];
 }
 
-/** The step is a power of two, so that the same ticks are sampled as a live match grows. */
-async function sample(side: Side, [start, end]: Range): Promise<Samples> {
-  const every = 2 ** Math.max(Math.ceil(Math.log2((end - start) / SAMPLES)), 0);
+async function sample(side: Side, range: Range): Promise<Samples> {
+  const { from: first, to, every } = samplesOf(range, side.lastTick.peek());
   const samples: Samples = { side, ticks: [], totals: [] };
-  const to = Math.min(Math.ceil(end) + every, side.lastTick.peek());
-  for (let from: number | null = Math.floor(start / every) * every; from !== null && from <= to; ) {
+  for (let from: number | null = first; from !== null && from <= to; ) {
     const reply: Frames = await get(`${side.path}/frames`, { from, to, every, totals: true });
     for (const { tick, players } of reply.frames) {
       samples.ticks.push(tick);

@@ -4,8 +4,10 @@ import type { JSX } from "preact";
 import { useMemo, useRef } from "preact/hooks";
 import { useNotes } from "../match/notes";
 import { useSession } from "../match/session";
+import { OddsTrack } from "../odds/track";
 import { clamp, count } from "../ui/format";
 import { drag, offsetIn, useSize } from "../ui/hooks";
+import { WatchTracks } from "../watch/track";
 import { Axis, roundStep } from "./axis";
 import { Charts } from "./charts";
 import { Flame } from "./flame";
@@ -61,7 +63,7 @@ function Playhead({ axis, width }: { axis: Axis; width: number }): JSX.Element {
 export function Timeline(): JSX.Element {
   const session = useSession();
   const { playback, side } = session;
-  const axis = useMemo(() => new Axis(playback.lastTick), []);
+  const axis = useMemo(() => new Axis(playback), []);
   const scale = useRef<HTMLDivElement>(null);
   const { width } = useSize(scale);
   useSignalEffect(() => axis.reveal(playback.tick.value));
@@ -108,6 +110,8 @@ export function Timeline(): JSX.Element {
           </div>
         </div>
         <Charts axis={axis} />
+        <OddsTrack axis={axis} />
+        <WatchTracks axis={axis} />
         <Flame axis={axis} />
         <div class="scale" ref={scale}>
           <Ruler axis={axis} width={width} />

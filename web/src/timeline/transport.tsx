@@ -72,11 +72,9 @@ function Clock(): JSX.Element | null {
           Step match
         </button>
       )}
-      {clock !== "lockstep" && (
-        <button type="button" title="Key R" onClick={() => commander.toggleClock()}>
-          {commander.isRunning.value ? "Hold match" : "Run match"}
-        </button>
-      )}
+      <button type="button" title="Key R" onClick={() => commander.toggleClock()}>
+        {commander.isRunning.value ? "Hold match" : "Run match"}
+      </button>
       <button
         type="button"
         class="live"

@@ -5,7 +5,7 @@ import { bracketMatching, foldGutter, HighlightStyle, indentOnInput, syntaxHighl
 import { linter } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { Compartment, type Extension } from "@codemirror/state";
-import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
+import { EditorView, highlightActiveLine, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
@@ -18,6 +18,7 @@ const look = [
       ".cm-scroller": { font: "12px/1.55 var(--mono)" },
       ".cm-gutters": { background: "var(--well)", color: "var(--faint)", border: "none" },
       ".cm-tooltip": { background: "var(--raised)", border: "1px solid var(--edge)", font: "12px var(--mono)" },
+      ".cm-tooltip.cm-completionInfo": { maxWidth: "240px", font: "12px system-ui, sans-serif" },
       ".cm-activeLine": { background: "none" },
       "&.cm-focused .cm-activeLine": { background: "#ffffff12" },
       ".cm-foldPlaceholder": { background: "var(--raised)", border: "none" },
@@ -59,6 +60,8 @@ interface Props {
   /** Each new one moves the cursor, to this offset. */
   cursor?: { at: number };
   onChange: (text: string) => void;
+  /** With it, the editor is a field of one line that says this while it is empty. Enter then runs. */
+  hint?: string;
   /** Ctrl+Enter. */
   onRun?: () => void;
 }
@@ -84,7 +87,7 @@ export function Editor(props: Props): JSX.Element {
       extensions: [
         [
           look,
-          lineNumbers(),
+          props.hint ? [placeholder(props.hint), keymap.of([{ key: "Enter", run }])] : lineNumbers(),
           history(),
           indentOnInput(),
           bracketMatching(),
@@ -115,5 +118,5 @@ export function Editor(props: Props): JSX.Element {
     view.current?.focus();
   }, [props.cursor]);
 
-  return <div class="editor" ref={host} />;
+  return <div class={`editor ${props.hint ? "line" : ""}`} ref={host} />;
 }

@@ -4,6 +4,8 @@ const numbers = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
 
 export const count = (value: number): string => numbers.format(value);
 
+export const plural = (value: number, noun: string): string => `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
+
 export const clamp = (value: number, low: number, high: number): number => Math.max(low, Math.min(high, value));
 
 export const words = (code: string): string => code.replaceAll("_", " ");

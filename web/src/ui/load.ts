@@ -40,14 +40,20 @@ export class Latest {
 /**
  * `subject` says what is loaded: when it changes, the old value is dropped at once. `version` says how fresh: when it
  * changes, the old value stays until the new one is in. A load that the service was too busy for is tried again.
+ * Its `signal` is aborted once the subject is no longer wanted.
  */
-export function useLoad<T>(load: () => Promise<T>, subject: unknown[], version: unknown[] = [], restMs = 0): Loaded<T> {
+export function useLoad<T>(
+  load: (signal: AbortSignal) => Promise<T>,
+  subject: unknown[],
+  version: unknown[] = [],
+  restMs = 0,
+): Loaded<T> {
   const queue = useMemo(() => new Latest(restMs), subject);
   const [result, setResult] = useState<Loaded<T> & { queue?: Latest }>({});
-  const life = useMemo(() => ({ over: false }), [queue]);
+  const life = useMemo(() => new AbortController(), [queue]);
   useEffect(
     () => () => {
-      life.over = true;
+      life.abort();
       queue.cancel();
     },
     [queue],
@@ -59,9 +65,10 @@ export function useLoad<T>(load: () => Promise<T>, subject: unknown[], version: 
   }, [result]);
   useEffect(() => {
     queue.offer(() =>
-      load().then(
-        (value) => life.over || setResult({ queue, value }),
-        (error: Error) => life.over || setResult((old) => ({ ...(old.queue === queue && old), queue, error })),
+      load(life.signal).then(
+        (value) => life.signal.aborted || setResult({ queue, value }),
+        (error: Error) =>
+          life.signal.aborted || setResult((old) => ({ ...(old.queue === queue && old), queue, error })),
       ),
     );
   }, [queue, retries, epoch.value, ...version]);

@@ -2,6 +2,7 @@
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { connection, hasToken, Problem, setToken } from "../api/client";
+import type { Warning } from "../api/types";
 import { Dialog } from "./dialog";
 
 const NOTICE_MS = 6000;
@@ -40,6 +41,18 @@ export function Fault({ error }: { error?: Error }): JSX.Element | null {
         </button>
       )}
     </p>
+  );
+}
+
+export function Warnings({ warnings = [] }: { warnings?: Warning[] }): JSX.Element {
+  return (
+    <>
+      {warnings.map(({ detail }) => (
+        <p key={detail} class="fault warning" role="note">
+          {detail}
+        </p>
+      ))}
+    </>
   );
 }
 

@@ -1,0 +1,90 @@
+// A button and a key for each order that suits some units.
+import type { JSX } from "preact";
+import { useEffect, useMemo } from "preact/hooks";
+import type { Rules } from "../api/types";
+import { RESERVED_KEYS } from "../match/keys";
+import { words } from "../ui/format";
+import { useKeys } from "../ui/hooks";
+import { type Hand, MODES, type Mode } from "./hand";
+import { type Offer, offersFor } from "./orders";
+
+/** Each order gets the first free letter of the type that it makes, or of its name, or else a rare one. */
+function withKeys(offers: Offer[]): (Offer & { key?: string })[] {
+  const taken = new Set(RESERVED_KEYS);
+  return offers.map((offer) => {
+    const key = [...(offer.type ?? ""), ...offer.action, ..."xyzqjw"].find(
+      (letter) => /[a-z]/.test(letter) && !taken.has(letter),
+    );
+    if (key) taken.add(key);
+    return { ...offer, key };
+  });
+}
+
+interface Props {
+  hand: Hand;
+  rules: Rules;
+  /** Those of the units addressed. */
+  types: string[];
+  toGroup?: boolean;
+}
+
+export function Offers({ hand, rules, types, toGroup = false }: Props): JSX.Element {
+  const offers = useMemo(() => {
+    const addressed = types.map((type) => rules.units?.[type] ?? {});
+    return withKeys(offersFor(rules, addressed, toGroup));
+  }, [types.join(), toGroup, rules]);
+  useEffect(() => void hand.disarm(), [offers]);
+  useKeys((event) => {
+    const offer = offers.find(({ key }) => key === event.key.toLowerCase());
+    if (offer) hand.choose(offer, event);
+    return offer !== undefined;
+  });
+  if (!offers.length) return <span class="dim">Select your units, then right click or choose an order.</span>;
+  return (
+    <>
+      {offers.map((offer) => (
+        <button
+          key={`${offer.action} ${offer.type}`}
+          type="button"
+          title={offer.about}
+          aria-label={words(`${offer.action} ${offer.type ?? ""}`).trim()}
+          aria-pressed={hand.armed.value === offer}
+          onClick={(event) => hand.choose(offer, event)}
+        >
+          {words(offer.action)} {offer.type} {offer.key && <kbd>{offer.key}</kbd>}
+        </button>
+      ))}
+      {offers.some((offer) => offer.forms.flat().includes("amount")) && (
+        <label class="inline">
+          Amount
+          <input
+            type="number"
+            min={1}
+            value={hand.amount.value}
+            onInput={({ currentTarget }) => {
+              hand.amount.value = currentTarget.valueAsNumber;
+            }}
+          />
+        </label>
+      )}
+    </>
+  );
+}
+
+export function ModeMenu({ hand }: { hand: Hand }): JSX.Element {
+  return (
+    <select
+      aria-label="Mode"
+      title="Shift queues an order, and Ctrl makes it interrupt"
+      value={hand.mode.value}
+      onChange={({ currentTarget }) => {
+        hand.mode.value = currentTarget.value as Mode;
+        currentTarget.blur();
+      }}
+    >
+      {MODES.map((mode) => (
+        <option key={mode}>{mode}</option>
+      ))}
+    </select>
+  );
+}

@@ -1,0 +1,176 @@
+// The stage's map: what the mouse does on it with each tool, and how it is drawn.
+import { computed, signal } from "@preact/signals";
+import type { Command, Rules } from "../api/types";
+import { Brush } from "../map/brush";
+import { Camera, type Point } from "../map/camera";
+import { drawGround } from "../map/ground";
+import { Looks, playerColour } from "../map/looks";
+import { cornerOf, drawBox, drawFootprint, drawName, drawSelection } from "../map/overlays";
+import { type Board, Pointer } from "../map/pointer";
+import { Terrain } from "../map/terrain";
+import { drawUnits } from "../map/units";
+import { type Scene, Unit } from "../match/scene";
+import { Hand } from "../play/hand";
+import { prepareCanvas, type Size } from "../ui/hooks";
+import { notify } from "../ui/notices";
+import { edit, fill, type Order, removeUnits, script } from "./script";
+
+export const TOOLS = ["Select", "Wall", "Erase"] as const;
+
+/** One of `TOOLS`, or a type to place. */
+export type Tool = (typeof TOOLS)[number] | { type: string };
+
+const USUAL_RADIUS = 0.35;
+
+export class StageBoard implements Board {
+  readonly camera: Camera;
+  readonly pointer = new Pointer(this);
+  readonly selection = signal<number[]>([]);
+  readonly tool = signal<Tool>("Select");
+  /** Who owns the next unit, and when the next order is given. */
+  readonly player = signal(1);
+  readonly tick = signal(1);
+  readonly hand = new Hand(
+    () => this.size,
+    (order) => this.give(order),
+  );
+  private readonly allLooks: Looks;
+  private readonly terrain = computed(() => new Terrain(script.value.setup.map));
+
+  private readonly scene = computed((): Scene => {
+    const units = script.value.setup.units.map(({ type, player = 0, x, y }, i) => {
+      const { hp = 0, amount = 0, radius = USUAL_RADIUS } = this.allLooks.of(type).rule;
+      const side = this.footprint(type);
+      return Object.assign(new Unit(i + 1, 0), {
+        type,
+        player,
+        x,
+        y,
+        lastX: x,
+        lastY: y,
+        hp,
+        amount,
+        radius: side ? side / 2 : radius,
+      });
+    });
+    return { tick: 0, units: new Map(units.map((unit) => [unit.id, unit])), players: [], blobs: [] };
+  });
+
+  /** The selected units that an order goes to: those of one player. */
+  readonly addressed = computed(() => {
+    const owned = this.selection.value.flatMap((id) => this.scene.value.units.get(id) ?? []).filter(this.isOwn);
+    return owned.filter(({ player }) => player === owned[0]?.player);
+  });
+
+  constructor(
+    readonly rules: Rules,
+    private readonly size: Size,
+  ) {
+    this.camera = new Camera(size);
+    this.allLooks = new Looks(rules);
+  }
+
+  units = (): Iterable<Unit> => this.scene.peek().units.values();
+
+  looks = (): Looks => this.allLooks;
+
+  isOwn(unit: Unit): boolean {
+    return unit.player > 0;
+  }
+
+  take(tool: Tool): void {
+    this.hand.disarm();
+    this.selection.value = [];
+    this.tool.value = tool;
+  }
+
+  remove(ids: number[]): void {
+    this.selection.value = [];
+    if (ids.length) removeUnits(ids);
+  }
+
+  click(point: Point, unit: Unit | undefined, event: MouseEvent): boolean {
+    const tool = this.tool.peek();
+    if (tool === "Select") return this.hand.aim(point, unit, event);
+    if (typeof tool === "object") this.place(tool.type, point);
+    else if (tool === "Erase" && unit) this.remove([unit.id]);
+    else this.box(point, point);
+    return true;
+  }
+
+  box(from: Point, to: Point): boolean {
+    const tool = this.tool.peek();
+    if (tool === "Wall" || tool === "Erase") fill(from, to, tool === "Wall" ? "#" : ".");
+    else this.tool.value = "Select";
+    return tool === "Wall" || tool === "Erase";
+  }
+
+  rightClick(point: Point, unit: Unit | undefined, event: MouseEvent): void {
+    if (this.tool.peek() !== "Select") this.take("Select");
+    else if (!this.hand.disarm() && this.addressed.peek().length) this.hand.rightClick(this.rules, point, unit, event);
+  }
+
+  /** Reads every signal that the picture depends on, and returns the way to draw it. */
+  plan = (canvas: HTMLCanvasElement, size: Size): (() => void) => {
+    const [scene, terrain, view, { inputs }] = [
+      this.scene.value,
+      this.terrain.value,
+      this.camera.view.value,
+      script.value,
+    ];
+    const [selection, hover, anchor] = [this.selection.value, this.pointer.hover.value, this.pointer.anchor.value];
+    const [tool, armed] = [this.tool.value, this.hand.armed.value];
+    return () => {
+      const brush = new Brush(prepareCanvas(canvas, size, false), size, view, scene, this.allLooks, 1);
+      drawGround(brush, terrain);
+      inputs.forEach((order, i) => {
+        const target = order.x === undefined ? scene.units.get(order.target ?? 0) : { x: order.x, y: order.y ?? 0 };
+        if (!target) return;
+        const [to, colour] = [brush.pixel(target), playerColour(order.player ?? 0)];
+        for (const unit of order.units.flatMap((id) => scene.units.get(id) ?? []))
+          brush.stroke(`${colour}a0`, 1, () => brush.line(brush.place(unit), to), [5, 4]);
+        brush.stroke(colour, 1.5, () => brush.circle(to, 3.5));
+        brush.label(`${i + 1} ${order.action}`, { x: to.x, y: to.y + 18 }, colour);
+      });
+      drawUnits(brush);
+      drawSelection(brush, selection);
+      const hovered = hover && !anchor && this.pointer.unitAt(hover);
+      const footprint =
+        tool === "Select" ? armed?.footprint : (typeof tool === "object" && this.footprint(tool.type)) || 1;
+      if (hovered && hovered.id !== selection[0]) drawName(brush, hovered, "#e6edf3");
+      if (hover && anchor) drawBox(brush, anchor, hover);
+      else if (hover && footprint) drawFootprint(brush, hover, footprint);
+      brush.finish();
+    };
+  };
+
+  /** The side of the square that it covers, or 0 if it moves. */
+  private footprint(type: string): number {
+    const { kind = "unit", size = 1 } = this.allLooks.of(type).rule;
+    return kind === "unit" ? 0 : size;
+  }
+
+  private place(type: string, point: Point): void {
+    const { map, units } = script.peek().setup;
+    const side = this.footprint(type) || 1;
+    const { x, y } = cornerOf(point, side);
+    const at = { x: x + side / 2, y: y + side / 2 };
+    const isOpen = Array.from({ length: side }, (_, i) => map.rows[y + i]?.slice(x, x + side)).every(
+      (tiles) => x >= 0 && tiles === ".".repeat(side),
+    );
+    const isTaken = [...this.units()].some(
+      (unit) =>
+        Math.max(Math.abs(unit.x - at.x), Math.abs(unit.y - at.y)) < unit.radius + side / 2 &&
+        (this.footprint(unit.type) || this.footprint(type)),
+    );
+    const player = this.allLooks.of(type).rule.kind === "resource" ? 0 : this.player.peek();
+    if (isOpen && !isTaken) edit({}, { units: [...units, { type, ...(player && { player }), ...at }] });
+    else notify(`There is no room for the ${type} there.`);
+  }
+
+  private give(order: Command): void {
+    const units = this.addressed.peek();
+    const given = { tick: this.tick.peek(), player: units[0]?.player, ...order, units: units.map(({ id }) => id) };
+    edit({ inputs: [...script.peek().inputs, given as Order] });
+  }
+}
