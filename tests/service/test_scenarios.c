@@ -43,6 +43,20 @@ TEST_EACH(an_expectation_holds_or_says_why_not, i, COUNT_OF(expectations)) {
     ck_assert_int_eq(access(scratch_path("debrief.db"), F_OK) == 0, failure != NULL);
 }
 
+TEST(the_service_judges_a_scenario_alike_but_runs_no_sql_and_stores_nothing) {
+    Server *server = server_start("a.db");
+    for (int i = 0; i < COUNT_OF(expectations); i++) {
+        const char *expectation = expectations[i].expectation;
+        bool is_sql = strstr(expectation, "'sql'");
+        const cJSON *reply =
+            expect(api(server, "POST /test", "{" WALK "], 'expect': [%s]}", expectation), is_sql ? 422 : 200);
+        if (is_sql) assert_json(reply, "pointer", "'/expect/0/sql'");
+        if (!is_sql) assert_json(reply, "ok", expectations[i].failure ? "false" : "true");
+        if (!is_sql) ck_assert_int_eq(count_at(reply, "failures"), expectations[i].failure != NULL);
+    }
+    assert_json(api_get(server, "/matches"), "matches", "[]");
+}
+
 TEST(a_failure_is_kept_and_its_command_opens_it) {
     write_json("a b.json", "{" WALK "], 'seeds': '3-4', 'expect': [{'never': {'for': 'worker', 'if': 'x > 5'}}]}");
     const cJSON *reply =
