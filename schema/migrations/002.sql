@@ -58,12 +58,13 @@ DROP VIEW path_step_runs;
 DROP VIEW unit_events;
 DROP VIEW action_spans;
 
+-- A program's edges come with its decisions, each in its `seen_tick`.
 CREATE TABLE node_row (
-    match_id INT, player INT, bot_tick INT, graph INT, node INT, parent_node INT, position INT,
+    match_id INT, player INT, bot_tick INT, graph INT, node INT, parent_node INT, position INT, seen_tick INT NOT NULL DEFAULT 0,
     PRIMARY KEY (match_id, player, bot_tick, graph, node, parent_node, position)
 ) STRICT, WITHOUT ROWID;
 
-INSERT INTO node_row SELECT match_id, player, 0, graph, node, parent_node, position FROM bot_node_row;
+INSERT INTO node_row SELECT match_id, player, 0, graph, node, parent_node, position, 0 FROM bot_node_row;
 DROP TABLE bot_node_row;
 
 -- The same rows, now with a rowid. Without one, a search reads the whole of each row that it passes, note and all.
@@ -132,9 +133,13 @@ CREATE VIEW bot_nodes AS
 SELECT match_id, player, graph, node, parent_node, position FROM all_bot_nodes n
 WHERE bot_tick = (SELECT max(bot_tick) FROM tenure_row WHERE match_id = n.match_id AND player = n.player);
 
--- How many decisions took each step of each path. A step stops its node if it fails and is no undoing.
+-- How many decisions took each step of each path. A step stops its node if it fails and is no undoing, unless the visit
+-- goes on after it, as a program's may.
 CREATE VIEW path_step_runs AS
-SELECT s.match_id, p.player, p.graph, s.node, s.enters, s.condition, s.reason, p.runs, NOT s.passed AND NOT s.wrote AS stops,
+SELECT s.match_id, p.player, p.graph, s.node, s.enters, s.condition, s.reason, p.runs,
+    CASE WHEN s.passed OR s.wrote THEN 0 ELSE NOT EXISTS (
+        SELECT 1 FROM path_step_row n WHERE (n.match_id, n.path_id, n.step) = (s.match_id, s.path_id, s.step + 1)
+            AND (n.depth > s.depth OR n.depth = s.depth AND NOT n.enters AND (n.passed OR NOT n.wrote))) END AS stops,
     p.bot_tick
 FROM path_step_row s INDEXED BY path_step_by_node CROSS JOIN path_row p USING (match_id, path_id) WHERE p.runs > 0;
 

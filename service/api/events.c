@@ -5,6 +5,7 @@
 #include "debrief/limits.h"
 #include "replay/filter_review.h"
 #include "replay/state_view.h"
+#include "store/outside.h"
 #include "store/tape.h"
 
 #include <stdlib.h>
@@ -25,7 +26,7 @@ bool call_filter_events(const Call *call, Parameter parameter, EventFilter *filt
 static void review(Call *call, const EventFilter *filter) {
     Tape tape;
     if (!call->seat && tape_open(&tape, call->db, call->match, call->error))
-        filter_review(filter, &tape.names, NULL, &call->warnings);
+        filter_review(filter, &tape.names, outside_has_texts(call->db, call->match), NULL, &call->warnings);
     if (!call->seat) tape_close(&tape);
 }
 

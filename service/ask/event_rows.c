@@ -24,7 +24,7 @@ static void put_text(PlayedEvent *row, const char *column, const char *text) {
 }
 
 static void put_name(PlayedEvent *row, const char *column, Name name) {
-    put_text(row, column, names_text(game_names(row->game), name));
+    put_text(row, column, events_text(game_events(row->game), game_names(row->game), name));
 }
 
 static void put_owner(PlayedEvent *row, int32_t unit, int32_t player) {

@@ -1,6 +1,7 @@
 #include "ask/event_test.h"
 
 #include "ask/event_rows.h"
+#include "replay/filter_review.h"
 #include "store/history.h"
 
 #include <math.h>
@@ -86,8 +87,15 @@ static void choose_views(EventTest *test, Reader *reader, const cJSON *json, con
     }
 }
 
+static bool is_about_remote_seat(const cJSON *json, GameFacts facts) {
+    const cJSON *player = json_get(json, "player");
+    return cJSON_IsNumber(player) && player->valueint >= 1 && player->valueint <= facts.players &&
+           !(facts.bots >> player->valueint & 1);
+}
+
 void event_test_read(EventTest *test, Reader *reader, const cJSON *json, const Game *game) {
     test->filter = EVENT_FILTER_ANY;
+    test->has_outside = game_facts(game).has_outside || is_about_remote_seat(json, game_facts(game));
     json_table(reader, json, LIMIT_LIST);
     JSON_EACH (member, reader, json) {
         char *printed = cJSON_PrintUnformatted(member);
@@ -100,7 +108,8 @@ void event_test_read(EventTest *test, Reader *reader, const cJSON *json, const G
             if (reader->error->code == ERROR_BAD_QUERY) reader->error->code = ERROR_INVALID;
             json_blame(reader, member);
         }
-        check_name(reader, member, game_names(game));
+        if (!test->has_outside || !filter_takes_outside_texts(member->string))
+            check_name(reader, member, game_names(game));
     }
     for (int32_t i = 0; i < test->filter.columns.count; i++)
         VEC_PUSH(&test->wanted, read_wanted(test->filter.columns.items[i].value));

@@ -21,6 +21,7 @@ typedef struct EventTest {
     uint32_t views; /* a bit for each that it reads */
     VEC(Wanted) wanted;
     Arena texts;
+    bool has_outside; /* it may be about the decisions of a program */
 } EventTest;
 
 /* From an object of filters. A name that the game lacks is a fault, since it would never match. */

@@ -32,7 +32,7 @@ static bool restore(Probe *probe, int32_t tick, Error *error) {
     const State *state = tape_seek(probe->tape, tick, error);
     input_queue_free(&probe->inputs);
     probe->has_inputs = false;
-    return probe->is_true = state && recorded_game_restore(probe->game, state, error);
+    return probe->is_true = state && recorded_game_restore(probe->game, probe->tape, state, error);
 }
 
 static void load_inputs(Probe *probe, int32_t to) {

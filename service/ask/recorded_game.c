@@ -1,5 +1,6 @@
 #include "ask/recorded_game.h"
 #include "store/journal.h"
+#include "store/outside.h"
 
 #include <stdlib.h>
 
@@ -7,12 +8,14 @@ Game *recorded_game_load(Db *db, int64_t match, int32_t tick, const Names *names
     cJSON *setup = journal_setup_at(db, match, tick, error);
     Game *game = setup ? game_create(setup, names, error) : NULL;
     cJSON_Delete(setup);
+    if (game && outside_has_texts(db, match)) game_expect_outside(game);
     return game;
 }
 
-bool recorded_game_restore(Game *game, const State *state, Error *error) {
+bool recorded_game_restore(Game *game, const Tape *tape, const State *state, Error *error) {
     if (!game_restore(game, state, error)) return false;
     game_reseed(game, game_facts(game).seed);
+    game_number_decisions(game, outside_last_decision(tape->db, tape->match, state));
     return true;
 }
 

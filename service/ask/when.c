@@ -63,7 +63,7 @@ void when_review_unit(int32_t unit, int32_t last_unit, const char *pointer, Warn
 void when_review(const When *when, const Game *game, int32_t last_unit, const char *pointer, Warnings *warnings) {
     char place[sizeof((Error){0}).pointer];
     snprintf(place, sizeof place, "%s%s", pointer, when->question ? "/event" : "");
-    if (when->has_event) filter_review(&when->event.filter, game_names(game), place, warnings);
+    if (when->has_event) filter_review(&when->event.filter, game_names(game), when->event.has_outside, place, warnings);
     int32_t named = when->question ? question_highest_unit(when->question) : 0;
     if (!when->is_seat) when_review_unit(MAX_OF(named, when->unit), last_unit, pointer, warnings);
 }

@@ -129,6 +129,7 @@ bool retrace_load(Retrace *retrace, const Trace *trace, int32_t candidate, Error
     retrace->decision = retrace->tracer.decision = trace->id;
     retrace->tracer.candidate = candidate;
     retrace->first_step = -1;
+    if (trace_is_outside(trace)) return true;
     if (!probe_trace(&retrace->probe, trace->tick, &retrace->tracer, error)) return false;
     const Events *events = game_events(retrace->probe.game);
     for (const Event *event = events->list.items; event && event < events->list.items + events->list.count; event++)

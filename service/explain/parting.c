@@ -28,6 +28,16 @@ static int32_t last_command(const Trace *trace) {
     return command;
 }
 
+/* Of a program's many commands, the one that stands for the odd one is the last from the same node. */
+static int32_t counterpart_command(const Record *record, const Trace *trace, const Record *other, const Deed *odd) {
+    if (!trace_is_outside(trace)) return last_command(trace);
+    int32_t command = 0;
+    for (const TracedStep *step = trace->steps; step < trace->steps + trace->count; step++)
+        if (!strcmp(record_name(record, step->node), record_name(other, odd->trace.action_node)))
+            command = MAX_OF(command, traced_command(step));
+    return command;
+}
+
 /* The run of the same graph for the same unit or, failing that, a command that has the same place in the tick. */
 static Deed find_counterpart(Record *record, const Parting *parting, Record *other, const Deed *odd) {
     Deed deed = {0};
@@ -36,7 +46,8 @@ static Deed find_counterpart(Record *record, const Parting *parting, Record *oth
                               "graph = ? AND unit_id IS nullif(?, 0)",
                               "liisi", record->match, parting->tick, parting->player,
                               record_name(other, odd->trace.graph), odd->trace.unit);
-    if (trace_load(record, (int32_t)decision, &deed.trace)) return (Deed){deed.trace, last_command(&deed.trace)};
+    if (trace_load(record, (int32_t)decision, &deed.trace))
+        return (Deed){deed.trace, counterpart_command(record, &deed.trace, other, odd)};
     Query *row = db_query(record->db,
                           "SELECT command_id, decision_id FROM command_row WHERE match_id = ? AND command_id = ? AND "
                           "tick = ? AND player = ?",
@@ -57,7 +68,7 @@ static Fate fate_in(const Record *record, const Trace *trace, const char *node) 
         if (strcmp(record_name(record, step->node), node) != 0) continue;
         if (step->on_path) return FATE_PASSED;
         if (step->enters) fate = FATE_PASSED;
-        if (!step->passed && !step->wrote) fate = FATE_STOPPED;
+        if (step->stops) fate = FATE_STOPPED;
     }
     bool is_absent =
         fate == FATE_UNVISITED &&
@@ -74,7 +85,7 @@ static const char *find_node(Record records[2], const Parting *parting, int odd_
             const Trace *trace = &parting->deeds[side].trace, *other = &parting->deeds[!side].trace;
             for (int32_t i = 0; other->id && i < trace->count; i++) {
                 const char *node = record_name(&records[side], trace->steps[i].node);
-                if (trace->steps[i].on_path && fate_in(&records[!side], other, node) == fate) return node;
+                if (trace->steps[i].is_told && fate_in(&records[!side], other, node) == fate) return node;
             }
         }
     const Deed *odd = &parting->deeds[odd_side];
@@ -91,7 +102,9 @@ static void read_parting(Record records[2], Query *row, Parting *parting) {
     trace_load(&records[side], query_int32(row, 3 + 2 * side), &odd->trace);
     odd->command = query_int32(row, 4 + 2 * side) ? query_int32(row, 4 + 2 * side) : last_command(&odd->trace);
     sqlite3_reset(row);
+    trace_focus(&odd->trace, odd->command);
     parting->deeds[!side] = find_counterpart(&records[!side], parting, &records[side], odd);
+    trace_focus(&parting->deeds[!side].trace, parting->deeds[!side].command);
     if (!odd->trace.id) side = !side;
     if (!parting->deeds[side].trace.id) return;
     parting->graph = record_name(&records[side], parting->deeds[side].trace.graph);
@@ -143,7 +156,7 @@ static void write_deed(Record *record, const Parting *parting, const Deed *deed,
     if (!text.length) text_format(&text, "Player %d did no such thing in this tick.", parting->player);
     writer_object(writer, key);
     writer_int_or_null(writer, "decision_id", deed->trace.id);
-    writer_string(writer, "action_node", names_text(&record->tape.names, deed->trace.action_node));
+    writer_string(writer, "action_node", record_text(record, deed->trace.action_node));
     writer_int_or_null(writer, "command_id", deed->command);
     writer_int_or_null(writer, "input_id", has_command ? query_int32(row, 0) : 0);
     writer_string(writer, "text", phrase_keep(record, &text));

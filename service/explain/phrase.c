@@ -5,11 +5,13 @@
 
 bool record_open(Record *record, Db *db, int64_t match, Error *error) {
     *record = (Record){.db = db, .match = match};
+    outside_texts_load(&record->outside, db, match);
     return tape_open(&record->tape, db, match, error);
 }
 
 bool record_close(Record *record, bool ok, Error *error) {
     tape_close(&record->tape);
+    outside_texts_free(&record->outside);
     cJSON_Delete(record->rules);
     arena_free(&record->arena);
     return db_ok(record->db, error) && ok;
@@ -29,8 +31,12 @@ const cJSON *record_rule(const Record *record, const char *table, const char *na
     return json_get(json_get(record->rules, table), name);
 }
 
+const char *record_text(const Record *record, Name name) {
+    return name >= NAME_OUTSIDE ? outside_text(&record->outside, name) : names_text(&record->tape.names, name);
+}
+
 const char *record_name(const Record *record, Name name) {
-    const char *text = names_text(&record->tape.names, name);
+    const char *text = record_text(record, name);
     return text ? text : "";
 }
 

@@ -4,12 +4,14 @@
 #pragma once
 
 #include "debrief/json.h"
+#include "store/outside.h"
 #include "store/tape.h"
 
 typedef struct Record {
     Db *db;
     int64_t match;
     Tape tape;
+    OutsideTexts outside;
     cJSON *rules; /* NULL until record_load_rules, and if they are lost */
     Arena arena;
 } Record;
@@ -24,7 +26,8 @@ void record_load_rules(Record *record, int32_t tick);
 /* An entry in a table of the rules, such as "actions"; NULL if there is none. */
 const cJSON *record_rule(const Record *record, const char *table, const char *name);
 
-/* "" for no name. */
+/* For no name, the first gives NULL and the second "". */
+const char *record_text(const Record *record, Name name);
 const char *record_name(const Record *record, Name name);
 
 /* ERROR_NOT_FOUND for an id that no unit of the match ever had. */

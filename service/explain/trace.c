@@ -29,11 +29,11 @@ static TracedStep read_step(Record *record, Query *row) {
                         .type = type < VALUE_ANY ? type : VALUE_NUMBER,
                         .value = read_value(record, row, 9, type),
                         .bound = read_value(record, row, 10, type),
-                        .has_fixed_bound = query_int32(row, 11)};
+                        .has_fixed_bound = query_int32(row, 11),
+                        .has_bound = query_int32(row, 11) || query_int32(row, 12)};
 }
 
-/* Joins each visit's steps, since those that undo its writes come after its children's. The visits
- * that are still open at the end are the path to the action. */
+/* Joins each visit's steps, since those that undo its writes come after its children's. */
 static void link_visits(Record *record, Trace *trace) {
     int32_t *firsts = ARENA_NEW(&record->arena, int32_t, trace->count), open = 0;
     int32_t *lasts = ARENA_NEW(&record->arena, int32_t, trace->count);
@@ -47,8 +47,40 @@ static void link_visits(Record *record, Trace *trace) {
             trace->steps[lasts[step->depth]].next = i;
         lasts[step->depth] = i;
         open = step->depth + 1;
+        step->visit = firsts[step->depth];
+        step->parent = step->depth ? firsts[step->depth - 1] : -1;
+        step->stops = !step->passed && !step->wrote;
+        if (i && (step->depth > step[-1].depth || (step->visit == step[-1].visit && (step->passed || !step->wrote))))
+            step[-1].stops = false;
     }
-    for (int32_t depth = 0; trace->action_node && depth < open; depth++) trace->steps[firsts[depth]].on_path = true;
+}
+
+static bool is_deed(const TracedStep *step) {
+    return step->kind == WORD_ACTION && step->passed;
+}
+
+static void focus_step(Trace *trace, int32_t action) {
+    for (int32_t i = 0; i < trace->count; i++) trace->steps[i].is_told = false;
+    trace->action = action;
+    if (action < 0) return;
+    trace->action_node = trace->steps[action].node;
+    for (int32_t at = trace->steps[action].visit; at >= 0; at = trace->steps[at].parent)
+        trace->steps[at].is_told = true;
+}
+
+static void mark_paths(Trace *trace) {
+    int32_t last = -1;
+    for (int32_t i = 0; i < trace->count; i++) {
+        if (!is_deed(&trace->steps[i])) continue;
+        for (int32_t at = trace->steps[i].visit; at >= 0; at = trace->steps[at].parent) trace->steps[at].on_path = true;
+        last = i;
+    }
+    focus_step(trace, last);
+}
+
+void trace_focus(Trace *trace, int32_t command) {
+    for (int32_t i = 0; i < trace->count; i++)
+        if (is_deed(&trace->steps[i]) && traced_command(&trace->steps[i]) == command) focus_step(trace, i);
 }
 
 bool trace_load(Record *record, int32_t decision, Trace *trace) {
@@ -69,14 +101,16 @@ bool trace_load(Record *record, int32_t decision, Trace *trace) {
                      query_int32(row, 4),
                      ARENA_NEW(&record->arena, TracedStep, room)};
     sqlite3_reset(row);
-    row = db_query(db,
-                   "SELECT node, kind, condition, wrote, reason, depth, enters, passed, type,"
-                   " iif(json_valid(value), value, NULL), iif(json_valid(bound), bound, NULL), fixed_bound NOT NULL"
-                   " FROM decision_step_texts WHERE match_id = ? AND decision_id = ? ORDER BY step",
-                   "li", record->match, decision);
+    row = db_query(
+        db,
+        "SELECT node, kind, condition, wrote, reason, depth, enters, passed, type,"
+        " iif(json_valid(value), value, NULL), iif(json_valid(bound), bound, NULL), fixed_bound NOT NULL, bound_width"
+        " FROM decision_step_texts WHERE match_id = ? AND decision_id = ? ORDER BY step",
+        "li", record->match, decision);
     while (db_next(db, row))
         if (trace->count < room) trace->steps[trace->count++] = read_step(record, row);
     link_visits(record, trace);
+    mark_paths(trace);
     return true;
 }
 
@@ -86,7 +120,7 @@ static const TracedStep *next_in_visit(const Trace *trace, const TracedStep *ste
 
 /* A node with nothing to check leaves one step, only to show that it was visited. */
 static bool is_blank(const TracedStep *step) {
-    return !step->condition && !step->reason;
+    return !step->condition && !step->reason && !step->wrote;
 }
 
 int32_t traced_command(const TracedStep *step) {
@@ -125,7 +159,8 @@ static const char *tell_condition(Record *record, const TracedStep *step) {
     const char *value = tell_value(record, step->type, step->value);
     const char *bound = tell_value(record, step->type, step->bound);
     const char *last_word = strrchr(record_name(record, step->condition), ' ');
-    if (step->has_fixed_bound && last_word && !strcmp(last_word + 1, bound))
+    if (!step->has_bound ||
+        ((step->has_fixed_bound || step->node >= NAME_OUTSIDE) && last_word && !strcmp(last_word + 1, bound)))
         return phrase(record, "%s (it was %s)", verdict, value);
     return phrase(record, "%s (%s against %s)", verdict, value, bound);
 }
@@ -146,20 +181,31 @@ const char *trace_tell_step(Record *record, const TracedStep *step) {
                   phrase_reason(record, step->reason));
 }
 
+/* What follows the action in focus, and a visit's other commands, did not lead to it. */
+static void tell_visit(Record *record, const Trace *trace, const TracedStep *visit, Text *text) {
+    const TracedStep *action = &trace->steps[trace->action];
+    int32_t told = 0;
+    for (const TracedStep *step = visit; step && step <= action; step = next_in_visit(trace, step)) {
+        if (is_blank(step) || (step->kind == WORD_ACTION && step != action)) continue;
+        if (!told++) text_format(text, " At %s", record_name(record, visit->node));
+        text_format(text, "%s%s", told == 1 ? ", " : "; ", trace_tell_step(record, step));
+    }
+    if (told) text_add_byte(text, '.');
+}
+
 static void tell_path(Record *record, const Trace *trace, Text *text) {
-    int32_t depth = trace->count ? trace->steps[trace->count - 1].depth : 0, first_told = depth + 1 - MOST_NODES_TOLD;
+    int32_t first_told = trace->steps[trace->action].depth + 1 - MOST_NODES_TOLD, commands = 0;
     const TracedStep *end = trace->steps + trace->count;
     text_add_string(text, first_told > 0 ? " and took ..." : " and took");
     for (const TracedStep *visit = trace->steps; visit < end; visit++)
-        if (visit->on_path && visit->depth >= first_told)
+        if (visit->is_told && visit->depth >= first_told)
             text_format(text, "%s%s", visit->depth ? " > " : " ", record_name(record, visit->node));
     text_add_byte(text, '.');
-    for (const TracedStep *visit = trace->steps; visit < end; visit++) {
-        if (!visit->on_path || visit->depth < first_told || is_blank(visit)) continue;
-        text_format(text, " At %s, ", record_name(record, visit->node));
-        for (const TracedStep *step = visit; step; step = next_in_visit(trace, step))
-            text_format(text, "%s%s", trace_tell_step(record, step), step->next ? "; " : ".");
+    for (const TracedStep *step = trace->steps; step < end; step++) {
+        if (step->is_told && step->depth >= first_told) tell_visit(record, trace, step, text);
+        commands += is_deed(step);
     }
+    if (commands > 1) text_format(text, " In all, the walk gave %d commands.", commands);
 }
 
 static void tell_obstacles(Record *record, const Trace *trace, Text *text) {
@@ -177,23 +223,22 @@ const char *trace_text(Record *record, const Trace *trace) {
     Text text = {0};
     text_format(&text, "Player %d's bot ran the graph %s", trace->player, record_name(record, trace->graph));
     if (trace->unit) text_format(&text, " for %s", phrase_unit(record, trace->unit));
-    (trace->action_node ? tell_path : tell_obstacles)(record, trace, &text);
+    (trace->action >= 0 ? tell_path : tell_obstacles)(record, trace, &text);
     return phrase_keep(record, &text);
 }
 
 static void write_step(Record *record, const Trace *trace, const TracedStep *step, Writer *writer) {
-    const Names *names = &record->tape.names;
     bool is_bare_test = step->kind == WORD_CONDITION && step->type == VALUE_TRUTH && step->condition && !step->value;
     writer_object(writer, NULL);
     writer_int(writer, "step", step - trace->steps + 1);
-    writer_string(writer, "kind", names_text(names, step->kind));
-    writer_string(writer, "condition", names_text(names, step->condition));
+    writer_string(writer, "kind", record_text(record, step->kind));
+    writer_string(writer, "condition", record_text(record, step->condition));
     writer_bool(writer, "passed", step->passed);
     writer_string(writer, "type", value_type_names[step->type]);
     writer_raw(writer, "value", !is_bare_test ? step->value : step->passed ? "true" : "false");
     writer_raw(writer, "bound", step->bound);
-    writer_string(writer, "wrote", names_text(names, step->wrote));
-    writer_string(writer, "reason", names_text(names, step->reason));
+    writer_string(writer, "wrote", record_text(record, step->wrote));
+    writer_string(writer, "reason", record_text(record, step->reason));
     writer_int_or_null(writer, "command_id", traced_command(step));
     writer_string(writer, "text", trace_tell_step(record, step));
     if (trace->retrace) checks_write_parts(retrace_step(trace->retrace, (int32_t)(step - trace->steps)), writer);
@@ -214,7 +259,7 @@ static void begin_visit(Record *record, const Trace *trace, const TracedStep *vi
 void trace_write_path(Record *record, const Trace *trace, Writer *writer) {
     writer_array(writer, "path");
     for (int32_t i = 0; i < trace->count; i++) {
-        if (!trace->steps[i].on_path) continue;
+        if (!trace->steps[i].is_told) continue;
         begin_visit(record, trace, &trace->steps[i], writer);
         writer_end(writer);
     }
@@ -238,7 +283,7 @@ static void write_visits(Record *record, const Trace *trace, Writer *writer) {
 }
 
 static void write_command(Record *record, const Trace *trace, Writer *writer) {
-    int32_t command = trace->action_node && trace->count ? traced_command(&trace->steps[trace->count - 1]) : 0;
+    int32_t command = trace->action >= 0 ? traced_command(&trace->steps[trace->action]) : 0;
     Query *row = db_query(record->db, "SELECT * FROM commands WHERE match_id = ? AND command_id = ?", "li",
                           record->match, command);
     if (!db_next(record->db, row)) {
@@ -266,7 +311,7 @@ bool trace_write(Db *db, int64_t match, int64_t decision, bool with_parts, Write
         ok = error_set(error, ERROR_NOT_FOUND, "match %lld has no decision %lld; the view `decisions` lists them",
                        (long long)match, (long long)decision);
     if (ok && with_parts && (ok = retrace_load(&retrace, &trace, 0, error))) trace.retrace = &retrace;
-    if (ok && with_parts && retrace.first_step < 0)
+    if (ok && with_parts && retrace.first_step < 0 && !trace_is_outside(&trace))
         warnings_add(warnings, "other_engine", NULL, NULL,
                      "this engine does not walk the decision as it is recorded, so its steps have no parts");
     if (ok) {
@@ -277,7 +322,7 @@ bool trace_write(Db *db, int64_t match, int64_t decision, bool with_parts, Write
         writer_int(writer, "player", trace.player);
         writer_int_or_null(writer, "unit_id", trace.unit);
         writer_string(writer, "graph", record_name(&record, trace.graph));
-        writer_string(writer, "action_node", names_text(&record.tape.names, trace.action_node));
+        writer_string(writer, "action_node", record_text(&record, trace.action_node));
         writer_string(writer, "text", trace_text(&record, &trace));
         write_command(&record, &trace, writer);
         write_visits(&record, &trace, writer);

@@ -75,14 +75,15 @@ static bool find_ways_of_unit(WhyNot *why, Error *error) {
     return true;
 }
 
-/* An outside player has no graph, so its commands are all that there is to go by. */
+/* Of a command that came with no decision, there is nothing else to go by. */
 static void add_commands(WhyNot *why) {
     Record *record = why->record;
     Query *rows = db_query(
         record->db,
         "SELECT max(command_id), tick, count(*), iif(status = ?7, reason, 0) AS refusal FROM command_row WHERE "
         "match_id = ?1"
-        " AND player = ?2 AND action = ?3 AND ?4 IN (0, type) AND tick BETWEEN ?5 AND ?6 AND input_id GROUP BY refusal",
+        " AND player = ?2 AND action = ?3 AND ?4 IN (0, type) AND tick BETWEEN ?5 AND ?6 AND input_id AND NOT "
+        "decision_id GROUP BY refusal",
         "liiiiii", record->match, why->sought.player, why->sought.action, why->sought.type, why->from, why->tick,
         WORD_REFUSED);
     while (db_next(record->db, rows)) {
@@ -101,11 +102,13 @@ static bool find_ways_of_player(WhyNot *why, Error *error) {
     if (!why_not_in_bot(why, error)) return false;
     add_commands(why);
     if (!why->ways.count)
-        add_only_way(
-            why, has_bot ? "no_way" : "not_ordered",
-            phrase(why->record,
-                   has_bot ? "No node of its bot gives the order %s." : "It has no bot, and has sent no order %s.",
-                   why_not_sought(why)));
+        add_only_way(why, has_bot ? "no_way" : "not_ordered",
+                     phrase(why->record,
+                            has_bot ? "No node of its bot gives the order %s."
+                            : why->record->outside.of[why->sought.player].texts.count
+                                ? "No node of its program has given the order %s, or is named for it."
+                                : "It has no bot, and has sent no order %s.",
+                            why_not_sought(why)));
     return true;
 }
 

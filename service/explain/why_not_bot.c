@@ -14,12 +14,48 @@ typedef struct Stop {
 
 typedef struct Search {
     WhyNot *why;
+    int32_t last_decision;
     VEC(BotEdge) edges;
     VEC(Stop) stops;
 } Search;
 
 static void add_edge(void *search, const BotEdge *edge) {
     VEC_PUSH(&((Search *)search)->edges, *edge);
+}
+
+/* A program's nodes do not say what they would order. So the ways lead to those that have given the order at some time
+ * in the match, and to those whose names hold its type or, with no type, its action. */
+static void add_outside_edges(Search *search) {
+    const WhyNot *why = search->why;
+    Record *record = why->record;
+    Sought sought = why->sought;
+    if (!record->outside.of[sought.player].texts.count) return;
+    Query *rows = db_query(
+        record->db,
+        "WITH RECURSIVE edge AS MATERIALIZED (SELECT * FROM node_row WHERE match_id = ?1 AND player = ?2 AND graph > ?3"
+        "  AND bot_tick = (SELECT max(bot_tick) FROM tenure_row WHERE match_id = ?1 AND player = ?2 AND bot_tick <= "
+        "?4)),"
+        " way (graph, node) AS (SELECT graph, node FROM edge"
+        "  WHERE instr(lower((SELECT text FROM name_row WHERE match_id = ?1 AND code = node)), lower(?7))"
+        "  UNION SELECT p.graph, s.node FROM command_row c CROSS JOIN decision_step_texts s USING (match_id, "
+        "decision_id)"
+        "  CROSS JOIN path_row p USING (match_id, path_id) WHERE match_id = ?1 AND c.player = ?2 AND c.input_id"
+        "  AND c.action = ?5 AND ?6 IN (0, c.type) AND s.kind = ?8 AND CAST(s.value AS INT) = c.command_id"
+        "  UNION SELECT graph, parent_node FROM way JOIN edge USING (graph, node))"
+        "SELECT position, graph, node, parent_node FROM edge JOIN way USING (graph, node) ORDER BY graph, position",
+        "liiiiisi", record->match, sought.player, NAME_OUTSIDE, MAX_OF(why->tick, 1), sought.action, sought.type,
+        record_name(record, sought.type ? sought.type : sought.action), WORD_ACTION);
+    while (db_next(record->db, rows))
+        add_edge(search, &(BotEdge){sought.player, query_int32(rows, 0), query_int32(rows, 1), query_int32(rows, 2),
+                                    query_int32(rows, 3)});
+}
+
+/* A node of a program may give other orders too. */
+static bool is_sought(const WhyNot *why, const Trace *trace, const TracedStep *step) {
+    if (step->kind != WORD_ACTION || !trace_is_outside(trace)) return step->kind == WORD_ACTION;
+    return step->condition == why->sought.action &&
+           db_int(why->record->db, "SELECT ?3 IN (0, type) FROM command_row WHERE match_id = ?1 AND command_id = ?2",
+                  "lii", why->record->match, traced_command(step), why->sought.type);
 }
 
 static bool has_edge(const Search *search, Name graph, Name parent, Name node) {
@@ -64,6 +100,21 @@ static Hindrance hindrance_of(const WhyNot *why, const TracedStep *step) {
     return step->kind == WORD_ACTION && step->value ? HINDRANCE_REFUSED : HINDRANCE_EMPTY;
 }
 
+/* Whether a visit left off with no failed step of its own, so that a child it did not reach had another go first. */
+static bool is_passed_through(const Trace *trace, const TracedStep *visit) {
+    if (!trace_is_outside(trace) || !visit->enters) return visit->on_path;
+    while (visit->next) visit = &trace->steps[visit->next];
+    return !visit->stops;
+}
+
+/* The last node under a visit. */
+static Name ended_at(const Trace *trace, const TracedStep *visit) {
+    const TracedStep *last = visit;
+    while (last + 1 < trace->steps + trace->count && (last[1].depth > visit->depth || last[1].visit == visit->visit))
+        last++;
+    return last->node;
+}
+
 /* A visit is on a way only if all that led to it are. */
 static void count_walk(Search *search, const Trace *trace, int64_t times) {
     Name *nodes = ARENA_NEW(&search->why->record->arena, Name, trace->count + 1);
@@ -74,14 +125,14 @@ static void count_walk(Search *search, const Trace *trace, int64_t times) {
         if (step->enters && step->depth <= depth_on_way)
             depth_on_way = step->depth + has_edge(search, trace->graph, nodes[step->depth], step->node);
         if (step->depth >= depth_on_way) continue;
-        if (step->kind == WORD_ACTION || (!step->passed && !step->wrote))
+        if (step->kind == WORD_ACTION ? is_sought(search->why, trace, step) : step->stops)
             count_stop(search, (Stop){trace->graph, step->node, step->condition, step->reason,
                                       hindrance_of(search->why, step), times, trace->id, i});
         for (const BotEdge *edge = search->edges.items;
-             step->on_path && edge < search->edges.items + search->edges.count; edge++)
+             is_passed_through(trace, step) && edge < search->edges.items + search->edges.count; edge++)
             if (edge->graph == trace->graph && edge->parent == step->node && !was_visited(trace, edge->node))
-                count_stop(search, (Stop){trace->graph, edge->node, 0, trace->action_node, HINDRANCE_OUTRANKED, times,
-                                          trace->id, -1});
+                count_stop(search, (Stop){trace->graph, edge->node, 0, ended_at(trace, step), HINDRANCE_OUTRANKED,
+                                          times, trace->id, -1});
     }
 }
 
@@ -95,8 +146,8 @@ static void count_graph(Search *search, const BotEdge *root) {
     Query *rows = db_query(record->db,
                            why->from < 0 ? "SELECT decision_id, 1" WALKS " ORDER BY decision_id DESC LIMIT 1"
                                          : "SELECT max(decision_id), count(*)" WALKS " GROUP BY path_id",
-                           "liiiii", record->match, state_globals(game_state(why->probe.game), 1)->last_decision,
-                           why->sought.player, root->graph, why->sought.unit, why->from);
+                           "liiiii", record->match, search->last_decision, why->sought.player, root->graph,
+                           why->sought.unit, why->from);
     bool has_run = false;
     for (Trace trace; db_next(record->db, rows); has_run = true)
         if (trace_load(record, query_int32(rows, 0), &trace)) count_walk(search, &trace, sqlite3_column_int64(rows, 1));
@@ -151,8 +202,8 @@ static bool add_way(WhyNot *why, const Stop *stop, Retrace *retrace, Error *erro
     Writer writer = {.text = &json};
     writer_string(&writer, "graph", graph);
     writer_string(&writer, "node", node);
-    writer_string(&writer, "condition", names_text(&record->tape.names, stop->condition));
-    writer_string(&writer, "reason", stop->step < 0 ? NULL : names_text(&record->tape.names, stop->reason));
+    writer_string(&writer, "condition", record_text(record, stop->condition));
+    writer_string(&writer, "reason", stop->step < 0 ? NULL : record_text(record, stop->reason));
     writer_int_or_null(&writer, "decision_id", trace.id);
     writer_int(&writer, "times", stop->times);
     checks_write_parts(checks, &writer);
@@ -165,12 +216,20 @@ static bool add_way(WhyNot *why, const Stop *stop, Retrace *retrace, Error *erro
     return true;
 }
 
+/* A program's graph may have several. */
+static bool is_first_root(const Search *search, const BotEdge *edge) {
+    for (const BotEdge *other = search->edges.items; !edge->parent && other < edge; other++)
+        if (other->graph == edge->graph && !other->parent) return false;
+    return !edge->parent;
+}
+
 bool why_not_in_bot(WhyNot *why, Error *error) {
-    Search search = {why};
+    Search search = {why, outside_last_decision(why->record->db, why->record->match, game_state(why->probe.game))};
     Retrace retrace = {{&why->record->tape}};
     game_each_edge_toward(why->probe.game, why->sought, add_edge, &search);
+    add_outside_edges(&search);
     for (int32_t i = 0; i < search.edges.count; i++)
-        if (!search.edges.items[i].parent) count_graph(&search, &search.edges.items[i]);
+        if (is_first_root(&search, &search.edges.items[i])) count_graph(&search, &search.edges.items[i]);
     bool ok = true;
     for (int32_t i = 0; ok && i < search.stops.count; i++) ok = add_way(why, &search.stops.items[i], &retrace, error);
     retrace_free(&retrace);

@@ -223,13 +223,13 @@ static void note_family(const Why *why, const Family *family) {
 static void note_bot(const Why *why, int32_t since) {
     Record *record = why->record;
     Trace trace;
-    int64_t decision =
-        db_int(record->db,
-               "SELECT decision_id FROM decision_row CROSS JOIN path_row USING (match_id, path_id)"
-               " WHERE match_id = ?1 AND decision_id <= ?2 AND player = ?3 AND unit_id IN (0, ?4)"
-               " AND EXISTS (SELECT 1 FROM node_row WHERE match_id = ?1 AND player = ?3)"
-               " ORDER BY decision_id DESC LIMIT 1",
-               "liii", record->match, state_globals(why->state, 1)->last_decision, why->player, why->unit_id);
+    int64_t decision = db_int(record->db,
+                              "SELECT decision_id FROM decision_row CROSS JOIN path_row USING (match_id, path_id)"
+                              " WHERE match_id = ?1 AND decision_id <= ?2 AND player = ?3 AND unit_id IN (0, ?4)"
+                              " AND EXISTS (SELECT 1 FROM node_row WHERE match_id = ?1 AND player = ?3)"
+                              " ORDER BY decision_id DESC LIMIT 1",
+                              "liii", record->match, outside_last_decision(record->db, record->match, why->state),
+                              why->player, why->unit_id);
     if (!trace_load(record, (int32_t)decision, &trace) || trace.tick <= since) return;
     why_begin(why, "decision", trace.id, trace.tick,
               phrase(record, "Player %d's bot has run since, last at tick %d (decision %d), and has not ordered it.",

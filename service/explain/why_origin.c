@@ -99,17 +99,17 @@ static const char *tell_note(Record *record, const char *note) {
     return phrase(record, " Its note says: %.*s%s", (int)(end - note), note, *end ? "..." : "");
 }
 
-static void write_input(Why *why, int32_t input) {
+static void write_input(Why *why, int32_t input, bool is_decision) {
     Record *record = why->record;
     Query *row = db_query(record->db,
                           "SELECT tick, player, iif(json_valid(note), note, NULL), iif(json_valid(body), body, NULL),"
                           " received_at FROM input_row WHERE match_id = ? AND input_id = ?",
                           "li", record->match, input);
     if (!db_next(record->db, row)) return;
-    why->origin = phrase(record, "ordered by input %d", input);
-    why_begin(
-        why, "input", input, query_int32(row, 0),
-        phrase(record, "The command came from outside, as input %d.%s", input, tell_note(record, query_text(row, 2))));
+    if (!is_decision) why->origin = phrase(record, "ordered by input %d", input);
+    why_begin(why, "input", input, query_int32(row, 0),
+              phrase(record, "The %s came from outside, as input %d.%s", is_decision ? "decision" : "command", input,
+                     tell_note(record, query_text(row, 2))));
     writer_int(why->writer, "player", query_int32(row, 1));
     writer_raw(why->writer, "note", query_text(row, 2));
     writer_raw(why->writer, "body", query_text(row, 3));
@@ -118,10 +118,11 @@ static void write_input(Why *why, int32_t input) {
     sqlite3_reset(row);
 }
 
-static void write_decision(Why *why, int32_t decision) {
+static void write_decision(Why *why, int32_t decision, int32_t command) {
     Record *record = why->record;
     Trace trace;
     if (!trace_load(record, decision, &trace)) return;
+    trace_focus(&trace, command);
     why->origin = phrase(record, "ordered by its bot at the node %s", record_name(record, trace.action_node));
     why_begin(why, "decision", decision, trace.tick, trace_text(record, &trace));
     writer_int(why->writer, "player", trace.player);
@@ -188,10 +189,7 @@ void why_chain_from_command(Why *why, int32_t command) {
     writer_int_or_null(why->writer, "input_id", input);
     writer_int_or_null(why->writer, "decision_id", decision);
     writer_end(why->writer);
-    if (input)
-        write_input(why, input);
-    else if (decision)
-        write_decision(why, decision);
-    else
-        write_starting_order(why, tick);
+    if (decision) write_decision(why, decision, command);
+    if (input) write_input(why, input, decision);
+    if (!decision && !input) write_starting_order(why, tick);
 }

@@ -2,12 +2,17 @@
 
 enum { MOST_WAITING = 50000, MOST_WAITING_UNITS = 1000000, MOST_STORED_MIB = 1024, BYTES_PER_ROW = 64 };
 
+int32_t allowance_units(const Command *input) {
+    enum { CELLS_PER_UNIT = 8 };
+    return input->is_decision ? input->units.capacity / CELLS_PER_UNIT : input->units.count;
+}
+
 static bool check_waiting(const Play *play, int32_t seat, int32_t inputs, int64_t units, Error *error) {
     for (int32_t i = 0; i < play->inputs.inputs.count; i++) {
         const QueuedInput *input = &play->inputs.inputs.items[i];
         if (!input->tick || input->command.player != seat) continue;
         inputs++;
-        units += input->command.units.count;
+        units += allowance_units(&input->command);
     }
     if (inputs > MOST_WAITING)
         return error_set(

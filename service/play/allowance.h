@@ -8,3 +8,6 @@ bool allowance_check(Play *play, int32_t seat, int32_t inputs, int64_t units, Er
 
 /* Counts an input that allowance_check has let in, by the length of its texts. */
 void allowance_spend(Play *play, int32_t seat, size_t text_bytes);
+
+/* How many units a waiting input counts as. A decision counts by its size. */
+int32_t allowance_units(const Command *input);

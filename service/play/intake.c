@@ -17,9 +17,10 @@ typedef struct Intake {
     Play *play;
     int32_t seat, last_input;
     VEC(Offer) offers;
-    Names keys;      /* of this request, */
-    Ints key_offers; /* and which offer had each first */
-    Db *db;          /* opened for the first key */
+    Names keys;                     /* of this request, */
+    Ints key_offers;                /* and which offer had each first */
+    Names texts[LIMIT_PLAYERS + 1]; /* of its decisions, those that are new to the match */
+    Db *db;                         /* opened for the first key */
 } Intake;
 
 static bool is_same_command(const cJSON *a, const cJSON *b) {
@@ -69,16 +70,33 @@ static void look_up_key(Intake *intake, Reader *reader, Offer *offer) {
 }
 
 /* Another player's unit and one that never was get the same answer, so that nothing is learnt through the fog. */
-static void check_units(const Play *play, Reader *reader, const Offer *offer) {
-    const Command *command = &offer->queued.command;
-    JSON_EACH (item, reader, json_get(offer->json, "units")) {
-        int32_t id = json_int(reader, item, 1, INT32_MAX, 1);
-        if (id <= play->owners.count &&
-            (command->action == WORD_DESTROY || play->owners.items[id - 1] == command->player))
-            continue;
+static void check_unit(const Play *play, Reader *reader, const Command *command, const cJSON *item) {
+    int32_t id = json_int(reader, item, 1, INT32_MAX, 1);
+    if (id > play->owners.count || (command->action != WORD_DESTROY && play->owners.items[id - 1] != command->player))
         json_fail(reader, item, ERROR_NOT_YOURS, "player %d has never had a unit %d; the state lists its units",
                   command->player, id);
-    }
+}
+
+static void check_units(const Play *play, Reader *reader, const Command *command, const cJSON *json) {
+    const cJSON *decision = json_get(json, "decision");
+    JSON_EACH (item, reader, json_get(json, "units")) check_unit(play, reader, command, item);
+    if (json_get(decision, "unit_id")) check_unit(play, reader, command, json_get(decision, "unit_id"));
+    JSON_EACH (step, reader, json_get(decision, "steps")) check_units(play, reader, command, json_get(step, "do"));
+}
+
+static void check_texts(Intake *intake, Reader *reader, const Offer *offer) {
+    int32_t player = offer->queued.command.player;
+    const Names *known = &intake->play->recorder.paths.outside.texts.of[player];
+    Names *added = &intake->texts[player];
+    size_t size;
+    const char *texts = command_texts(&offer->queued.command, &size);
+    for (const char *text = texts; text < texts + size; text += strlen(text) + 1)
+        if (names_find(known, text) <= 0 && names_find(added, text) <= 0) names_append(added, text);
+    if (added->texts.count && known->texts.count + added->texts.count > OUTSIDE_MOST_TEXTS)
+        json_fail(reader, json_get(offer->json, "decision"), ERROR_LIMIT,
+                  "player %d's decisions are over the limit of %d different texts in one match; give what varies as a"
+                  " number in \"value\", and not in a condition's text",
+                  player, OUTSIDE_MOST_TEXTS);
 }
 
 static void check_new(Intake *intake, Reader *reader, Offer *offer) {
@@ -92,7 +110,8 @@ static void check_new(Intake *intake, Reader *reader, Offer *offer) {
     if (offer->queued.tick <= play_tick(play))
         json_fail(reader, tick, ERROR_PAST_TICK, "the match stands at tick %d; give a later one, or none",
                   play_tick(play));
-    check_units(play, reader, offer);
+    check_units(play, reader, &offer->queued.command, offer->json);
+    check_texts(intake, reader, offer);
     offer->queued.command.input = ++intake->last_input;
 }
 
@@ -133,7 +152,7 @@ static bool check_allowance(const Intake *intake, Error *error) {
     int32_t inputs = intake->last_input - intake->play->last_input;
     int64_t units = 0;
     for (int32_t i = 0; i < intake->offers.count; i++)
-        if (intake->offers.items[i].is_new) units += intake->offers.items[i].queued.command.units.count;
+        if (intake->offers.items[i].is_new) units += allowance_units(&intake->offers.items[i].queued.command);
     return !intake->seat || !inputs || allowance_check(intake->play, intake->seat, inputs, units, error);
 }
 
@@ -156,15 +175,26 @@ void intake_record(Batch *batch, const QueuedInput *input, cJSON *json) {
 static void take_offer(Play *play, Offer *offer) {
     Command *command = &offer->queued.command;
     intake_record(play->recorder.batch, &offer->queued, offer->json);
+    if (command->is_decision) game_expect_outside(play->game);
     input_queue_add(&play->inputs, offer->queued);
     command->units = (Ints){0};
     play->last_input = command->input;
+}
+
+/* They count toward the limit from now on, and not only once their ticks have come. */
+static void take_texts(Intake *intake, int32_t player, bool is_accepted) {
+    Recorder *recorder = &intake->play->recorder;
+    Names *added = &intake->texts[player];
+    for (int32_t i = 0; is_accepted && i < added->texts.count; i++)
+        outside_code(&recorder->paths.outside.texts, recorder->batch, player, added->texts.items[i]);
+    names_free(added);
 }
 
 bool intake_accept(Play *play, cJSON *commands, int32_t seat, Writer *writer, Error *error) {
     Intake intake = {.play = play, .seat = seat, .last_input = play->last_input};
     bool ok = check_offers(&intake, commands, error) && check_allowance(&intake, error);
     if (intake.db) ok = store_release(committer_store(play->committer), intake.db, ok, error);
+    for (int32_t player = 1; player <= play->facts.players; player++) take_texts(&intake, player, ok);
     writer_array(writer, "inputs");
     for (int32_t i = 0; i < intake.offers.count; i++) {
         Offer *offer = &intake.offers.items[i];

@@ -1,6 +1,6 @@
 #include "play/past.h"
 
-#include "store/row_kinds.h"
+#include "store/outside.h"
 
 #define ZERO(column, type) ", " #column " = 0"
 #define CLEAR(CELLS) "UPDATE action_row SET player = player" CELLS(ZERO) " WHERE match_id = ? AND action_id = ?"
@@ -27,7 +27,7 @@ void past_trim(Db *db, int64_t match, const Tape *tape) {
     db_run(db, "UPDATE path_row SET runs = 0 WHERE match_id = ?", "l", match);
     Query *runs = db_query(
         tape->db, "SELECT path_id, count(*) FROM decision_row WHERE match_id = ? AND decision_id <= ? GROUP BY 1", "li",
-        tape->match, state_globals(state, 1)->last_decision);
+        tape->match, outside_last_decision(tape->db, tape->match, state));
     while (db_next(tape->db, runs))
         db_run(db, "UPDATE path_row SET runs = ?3 WHERE match_id = ?1 AND path_id = ?2", "lii", match,
                query_int32(runs, 0), query_int32(runs, 1));

@@ -83,7 +83,9 @@ static bool restore(Play *play, Db *db, Tape *tape, Error *error) {
     const State *state = tape_seek(tape, tape->last_tick, error);
     if (!state) return false;
     play->is_upgraded = spans_engine(db, match, INT32_MAX) != ENGINE_NUMBER;
-    if (!load_game(play, db, &tape->names, error) || !recorded_game_restore(play->game, state, error)) return false;
+    if (!load_game(play, db, &tape->names, error) || !recorded_game_restore(play->game, tape, state, error))
+        return false;
+    if (outside_has_texts(db, match)) game_expect_outside(play->game);
     play->facts = game_facts(play->game);
     play->last_input = (int32_t)db_int(db, "SELECT max(input_id) FROM input_row WHERE match_id = ?", "l", match);
     recorder_resume(&play->recorder, db);

@@ -72,7 +72,7 @@ static bool load(Rerun *rerun, Error *error) {
 static bool begin(Rerun *rerun, Error *error) {
     Tape *tape = &rerun->tape;
     const State *shared = rerun->from >= 0 ? tape_seek(tape, rerun->from, error) : NULL;
-    if (!(rerun->from >= 0 ? shared && recorded_game_restore(rerun->game, shared, error)
+    if (!(rerun->from >= 0 ? shared && recorded_game_restore(rerun->game, tape, shared, error)
                            : game_begin(rerun->game, error)))
         return false;
     recorded_inputs_load(&rerun->inputs, tape->db, tape->match, rerun->game, state_tick(game_state(rerun->game)),

@@ -9,8 +9,9 @@
 enum { ROWS_AT_ONCE = 8192 };
 
 /* SQLite keeps a database with no name in memory until it grows large, and then in a file that nobody else can open. */
-bool rewrite_open(Rewrite *rewrite, int64_t match, Error *error) {
-    *rewrite = (Rewrite){.batch = batch_create(match)};
+bool rewrite_open(Rewrite *rewrite, const Tape *tape, Error *error) {
+    *rewrite = (Rewrite){.batch = batch_create(tape->match)};
+    outside_texts_load(&rewrite->paths.outside.texts, tape->db, tape->match);
     if (!db_open(&rewrite->db, "", SQLITE_OPEN_READWRITE, error)) return false;
     db_script(&rewrite->db, "PRAGMA journal_mode = OFF; PRAGMA cache_size = -32000; BEGIN");
     format_migrate(&rewrite->db, 0, FORMAT_VERSION);

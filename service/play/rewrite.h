@@ -14,7 +14,7 @@ typedef struct Rewrite {
 } Rewrite;
 
 /* Call rewrite_close whatever the result. A later fault shows in `db`. */
-bool rewrite_open(Rewrite *rewrite, int64_t match, Error *error);
+bool rewrite_open(Rewrite *rewrite, const Tape *tape, Error *error);
 void rewrite_close(Rewrite *rewrite);
 
 /* For a replay that starts after the tick that the tape has in hand: takes the record's word up to there. */

@@ -37,7 +37,7 @@ static bool enter_span(Replay *replay, int32_t tick, Error *error) {
     input_queue_free(&replay->inputs);
     if (!(replay->game = recorded_game_load(tape->db, tape->match, tick, &tape->names, error))) return false;
     const State *before = tick ? tape_seek(tape, tick - 1, error) : NULL;
-    if (!(tick ? before && recorded_game_restore(replay->game, before, error) : game_begin(replay->game, error)))
+    if (!(tick ? before && recorded_game_restore(replay->game, tape, before, error) : game_begin(replay->game, error)))
         return false;
     if (tick && tick == replay->from) rewrite_take_past(&replay->rewrite, tape);
     rewrite_seat_bots(&replay->rewrite, tape, tick, replay->game);
@@ -132,7 +132,7 @@ static void write_verdict(const Replay *replay, const Text *divergence, Writer *
 bool verify_match(Db *db, int64_t match, const atomic_bool *stop, Writer *writer, bool *agrees, Error *error) {
     Replay replay = {.stop = stop};
     Text divergence = {0};
-    bool ok = tape_open(&replay.tape, db, match, error) && rewrite_open(&replay.rewrite, match, error);
+    bool ok = tape_open(&replay.tape, db, match, error) && rewrite_open(&replay.rewrite, &replay.tape, error);
     if (ok) choose_ticks(&replay);
     ok = ok && play_all(&replay, error) && write_divergence(&replay, &(Writer){.text = &divergence}, error);
     if (ok) write_verdict(&replay, &divergence, writer);

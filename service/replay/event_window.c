@@ -1,6 +1,7 @@
 /* Actions, commands and decisions are keyed by their ids, not by seq. So rows are found in windows of ticks, and the
  * tape says which ids each window can hold. */
 #include "replay/event_parts.h"
+#include "store/outside.h"
 
 #include <stdlib.h>
 
@@ -23,7 +24,7 @@ static Edge find_edge(Tape *tape, int32_t tick, bool is_upper) {
     edge.ids[KEY_SEQ] = tape->decoder.seq;
     edge.ids[KEY_COMMAND] = globals->last_command;
     edge.ids[KEY_ACTION] = globals->last_action;
-    edge.ids[KEY_DECISION] = globals->last_decision;
+    edge.ids[KEY_DECISION] = outside_last_decision(tape->db, tape->match, state);
     if (!is_upper)
         EACH_ROW (const Frame, frame, state, TABLE_FRAMES) text_format(&edge.open_actions, ", %d", frame->id);
     return edge;

@@ -52,13 +52,23 @@ static void review_column(const EventFilter *filter, const ColumnFilter *wanted,
                      wanted->column, wanted->value, known.nearest ? known.nearest : "");
 }
 
-void filter_review(const EventFilter *filter, const Names *names, const char *pointer, Warnings *warnings) {
+bool filter_takes_outside_texts(const char *column) {
+    static const char *const columns[] = {"graph",     "node",  "parent_node", "action_node",
+                                          "condition", "wrote", "stopped_by"};
+    for (int i = 0; i < COUNT_OF(columns); i++)
+        if (!strcmp(column, columns[i])) return true;
+    return false;
+}
+
+void filter_review(const EventFilter *filter, const Names *names, bool has_outside, const char *pointer,
+                   Warnings *warnings) {
     if (filter->from > filter->to)
         warnings_add(warnings, "never_matches", NULL, NULL, "no tick is from %d to %d", filter->from, filter->to);
     for (const ColumnFilter *wanted = filter->columns.items;
          wanted && wanted < filter->columns.items + filter->columns.count; wanted++) {
         int32_t before = warnings->count;
-        if (strcmp(wanted->value, "null") != 0) review_column(filter, wanted, names, warnings);
+        if (strcmp(wanted->value, "null") != 0 && !(has_outside && filter_takes_outside_texts(wanted->column)))
+            review_column(filter, wanted, names, warnings);
         if (pointer && warnings->count > before)
             error_nest(&warnings->items[before].about, "%s/%s", pointer, wanted->column);
     }

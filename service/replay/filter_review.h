@@ -4,5 +4,9 @@
 #include "debrief/warning.h"
 #include "replay/events.h"
 
-/* `pointer` is where the filter stands in a body, or NULL for a query. */
-void filter_review(const EventFilter *filter, const Names *names, const char *pointer, Warnings *warnings);
+/* `pointer` is where the filter stands in a body, or NULL for a query. With `has_outside`, programs may bring texts of
+ * their own to the columns of decisions. */
+void filter_review(const EventFilter *filter, const Names *names, bool has_outside, const char *pointer,
+                   Warnings *warnings);
+
+bool filter_takes_outside_texts(const char *column);

@@ -26,8 +26,8 @@ const MatchTable match_tables[] = {
     {"decision_row",       "decision_id", "seq <= ?3",        "decisions",      "", OWN_PLACE},
     {"path_row",           "path_id",     USED_PATHS,         "decisions",      "", PLACE_IN("decision_row", "path_id")},
     {"path_step_row",      "path_id",     USED_PATHS,         "decision_steps", ", step", PLACE_IN("decision_row", "path_id")},
-    {"node_row",           "player",      "bot_tick <= ?2",   "bot_nodes",
-     ", bot_tick, graph, node, parent_node, position", "SELECT NULL AS seq, t.bot_tick AS tick"},
+    {"node_row",           "player",      "max(bot_tick, seen_tick) <= ?2", "bot_nodes",
+     ", bot_tick, graph, node, parent_node, position", "SELECT NULL AS seq, max(t.bot_tick, t.seen_tick) AS tick"},
     {0},
 };
 // clang-format on

@@ -18,12 +18,13 @@ static PathSlot *slot_for(const Paths *paths, int64_t digest) {
 
 static int32_t add_path(Paths *paths, int64_t digest) {
     if (!paths->slots || 2 * paths->runs.count >= paths->slot_count) {
-        Paths old = *paths;
-        paths->slot_count = MAX_OF(256, 4 * old.slot_count);
+        PathSlot *old = paths->slots;
+        int32_t old_count = old ? paths->slot_count : 0;
+        paths->slot_count = MAX_OF(256, 4 * old_count);
         paths->slots = memory_alloc((size_t)paths->slot_count, sizeof(PathSlot));
-        for (int32_t i = 0; i < old.slot_count; i++)
-            if (old.slots[i].id) *slot_for(paths, old.slots[i].digest) = old.slots[i];
-        free(old.slots);
+        for (int32_t i = 0; i < old_count; i++)
+            if (old[i].id) *slot_for(paths, old[i].digest) = old[i];
+        free(old);
     }
     VEC_PUSH(&paths->runs, 0);
     *slot_for(paths, digest) = (PathSlot){digest, paths->runs.count};
@@ -33,13 +34,19 @@ static int32_t add_path(Paths *paths, int64_t digest) {
 void paths_load(Paths *paths, Db *db, int64_t match) {
     Query *rows = db_query(db, "SELECT digest FROM path_row WHERE match_id = ? ORDER BY path_id", "l", match);
     while (db_next(db, rows)) add_path(paths, sqlite3_column_int64(rows, 0));
+    outside_load_graphs(&paths->outside, db, match);
 }
 
+/* A seat that a fork has freed is held from then on by whoever sends decisions for it. */
 void paths_seat_bots(Paths *paths, Db *db, int64_t match, int32_t tick) {
-    Query *rows = db_query(db,
-                           "SELECT player, max(bot_tick) FROM tenure_row WHERE match_id = ? AND bot_tick <= ? AND "
-                           "player BETWEEN 1 AND ? GROUP BY 1",
-                           "lii", match, tick, LIMIT_PLAYERS);
+    Query *rows =
+        db_query(db,
+                 "SELECT player, max(max(bot_tick), coalesce((SELECT min(from_tick) FROM span_row WHERE match_id = ?1"
+                 " AND from_tick <= ?2 AND from_tick > (SELECT max(from_tick) FROM span_row WHERE match_id = ?1 AND "
+                 "from_tick <= ?2"
+                 " AND json_extract(bot_hashes, printf('$[%d]', player - 1)) NOT NULL)), 0))"
+                 " FROM tenure_row WHERE match_id = ?1 AND bot_tick <= ?2 AND player BETWEEN 1 AND ?3 GROUP BY 1",
+                 "lii", match, tick, LIMIT_PLAYERS);
     while (db_next(db, rows)) paths->bot_ticks[query_int32(rows, 0)] = query_int32(rows, 1);
 }
 
@@ -48,6 +55,7 @@ void paths_free(Paths *paths) {
     free(paths->runs.items);
     free(paths->touched.items);
     free(paths->steps.items);
+    outside_free(&paths->outside);
 }
 
 /* Nothing, nobody and nowhere are blank. */
@@ -93,8 +101,8 @@ static void write_path(const Paths *paths, Batch *batch, const Events *events, c
     }
 }
 
-void paths_add(Paths *paths, Batch *batch, const Events *events, const DecisionEvent *decision, int64_t seq,
-               int32_t tick) {
+static void add_decision(Paths *paths, Batch *batch, const Events *events, const DecisionEvent *decision, int64_t seq,
+                         int32_t tick) {
     size_t start = batch->texts.length;
     int32_t cell_count = HEAD_CELLS + decision->step_count * STEP_CELLS;
     VEC_RESERVE(&paths->steps, cell_count);
@@ -133,6 +141,14 @@ void paths_add(Paths *paths, Batch *batch, const Events *events, const DecisionE
     if (!paths->runs.items[id - 1]++) VEC_PUSH(&paths->touched, id);
     BATCH_ADD(batch, DECISION, .decision_id = decision->id, .seq = seq, .tick = tick, .unit_id = decision->unit,
               .path_id = id, .packed = packed);
+}
+
+void paths_add(Paths *paths, Batch *batch, const Events *events, const DecisionEvent *decision, int64_t seq,
+               int32_t tick) {
+    DecisionEvent coded = *decision;
+    if (coded.graph >= NAME_OUTSIDE)
+        events = outside_record(&paths->outside, batch, events, &coded, paths->bot_ticks[coded.player], tick);
+    add_decision(paths, batch, events, &coded, seq, tick);
 }
 
 void paths_tally(Paths *paths, Batch *batch) {

@@ -2,9 +2,7 @@
  * carries only the values that it saw. */
 #pragma once
 
-#include "debrief/event.h"
-#include "debrief/limits.h"
-#include "store/batch.h"
+#include "store/outside.h"
 
 typedef struct PathSlot {
     int64_t digest;
@@ -19,8 +17,10 @@ typedef struct Paths {
     Ints touched; /* the ids for which that is not 0 */
     VEC(int64_t) steps;
     int32_t bot_ticks[LIMIT_PLAYERS + 1]; /* when each seat's bot took it: two bots share no path */
+    Outside outside;
 } Paths;
 
+/* All but the texts of `outside`. */
 void paths_load(Paths *paths, Db *db, int64_t match);
 /* Goes on with the bots that hold the seats in a tick. */
 void paths_seat_bots(Paths *paths, Db *db, int64_t match, int32_t tick);

@@ -19,7 +19,9 @@ void recorder_resume(Recorder *recorder, Db *db) {
     int64_t match = recorder->batch->match;
     recorder->seq =
         db_int(db, "SELECT last_seq FROM tape_row WHERE match_id = ? ORDER BY first_tick DESC LIMIT 1", "l", match);
-    recorder->names_stored = (int32_t)db_int(db, "SELECT count(*) FROM name_row WHERE match_id = ?", "l", match);
+    recorder->names_stored =
+        (int32_t)db_int(db, "SELECT count(*) FROM name_row WHERE match_id = ? AND code < ?", "li", match, NAME_OUTSIDE);
+    outside_texts_load(&recorder->paths.outside.texts, db, match);
     paths_load(&recorder->paths, db, match);
     paths_seat_bots(&recorder->paths, db, match, INT32_MAX);
 }

@@ -44,6 +44,9 @@
     X(path_id, INT) X(step, INT) X(node, INT) X(depth, INT) X(enters, INT) X(kind, INT) X(condition, INT) \
     X(passed, INT) X(wrote, INT) X(reason, INT) X(type, INT) X(value_at, INT) X(value_width, INT) \
     X(bound_width, INT) X(fixed_bound, TEXT)
+#define TENURE_CELLS(X) X(player, INT) X(bot_tick, INT)
+#define NODE_CELLS(X) \
+    X(player, INT) X(bot_tick, INT) X(graph, INT) X(node, INT) X(parent_node, INT) X(position, INT) X(seen_tick, INT)
 #define DEATH_CELLS(X) X(unit_id, INT) X(died_tick, INT)
 #define RUNS_CELLS(X) X(path_id, INT) X(runs, INT)
 #define SPAN_CELLS(X) X(from_tick, INT) X(engine, INT)
@@ -66,6 +69,8 @@
     X(DECISION,   DecisionRow,  "INSERT INTO decision_row") \
     X(PATH,       PathRow,      "INSERT INTO path_row") \
     X(PATH_STEP,  PathStepRow,  "INSERT INTO path_step_row") \
+    X(TENURE,     TenureRow,    "INSERT OR IGNORE INTO tenure_row") \
+    X(NODE,       NodeRow,      "INSERT INTO node_row") \
     X(DEATH,      DeathRow,     "UPDATE unit_row SET died_tick = :died_tick" ROW_WITH(unit_id)) \
     X(RUNS,       RunsRow,      "UPDATE path_row SET runs = runs + :runs" ROW_WITH(path_id)) \
     X(PUSH,       PushRow,      "UPDATE action_row SET push_seq = :push_seq, pushed_tick = :pushed_tick," \

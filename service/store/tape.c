@@ -14,7 +14,8 @@ static bool open_match(Tape *tape, Db *db, int64_t match, bool hidden, Error *er
     tape->last_tick =
         (int32_t)(db_int(db, "SELECT tick + 1 FROM match_row WHERE match_id = ? AND hidden = ?", "li", match, hidden) -
                   1);
-    Query *names = db_query(db, "SELECT text FROM name_row WHERE match_id = ? AND code > 0 ORDER BY code", "l", match);
+    Query *names = db_query(db, "SELECT text FROM name_row WHERE match_id = ? AND code BETWEEN 1 AND ? ORDER BY code",
+                            "li", match, NAME_OUTSIDE - 1);
     while (db_next(db, names)) names_append(&tape->names, query_text(names, 0) ? query_text(names, 0) : "");
     return db_ok(db, error) && (tape->last_tick >= 0 || match_not_found(match, error));
 }

@@ -1,5 +1,6 @@
 /* What each value in a match's rows may be. */
 #include "debrief/limits.h"
+#include "debrief/names.h"
 #include "debrief/value.h"
 #include "store/bulk.h"
 #include "transfer/import_file.h"
@@ -12,6 +13,7 @@ enum { MOST_COLUMNS = 64 };
 // clang-format off
 #define LAST(column, table) "(SELECT coalesce(max(" column "), 0) FROM " table " WHERE match_id = ?1)"
 #define FIRST_NAME "(SELECT min(code) FROM name_row WHERE match_id = ?1)"
+#define LAST_NAME "(SELECT max(code) FROM name_row WHERE match_id = ?1 AND code < 1 << 30)"
 #define RANGES(X) \
     X(CELL,     "-2147483648",          "2147483647") \
     X(WIDE,     "-9223372036854775808", "9223372036854775807") \
@@ -22,7 +24,7 @@ enum { MOST_COLUMNS = 64 };
     X(ANY_TICK, "0",                    ":most_ticks") \
     X(TICK,     "0",                    LAST("tick", "match_row")) \
     X(SEQ,      "0",                    LAST("last_seq", "tape_row")) \
-    X(NAME,     FIRST_NAME,             LAST("code", "name_row")) \
+    X(NAME,     FIRST_NAME,             LAST_NAME) \
     X(PLAYER,   "0",                    LAST("player", "player_row")) \
     X(INPUT,    "0",                    LAST("input_id", "input_row")) \
     X(UNIT,     "0",                    LAST("unit_id", "unit_row")) \
@@ -43,7 +45,7 @@ typedef struct Bounds {
     int64_t low, high;
 } Bounds;
 
-enum { MAY_BE_NULL = 1, NOT_ZERO = 2, NUMERALS = 4 };
+enum { MAY_BE_NULL = 1, NOT_ZERO = 2, NUMERALS = 4, OR_OUTSIDE = 8 };
 
 typedef struct ColumnRule {
     const char *table;   /* NULL for any */
@@ -76,11 +78,13 @@ static const ColumnRule column_rules[] = {
     {NULL, " x y at_x at_y ", RANGE_COUNT, MAY_BE_NULL},
     {NULL, " depth step position runs value_at value_width bound_width family_id blob_id engine ", RANGE_COUNT},
     {NULL, " died_tick fork_tick ", RANGE_TICK, MAY_BE_NULL},
-    {NULL, " tick born_tick popped_tick first_tick last_tick chunk_tick ", RANGE_TICK},
+    {NULL, " tick seen_tick born_tick popped_tick first_tick last_tick chunk_tick ", RANGE_TICK},
     {NULL, " seq ", RANGE_SEQ, NOT_ZERO},
     {NULL, " push_seq pop_seq last_seq ", RANGE_SEQ},
-    {NULL, " code event status kind graph node ", RANGE_NAME, NOT_ZERO},
-    {NULL, " type action mode channel resource detail condition wrote parent_node action_node ", RANGE_NAME},
+    {NULL, " event status kind ", RANGE_NAME, NOT_ZERO},
+    {NULL, " code graph node ", RANGE_NAME, NOT_ZERO | OR_OUTSIDE},
+    {NULL, " condition wrote parent_node action_node ", RANGE_NAME, OR_OUTSIDE},
+    {NULL, " type action mode channel resource detail ", RANGE_NAME},
     {NULL, " reason push_reason pop_reason ", RANGE_NAME},
     {NULL, " player ", RANGE_PLAYER},
     {NULL, " input_id ", RANGE_INPUT},
@@ -112,7 +116,10 @@ static const struct {
     HAS_NEW_GAPS("decision_id", "decision_row"),
     HAS_GAPS("path_id", "path_row"),
     {"SELECT NOT count(*) OR min(code) > 0 OR max(code) < 0 OR max(code) - min(code) != count(*) FROM name_row"
-     " WHERE match_id = ?",
+     " WHERE match_id = ? AND code < 1 << 30",
+     "name_row.code has gaps"},
+    {"SELECT 1 FROM name_row WHERE match_id = ? AND code >= 1 << 30 GROUP BY code >> 20"
+     " HAVING max(code) & 0xfffff != count(*) OR NOT min(code) & 0xfffff",
      "name_row.code has gaps"},
     {"SELECT 1 FROM path_step_row WHERE match_id = ? GROUP BY path_id HAVING min(step) != 1 OR max(step) != count(*)",
      "path_step_row.step has gaps"},
@@ -161,6 +168,7 @@ static bool value_fits(const Column *column, sqlite3_value *value) {
     if (type != column->type) return type == SQLITE_NULL && column->flags & MAY_BE_NULL;
     if (type == SQLITE_INTEGER) {
         int64_t number = sqlite3_value_int64(value);
+        if (column->flags & OR_OUTSIDE && number > NAME_OUTSIDE) return number <= INT32_MAX;
         return number >= column->bounds.low && number <= column->bounds.high && (number || !(column->flags & NOT_ZERO));
     }
     if (type == SQLITE_BLOB && !(column->flags & NUMERALS)) return true;

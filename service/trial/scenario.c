@@ -78,6 +78,7 @@ static void load_input(Scenario *scenario, Reader *reader, const cJSON *json) {
     json_settle_numbers(input->json);
     if ((reader->failed = !game_read_command(scenario->game, input->json, &input->command, reader->error)))
         error_nest(reader->error, "/inputs/%d", scenario->inputs.count - 1);
+    if (input->command.is_decision) game_expect_outside(scenario->game);
     input->command.input = scenario->inputs.count;
 }
 

@@ -25,8 +25,11 @@ static const int32_t *find_id(const Ints *ids, const cJSON *id) {
 
 /* Takes the units that are gone out of its list, and gives an input that it cancels its new id. One that would then
  * address nobody stays as it was. */
-static cJSON *draft_input(const cJSON *command, const Ints *gone_units, const Ints *inputs) {
-    cJSON *copy = cJSON_Duplicate(command, true), *units = cJSON_CreateArray();
+static cJSON *draft_input(cJSON *copy, const Ints *gone_units, const Ints *inputs) {
+    const cJSON *step;
+    cJSON_ArrayForEach (step, json_get(json_get(copy, "decision"), "steps"))
+        if (json_get(step, "do")) draft_input((cJSON *)json_get(step, "do"), gone_units, inputs);
+    cJSON *units = cJSON_CreateArray();
     const cJSON *unit, *cancelled = json_get(copy, "input");
     cJSON_ArrayForEach (unit, json_get(copy, "units"))
         if (!find_id(gone_units, unit)) cJSON_AddItemToArray(units, cJSON_Duplicate(unit, false));
@@ -63,7 +66,7 @@ cJSON *shrink_draft(const Shrink *shrink, int32_t last_tick) {
     cJSON *inputs = cJSON_AddArrayToObject(draft, "inputs");
     for (const Piece *piece = shrink->pieces.items; piece < shrink->pieces.items + shrink->pieces.count; piece++)
         if (piece->kind == PIECE_INPUT && !piece->is_gone)
-            cJSON_AddItemToArray(inputs, draft_input(piece->command, &gone_units, &kept_inputs));
+            cJSON_AddItemToArray(inputs, draft_input(cJSON_Duplicate(piece->command, true), &gone_units, &kept_inputs));
     json_put(draft, "setup", draft_setup(shrink, &gone_units));
     free(gone_units.items);
     free(kept_inputs.items);

@@ -215,7 +215,7 @@ static void remember(const Scope *scope, const Write *write) {
 /* The decision's event goes before the commands that it issues, and is filled in last. */
 static void decide(World *world, int32_t player, const Graph *graph, const Unit *unit) {
     Events *events = &world->events;
-    DecisionEvent event = {.id = ++world->globals->last_decision,
+    DecisionEvent event = {.id = ++world->globals->last_decision + world->outside_decisions,
                            .player = player,
                            .unit = unit ? unit->id : 0,
                            .graph = graph->name,

@@ -95,6 +95,10 @@ Name command_apply(World *world, const Command *command) {
 
 void command_apply_inputs(World *world, const Command *commands, int32_t count) {
     memset(world->command_work, 0, sizeof world->command_work);
-    for (int32_t i = 0; i < count; i++) command_apply(world, &commands[i]);
+    for (int32_t i = 0; i < count; i++)
+        if (commands[i].is_decision)
+            command_apply_decision(world, &commands[i]);
+        else
+            command_apply(world, &commands[i]);
     cancel_tidy(world);
 }

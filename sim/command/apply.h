@@ -6,6 +6,8 @@
 /* The command must have a sound shape. Returns why it was refused, or 0 if anyone took it. */
 Name command_apply(World *world, const Command *command);
 
+void command_apply_decision(World *world, const Command *input);
+
 /* Begins a tick: gives each player its budget of work afresh, and applies the inputs. */
 void command_apply_inputs(World *world, const Command *commands, int32_t count);
 

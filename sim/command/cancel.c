@@ -106,6 +106,8 @@ static void cancel_in_blob(Cancel *cancel, int32_t link) {
             count_found(cancel, order->action, ARGUMENTS_OF(order));
             world->command_work[command->player] += blob->size - 1;
             blob_cancel(world, blob, order->link, cancel->applying->event.id);
+            /* A decision's input may have given it more. */
+            if (command->cancel_input && blob->id) cancel_in_blob(cancel, link);
             return;
         }
 }
@@ -134,6 +136,7 @@ static void cancel_in_unit(Cancel *cancel, int32_t id) {
         cancel->found = true;
         payment_refund(world, command->player, roots.items[i]);
         manager_end(world, unit, roots.items[i], WORD_CANCELLED);
+        if (command->cancel_input) cancel_in_unit(cancel, id);
         return;
     }
 }

@@ -48,7 +48,8 @@ void game_derive(Game *game) {
     game->next_seed = -1;
     world_index(&game->world);
     nav_build(&game->world, game->cached_flows);
-    game->world.events.list.count = game->world.events.steps.count = game->world.events.values.count = 0;
+    events_clear(&game->world.events);
+    game->world.outside_decisions = 0;
 }
 
 Game *game_clone(const Game *game) {
@@ -58,6 +59,7 @@ Game *game_clone(const Game *game) {
     game_derive(clone);
     clone->is_stale = game->is_stale;
     clone->next_seed = game->next_seed;
+    clone->world.outside_decisions = game->world.outside_decisions;
     return clone;
 }
 
@@ -89,6 +91,10 @@ void game_reseed(Game *game, uint32_t seed) {
     game->next_seed = seed;
 }
 
+void game_number_decisions(Game *game, int32_t last) {
+    game->world.outside_decisions = last - game->world.globals->last_decision;
+}
+
 const Warnings *game_warnings(const Game *game) {
     return &game->world.setup->warnings;
 }
@@ -96,7 +102,8 @@ const Warnings *game_warnings(const Game *game) {
 bool game_read_command(const Game *game, const cJSON *json, Command *command, Error *error) {
     Reader reader = {json, error, false};
     /* Reading a command only looks names up. */
-    load_command(&(Loader){&reader, &game->shared->setup}, json, command);
+    (json_get(json, "decision") ? load_decision : load_command)(&(Loader){&reader, &game->shared->setup}, json,
+                                                                command);
     return !reader.failed;
 }
 
@@ -124,6 +131,10 @@ void game_watch(Game *game, Tracer *tracer) {
     game->world.tracer = tracer;
 }
 
+void game_expect_outside(Game *game) {
+    game->has_outside = true;
+}
+
 GameFacts game_facts(const Game *game) {
     const Setup *setup = game->world.setup;
     GameFacts facts = {.players = setup->player_count,
@@ -132,6 +143,7 @@ GameFacts game_facts(const Game *game) {
                        .width = setup->map.width,
                        .height = setup->map.height,
                        .fog = setup->fog,
+                       .has_outside = game->has_outside,
                        .seed = setup->seed,
                        .first_tick = setup->kept ? state_tick(setup->kept) : 0};
     for (int32_t i = 0; i < setup->player_count; i++) facts.bots |= (uint32_t)(setup->seats[i].bot != NULL) << (i + 1);

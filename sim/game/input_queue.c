@@ -1,6 +1,7 @@
 #include "debrief/input_queue.h"
 
 #include "base/assert.h"
+#include "rules/outside.h"
 
 #include <stdlib.h>
 
@@ -54,6 +55,15 @@ static bool cancels_ahead(const InputQueue *queue, const Command *cancel) {
     return other && other->tick && other->command.player == cancel->player;
 }
 
+static void mark_cancels(const InputQueue *queue, Command *input) {
+    input->cancels_ahead = cancels_ahead(queue, input);
+    for (int32_t i = 0; input->is_decision && i < outside_decision(input)->commands.count; i++) {
+        OutsideCommand *given = (OutsideCommand *)outside_items(input, outside_decision(input)->commands) + i;
+        given->command.input = input->input;
+        given->command.cancels_ahead = cancels_ahead(queue, &given->command);
+    }
+}
+
 static void drop_taken(InputQueue *queue) {
     int32_t count = queue->inputs.count;
     queue->inputs.count = queue->waiting.count = 0;
@@ -70,7 +80,7 @@ void input_queue_take(InputQueue *queue, int32_t tick) {
     while (queue->waiting.count && queue->inputs.items[queue->waiting.items[0]].tick <= tick) {
         QueuedInput *next = heap_pop(queue);
         next->tick = 0;
-        next->command.cancels_ahead = cancels_ahead(queue, &next->command);
+        mark_cancels(queue, &next->command);
         VEC_PUSH(&queue->due, next->command);
     }
     queue->taken += queue->due.count;

@@ -122,7 +122,7 @@ void game_remove_units(Game *game, const int32_t *ids, int32_t count) {
     World *world = &game->world;
     for (int32_t i = 0; i < count; i++)
         if (world_unit(world, ids[i])) unit_retire(world, world_unit(world, ids[i]), WORD_DESTROYED, 0);
-    world->events.list.count = world->events.steps.count = world->events.values.count = 0;
+    events_clear(&world->events);
 }
 
 cJSON *game_keep_state(const Game *game) {

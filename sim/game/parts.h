@@ -20,6 +20,7 @@ struct Game {
     SharedSetup *shared;
     World world;
     int32_t cached_flows;
+    bool has_outside;
     /* What the next tick begins with. */
     bool is_stale;     /* the state was restored, perhaps from other rules or an older engine */
     int64_t next_seed; /* -1 to keep the seed */

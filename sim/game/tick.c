@@ -71,7 +71,7 @@ static void judge_victory(World *world) {
 
 static void begin_tick(Game *game) {
     World *world = &game->world;
-    world->events.list.count = world->events.steps.count = world->events.values.count = 0;
+    events_clear(&world->events);
     world->globals->tick++;
     if (game->is_stale) refresh_from_rules(world);
     if (game->next_seed >= 0) world->globals->seed = (int32_t)(uint32_t)game->next_seed;

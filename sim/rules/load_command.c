@@ -89,6 +89,7 @@ static bool check_given_shape(const Setup *setup, const Command *command, Error 
 }
 
 bool command_check(const Setup *setup, const Command *command, Error *error) {
+    if (command->is_decision) return error_set(error, ERROR_INVALID, "a decision cannot be filled in by hand");
     bool stages = command->action == WORD_SPAWN || command->action == WORD_DESTROY;
     bool has_mode = command->mode || rules_meaning(&setup->rules, command->action)->action;
     return check_name(setup, "action", command->action, 'o', error) &&
@@ -137,16 +138,18 @@ static void load_units(const Loader *loader, const cJSON *units, Command *comman
     ints_make_set(&command->units);
 }
 
-void load_command(const Loader *loader, const cJSON *node, Command *command) {
+#define COMMAND_KEYS "player action units family faction mode target x y type amount command input note"
+
+void load_command_of(const Loader *loader, const cJSON *node, int32_t decider, Command *command) {
     Reader *reader = loader->reader;
     *command = (Command){0};
-    if (!json_object(reader, node,
-                     "player action units family faction mode target x y type amount command input tick key note"))
-        return;
+    if (!json_object(reader, node, decider ? COMMAND_KEYS : COMMAND_KEYS " tick key decision")) return;
     command->action = load_name(loader, json_need(reader, node, "action"), 'o');
     bool stages = command->action == WORD_SPAWN || command->action == WORD_DESTROY;
-    const cJSON *player = stages ? json_get(node, "player") : json_need(reader, node, "player");
-    command->player = json_int(reader, player, !stages, loader->setup->player_count, 0);
+    const cJSON *player = stages || decider ? json_get(node, "player") : json_need(reader, node, "player");
+    command->player = json_int(reader, player, !stages, loader->setup->player_count, decider);
+    if (decider && command->player != decider)
+        json_fail(reader, player, ERROR_INVALID, "the decision is player %d's, and so are its commands", decider);
     command->mode = WORD_REPLACE - json_choice(reader, json_get(node, "mode"), "replace queue interrupt", 0);
 
     load_units(loader, json_get(node, "units"), command);
@@ -170,4 +173,8 @@ void load_command(const Loader *loader, const cJSON *node, Command *command) {
         arguments->y = point.y;
     }
     if (!reader->failed && !check_given_shape(loader->setup, command, reader->error)) json_blame(reader, node);
+}
+
+void load_command(const Loader *loader, const cJSON *node, Command *command) {
+    load_command_of(loader, node, 0, command);
 }

@@ -96,3 +96,6 @@ cJSON *kept_state_document(const State *state, const Names *names);
 void load_kept_state(const Loader *loader, const cJSON *node);
 void load_setup(const Loader *loader, const cJSON *document);
 void load_command(const Loader *loader, const cJSON *node, Command *command);
+/* One that a player's decision gives; with player 0, one that stands alone. */
+void load_command_of(const Loader *loader, const cJSON *node, int32_t decider, Command *command);
+void load_decision(const Loader *loader, const cJSON *input, Command *command);

@@ -25,6 +25,8 @@ void world_free(World *world) {
                       world->events.list.items,
                       world->events.steps.items,
                       world->events.values.items,
+                      world->events.edges.items,
+                      world->events.texts.items,
                       world->members_before.items};
     for (int i = 0; i < COUNT_OF(blocks); i++) free(blocks[i]);
     state_destroy(world->state);

@@ -46,8 +46,9 @@ typedef struct World {
     const Setup *setup;
     const Rules *rules;
     Events events;
-    bool fog;       /* the setup's, unless a question looks through it */
-    Tracer *tracer; /* NULL unless someone is watching */
+    int32_t outside_decisions; /* so far; they take ids, but are no part of the state */
+    bool fog;                  /* the setup's, unless a question looks through it */
+    Tracer *tracer;            /* NULL unless someone is watching */
 
     IdSlot *ids; /* open addressing */
     uint32_t id_mask;

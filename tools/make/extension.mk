@@ -4,7 +4,7 @@ PIC = $(BUILD)/pic
 PIC_FLAGS = -USQLITE_CORE -fPIC -fvisibility=hidden -ffunction-sections -fdata-sections
 EXTENSION_SOURCES = $(addprefix service/,sql/extension.c sql/vtable.c sql/scan.c sql/rows.c sql/eval_function.c \
     ask/eval.c ask/probe.c ask/recorded_game.c ask/values.c replay/state_facts.c replay/memories.c \
-    store/db.c store/format.c store/journal.c store/reader.c store/spans.c store/tape.c store/chunk_decode.c \
+    store/db.c store/format.c store/journal.c store/outside.c store/reader.c store/spans.c store/tape.c store/chunk_decode.c \
     base/json_edit.c base/text.c base/writer.c) $(SIM_SOURCES)
 
 $(eval $(call variant,$(PIC),$$(CC),$$(PIC_FLAGS)))

@@ -19,7 +19,12 @@ typedef struct Command {
     /* Where the expressions for its units and its target stand, as text, in the block `units.items`: an offset plus
      * one, or 0 for none. Only game_read_command sets them. */
     int32_t units_text, target_text;
+    /* It stands for a program's decision, which that block holds with its commands. Only game_read_command sets it. */
+    bool is_decision;
 } Command;
 
 /* The caller frees the copy's `units.items`. */
 Command command_copy(const Command *command);
+
+/* The texts of a decision, each once and ended by a NUL, and their whole size. A plain command has none. */
+const char *command_texts(const Command *command, size_t *size);

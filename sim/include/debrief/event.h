@@ -49,10 +49,17 @@ typedef struct TraceStep {
     Value value, bound;
 } TraceStep;
 
+/* An edge that a decision from outside declared or took. A root has no parent. */
+typedef struct TraceEdge {
+    Name node, parent;
+} TraceEdge;
+
+/* One that came as an input has a `graph` from NAME_OUTSIDE on. */
 typedef struct DecisionEvent {
     int32_t id, player, unit;
     Name graph, action_node;
     int32_t first_step, step_count; /* a run of Events.steps */
+    int32_t first_edge, edge_count; /* and one of Events.edges */
 } DecisionEvent;
 
 typedef enum EventKind { EVENT_COMMAND, EVENT_ANSWER, EVENT_BLOB, EVENT_ACTION, EVENT_UNIT, EVENT_DECISION } EventKind;
@@ -73,4 +80,15 @@ typedef struct Events {
     VEC(Event) list;
     VEC(TraceStep) steps;
     VEC(Value) values;
+    VEC(TraceEdge) edges;
+    VEC(char) texts;
 } Events;
+
+static inline void events_clear(Events *events) {
+    events->list.count = events->steps.count = events->values.count = events->edges.count = events->texts.count = 0;
+}
+
+/* As names_text, for any name in a decision or its steps. */
+static inline const char *events_text(const Events *events, const Names *names, Name name) {
+    return name >= NAME_OUTSIDE ? events->texts.items + (name - NAME_OUTSIDE) : names_text(names, name);
+}

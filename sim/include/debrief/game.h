@@ -35,10 +35,14 @@ bool game_restore(Game *game, const State *state, Error *error);
 /* Changes the seed as the next tick begins. */
 void game_reseed(Game *game, uint32_t seed);
 
+/* A state does not count the decisions that came as inputs. After a restore, this has the ids go on from the last of
+ * all. It changes the events alone. */
+void game_number_decisions(Game *game, int32_t last);
+
 /* What is legal in the setup, but almost surely a mistake. */
 const Warnings *game_warnings(const Game *game);
 
-/* Checks a command's shape. The caller frees command->units.items, whatever the result. */
+/* Checks the shape of a command, or of a decision. The caller frees command->units.items, whatever the result. */
 bool game_read_command(const Game *game, const cJSON *json, Command *command, Error *error);
 
 /* The same checks, for a command that was filled in by hand. Its `units` rise, with no repeats. */
@@ -69,9 +73,13 @@ typedef struct GameFacts {
     bool fog;
     uint32_t seed;      /* the setup's */
     int32_t first_tick; /* that of the setup's `state`; before it the world is empty, and takes no commands */
+    bool has_outside;   /* see game_expect_outside */
 } GameFacts;
 
 GameFacts game_facts(const Game *game);
+
+/* Notes that decisions come as inputs in this match, with texts that its names lack. It changes nothing in the play. */
+void game_expect_outside(Game *game);
 
 /* One edge of a bot's graph. A node that nothing leads to has no parent. */
 typedef struct BotEdge {

@@ -14,6 +14,7 @@ enum {
     LIMIT_BOT_NODES = 4096,
     LIMIT_BOT_VISITS = 10000,
     LIMIT_BOT_SLOTS = 64,
+    LIMIT_OUTSIDE_DEPTH = 64, /* of a walk that comes as an input */
     LIMIT_MATCH_TICKS = 100000000,
     DEFAULT_MAX_TICKS = 36000,
     LIMIT_AMOUNT = 1000000000,

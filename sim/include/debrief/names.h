@@ -9,6 +9,9 @@
 
 typedef int32_t Name;
 
+/* Codes from here on stand for the texts of decisions that came as inputs. No dictionary and no state holds one. */
+enum { NAME_OUTSIDE = 1 << 30 };
+
 /* X(constant, text, group, meaning). A word's code is its place here: only ever append. */
 #define WORDS(X)                                                                              \
     X(UNIT, "unit", "kind", "something that can move")                                        \
