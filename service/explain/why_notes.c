@@ -156,7 +156,7 @@ static bool note_command(const Why *why, const Act *last, int32_t since) {
                           "SELECT max(command_id), tick, seq, u.reason, sum(u.reason != 0)"
                           " FROM command_unit_row u CROSS JOIN command_row c USING (match_id, command_id)"
                           " WHERE match_id = ? AND command_id > ? AND command_id <= ? AND unit_id = ? AND tick >= ?"
-                          " HAVING count(*)",
+                          " GROUP BY unit_id",
                           "liiii", record->match, last ? last->command : 0, state_globals(why->state, 1)->last_command,
                           why->unit_id, since);
     if (!db_next(record->db, row)) return false;
