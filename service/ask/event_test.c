@@ -56,7 +56,7 @@ static bool place_columns(EventTest *test, int view, const Game *game, Suggestio
     views[view].describe(&row);
     text_free(&row.texts[0]);
     text_free(&row.texts[1]);
-    for (int32_t i = 0; i < test->wanted.count; i++) {
+    for (int32_t i = 0; i < test->filter.columns.count; i++) {
         const char *column = test->filter.columns.items[i].column;
         int8_t at = 0;
         while (at < row.count && strcmp(row.cells[at].column, column) != 0) at++;

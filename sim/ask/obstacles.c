@@ -1,6 +1,7 @@
 /* Tries each rule that could begin an action as the unit's turn would, but begins nothing. */
 #include "action/manager.h"
 #include "ask/leads.h"
+#include "base/assert.h"
 #include "game/parts.h"
 #include "mechanics/economy.h"
 #include "sense/tracing.h"
@@ -315,6 +316,7 @@ void game_find_obstacles(Game *game, Sought sought, Tracer *tracer, Obstacles *o
     const Action *action = world_action(world, sought.action);
     bool *leads = leads_find(world->rules, sought.action);
     Search search = {world, sought, world_unit(world, sought.unit), leads, tracer, obstacles};
+    assert(search.unit || action->for_groups);
     int32_t draws = world->globals->draws;
     tracer->unit = sought.unit;
     tracer->candidate = sought.target;

@@ -128,8 +128,7 @@ TEST(a_unit_s_event_tells_where_it_stood) {
                                               " WHERE event != 'activity' ORDER BY 1, 2"),
                      "born|1|9.25|3.5\nborn|2|12.5|4.5\ndamaged|2|12.5|4.5\ndied|2|12.5|4.5");
     cli_ok("run", "--seed", "1", "--ticks", "400");
-    assert_json(json_of(cli_ok("sql", "--json",
-                               "SELECT count(*) > 10, min(at_x IS x AND at_y IS y) FROM unit_events e"
-                               " JOIN units_at(2, e.tick) USING (unit_id) WHERE e.match_id = 2 AND event = 'mined'")),
-                "rows", "[[1, 1]]");
+    const char *sql = "SELECT count(*) > 10, min(at_x IS x AND at_y IS y) FROM unit_events e"
+                      " JOIN units_at(2, e.tick) USING (unit_id) WHERE e.match_id = 2 AND event = 'mined'";
+    assert_json(json_of(cli_ok("sql", "--json", sql)), "rows", "[[1, 1]]");
 }
