@@ -75,20 +75,22 @@ static int show(const Invocation *invocation, Store *store, const Schedule *sche
 }
 
 static int run(const Invocation *invocation) {
+    TournamentOptions options = {.shard = 1, .shard_count = 1, .programs = cli_programs()};
     Entries entries = {cJSON_CreateArray(), .are_versions = true};
     for (int i = 0; i < 2 && entries.bots; i++) {
-        if (cJSON_AddItemToArray(entries.bots, cli_document(invocation->positionals.items[i], DOCUMENT_BOT))) continue;
+        if (cJSON_AddItemToArray(entries.bots, cli_bot(invocation->positionals.items[i], &options.programs))) continue;
         cJSON_Delete(entries.bots);
         entries.bots = NULL;
     }
-    return cli_play_schedule(invocation, entries, (TournamentOptions){.shard = 1, .shard_count = 1}, show);
+    return cli_play_schedule(invocation, entries, options, show);
 }
 
 const Subcommand compare_subcommand = {
     .name = "compare",
     .usage = "OLD NEW",
     .summary = "Play two versions of a bot on the same seeds and seats, and show what changed",
-    .details = "Rules, a map or a bot is a name or a file. Matches that the database has are not played again.",
+    .details = "Rules, a map or a bot is a name or a file. Matches that the database has are not played "
+               "again.\n" CLI_PROGRAM_DETAILS,
     .options = (const Option[]){{"--against", "A,B", "The opponents", .required = true}, SCHEDULE_OPTIONS, {0}},
     .takes_json = true,
     .min_positionals = 2,

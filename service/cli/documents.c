@@ -20,16 +20,40 @@ static bool names_a_file(const char *argument) {
            (stat(argument, &status) == 0 && S_ISREG(status.st_mode));
 }
 
+const char *cli_command_in(const char *argument) {
+    const char *rest = argument + strcspn(argument, "=,");
+    rest = strncmp(argument, "exec:", strlen("exec:")) != 0 && *rest == '=' ? rest + 1 : argument;
+    return strncmp(rest, "exec:", strlen("exec:")) != 0 ? NULL : rest + strlen("exec:");
+}
+
 cJSON *cli_document(const char *argument, DocumentKind kind) {
+    if (cli_command_in(argument)) {
+        Error error;
+        error_format(&error, ERROR_INVALID, "a program can only be a bot of run, tournament, compare, test or fork");
+        cli_fail(argument, &error);
+        return NULL;
+    }
     if (!names_a_file(argument)) return cJSON_CreateString(argument);
     cJSON *document = cli_read_file(argument, kind);
     files_name(document, argument);
     return document;
 }
 
+/* In a program's command, as in sh, a comma in quotes or after a backslash is plain text. */
+static size_t item_length(const char *item) {
+    const char *at = cli_command_in(item);
+    if (!at) return strcspn(item, ",");
+    for (char quote = 0; *at && (quote || *at != ','); at++)
+        if (*at == '\\' && quote != '\'' && at[1])
+            at++;
+        else if (quote ? *at == quote : *at == '"' || *at == '\'')
+            quote = (char)(quote ? 0 : *at);
+    return (size_t)(at - item);
+}
+
 char *cli_list_item(const char *list, long index) {
-    for (; list && index > 0; index--) list = strchr(list, ',') ? strchr(list, ',') + 1 : NULL;
-    return list ? strndup(list, strcspn(list, ",")) : NULL;
+    for (; list && index > 0; index--) list = list[item_length(list)] ? list + item_length(list) + 1 : NULL;
+    return list ? strndup(list, item_length(list)) : NULL;
 }
 
 cJSON *cli_documents(const char *list, DocumentKind kind) {
@@ -44,23 +68,6 @@ cJSON *cli_documents(const char *list, DocumentKind kind) {
     }
     cJSON_Delete(documents);
     return NULL;
-}
-
-bool cli_seat_bots(cJSON *setup, const char *list) {
-    cJSON *bots = cli_documents(list, DOCUMENT_BOT);
-    if (!bots) return false;
-    if (!cJSON_IsArray(json_get(setup, "players"))) json_put(setup, "players", cJSON_CreateArray());
-    cJSON *players = cJSON_GetObjectItemCaseSensitive(setup, "players");
-    for (int seat = 0; bots->child; seat++) {
-        cJSON *bot = cJSON_DetachItemFromArray(bots, 0);
-        if (seat == cJSON_GetArraySize(players)) cJSON_AddItemToArray(players, cJSON_CreateObject());
-        if (cli_is_dash(bot))
-            cJSON_Delete(bot);
-        else
-            json_put(cJSON_GetArrayItem(players, seat), "bot", bot);
-    }
-    cJSON_Delete(bots);
-    return true;
 }
 
 cJSON *cli_setup(const Invocation *invocation) {

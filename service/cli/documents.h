@@ -18,8 +18,8 @@ static inline bool cli_is_dash(const cJSON *given) {
     return cJSON_IsString(given) && !strcmp(given->valuestring, "-");
 }
 
-/* Each bot of a list takes the seat at its place, and leaves the rest of that player as the setup has it. */
-bool cli_seat_bots(cJSON *setup, const char *list);
+/* The command in NAME=exec:COMMAND; NULL for any other argument. */
+const char *cli_command_in(const char *argument);
 
 /* A setup from --setup, with --rules in it if that is given. */
 cJSON *cli_setup(const Invocation *invocation);

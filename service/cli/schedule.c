@@ -26,7 +26,7 @@ static void draw_bar(void *start_us, TournamentProgress progress) {
 static bool play(const Invocation *invocation, Store *store, const Schedule *schedule, TournamentOptions options) {
     int64_t start_us = clock_now_us();
     options.jobs = (int32_t)option_int(invocation, "--jobs", workers_count_cores());
-    options.stop = cli_catch_stop();
+    options.programs.stop = cli_catch_stop();
     options.report = isatty(STDERR_FILENO) ? draw_bar : NULL;
     options.context = &start_us;
     Error error;
@@ -36,6 +36,8 @@ static bool play(const Invocation *invocation, Store *store, const Schedule *sch
     fprintf(stderr, "played %d of %d", progress.played, progress.total);
     if (progress.earlier)
         fprintf(stderr, "; %d %s there already", progress.earlier, progress.earlier == 1 ? "was" : "were");
+    if (progress.earlier && options.programs.list.count)
+        fputs("; a program is known by its name alone, and is taken to be unchanged", stderr);
     fputc('\n', stderr);
     if (ok) return true;
     if (error.code == ERROR_STOPPING) error_format(&error, ERROR_STOPPING, "stopped; the same command plays the rest");
@@ -71,10 +73,10 @@ static bool plan(const Invocation *invocation, Store *store, const Entries *entr
     return ok;
 }
 
-static bool read_documents(const Invocation *invocation, Entries *entries, Schedule *schedule) {
+static bool read_documents(const Invocation *invocation, Entries *entries, Programs *programs, Schedule *schedule) {
     const char *against = option_text(invocation, "--against"), *maps = option_text(invocation, "--maps");
     return entries->bots && (schedule->setup = cli_setup(invocation)) &&
-           (!against || (entries->against = cli_documents(against, DOCUMENT_BOT))) &&
+           (!against || (entries->against = cli_bots(against, programs))) &&
            (!maps || (entries->maps = cli_documents(maps, DOCUMENT_MAP)));
 }
 
@@ -83,13 +85,14 @@ int cli_play_schedule(const Invocation *invocation, Entries entries, TournamentO
     Schedule schedule = {0};
     Error error;
     int status = seeds && !seeds_parse(seeds, &schedule.seeds, &error) ? cli_misuse(invocation->subcommand, &error) : 1;
-    Store *store = status != EXIT_USAGE && read_documents(invocation, &entries, &schedule)
+    Store *store = status != EXIT_USAGE && read_documents(invocation, &entries, &options.programs, &schedule)
                        ? cli_open(invocation, STORE_CREATE, true)
                        : NULL;
     if (store && plan(invocation, store, &entries, &schedule) && play(invocation, store, &schedule, options))
         status = show(invocation, store, &schedule);
     store_close(store);
     schedule_free(&schedule);
+    programs_free(&options.programs);
     cJSON_Delete(entries.bots);
     cJSON_Delete(entries.against);
     cJSON_Delete(entries.maps);

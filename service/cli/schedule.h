@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/workers.h"
+#include "cli/bots.h"
 #include "cli/database.h"
 #include "tournament/tournament.h"
 
@@ -19,6 +20,6 @@
 typedef int CliShowResults(const Invocation *invocation, Store *store, const Schedule *schedule);
 
 /* Reads those flags and --against, plays what the database lacks, and gives the exit status of `show`. It takes the
- * entries, of which the caller fills in the bots; they are NULL if it has printed why. Of `options` it needs the shard.
- */
+ * entries, of which the caller fills in the bots; they are NULL if it has printed why. Of `options` it needs the shard,
+ * and takes the programs. */
 int cli_play_schedule(const Invocation *invocation, Entries entries, TournamentOptions options, CliShowResults *show);

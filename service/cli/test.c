@@ -1,9 +1,11 @@
 #include "base/clock.h"
 #include "base/json_edit.h"
 #include "base/workers.h"
+#include "cli/bots.h"
 #include "cli/documents.h"
 #include "cli/files.h"
 #include "cli/test_parts.h"
+#include "host/host.h"
 
 #include <fts.h>
 #include <pthread.h>
@@ -13,10 +15,11 @@ enum { MOST_KEPT = 10 }; /* of each scenario's failing seeds */
 
 typedef struct Suite {
     TestFiles files;
+    Programs programs;
     pthread_mutex_t mutex; /* guards the files' errors and counts */
 } Suite;
 
-static bool apply_flags(const Invocation *invocation, cJSON *document, Error *error) {
+static bool apply_flags(const Invocation *invocation, cJSON *document, Programs *programs, Error *error) {
     cJSON *setup = cJSON_GetObjectItemCaseSensitive(document, "setup");
     const char *bots = option_text(invocation, "--bots"), *rules = option_text(invocation, "--rules");
     cJSON *whole = rules && cJSON_IsObject(setup) ? cli_document(rules, DOCUMENT_RULES) : NULL;
@@ -25,7 +28,7 @@ static bool apply_flags(const Invocation *invocation, cJSON *document, Error *er
         json_put(document, "seeds", cJSON_CreateString(option_text(invocation, "--seeds")));
     if (bots && cJSON_IsObject(setup) && !json_get(setup, "players"))
         json_put(setup, "players", cJSON_Parse("[{}, {}]"));
-    return !cJSON_IsObject(setup) || ((whole || !rules) && (!bots || cli_seat_bots(setup, bots))) ||
+    return !cJSON_IsObject(setup) || ((whole || !rules) && (!bots || cli_seat_bots(setup, bots, programs))) ||
            error_set(error, ERROR_INVALID, "a document that a flag names cannot be read");
 }
 
@@ -38,7 +41,7 @@ static void add_file(Suite *suite, const Invocation *invocation, Db *db, const c
         return;
     }
     files_name(document, path);
-    if (document && !apply_flags(invocation, document, &file.error))
+    if (document && !apply_flags(invocation, document, &suite->programs, &file.error))
         cJSON_Delete(document);
     else if (document && scenario_load(&file.scenario, db, document, &file.error))
         file.error.code = ERROR_NONE;
@@ -79,7 +82,9 @@ static void *work(void *context) {
             pthread_mutex_unlock(&suite->mutex);
             Error error;
             int64_t start_us = clock_now_us();
-            bool ok = verdict_reach(&result->verdict, &file->scenario, &scratch, false, NULL, &error);
+            bool ok = host_scenario(&suite->programs, &file->scenario, result->verdict.seed, &result->played, &error) &&
+                      verdict_reach(&result->verdict, &result->played, &scratch, false, NULL, &error);
+            if (!result->verdict.failures.count) host_scenario_free(&result->played);
             result->took_us = clock_now_us() - start_us;
             pthread_mutex_lock(&suite->mutex);
             if (!ok) file->error = error;
@@ -90,12 +95,12 @@ static void *work(void *context) {
 }
 
 /* A failure is played once more, to be recorded. */
-static bool keep(Store *store, Scratch *scratch, const Scenario *scenario, Result *result) {
+static bool keep(Store *store, Scratch *scratch, Result *result) {
     Error error;
     Verdict again = {result->verdict.seed};
     int64_t match = 0;
-    bool ok =
-        verdict_reach(&again, scenario, scratch, true, NULL, &error) && scratch_keep(scratch, store, &match, &error);
+    bool ok = verdict_reach(&again, &result->played, scratch, true, NULL, &error) &&
+              scratch_keep(scratch, store, &match, &error);
     verdict_free(&again);
     result->match = ok ? match : 0;
     return ok || !cli_fail(store_path(store), &error);
@@ -111,7 +116,7 @@ static void keep_failures(const Invocation *invocation, const TestFiles *files) 
              i++) {
             if (!file->results[i].verdict.failures.count) continue;
             ok = (store || (store = cli_open(invocation, STORE_CREATE, true))) &&
-                 keep(store, &scratch, &file->scenario, &file->results[i]);
+                 keep(store, &scratch, &file->results[i]);
             kept++;
         }
     scratch_free(&scratch);
@@ -119,14 +124,17 @@ static void keep_failures(const Invocation *invocation, const TestFiles *files) 
 }
 
 static void free_file(TestFile *file) {
-    for (int32_t i = 0; i < file->scenario.seeds.count; i++) verdict_free(&file->results[i].verdict);
+    for (int32_t i = 0; i < file->scenario.seeds.count; i++) {
+        verdict_free(&file->results[i].verdict);
+        host_scenario_free(&file->results[i].played);
+    }
     scenario_free(&file->scenario);
     free(file->results);
     free(file->path);
 }
 
 static int test(const Invocation *invocation, Db *db) {
-    Suite suite = {.mutex = PTHREAD_MUTEX_INITIALIZER};
+    Suite suite = {.programs = cli_programs(), .mutex = PTHREAD_MUTEX_INITIALIZER};
     for (int32_t i = 0; i < invocation->positionals.count; i++)
         add_path(&suite, invocation, db, invocation->positionals.items[i]);
     workers_run((int32_t)option_int(invocation, "--jobs", workers_count_cores()), work, &suite);
@@ -140,6 +148,7 @@ static int test(const Invocation *invocation, Db *db) {
         free_file(&suite.files.items[i]);
     }
     free(suite.files.items);
+    programs_free(&suite.programs);
     return status;
 }
 
@@ -152,7 +161,7 @@ const Subcommand test_subcommand = {
     .usage = "FILE|FOLDER...",
     .summary = "Play scenarios, and check what they expect",
     .details = "A match that fails is kept in the database, and the rest leave nothing behind.\n"
-               "`debrief show schema scenario` gives the format.",
+               "`debrief show schema scenario` gives the format. " CLI_PROGRAM_DETAILS,
     .options = (const Option[]){{"--rules", "RULES", "Rules in place of each scenario's own"},
                                 {"--bots", "A,B", "A bot for each player; - leaves a seat as the scenario has it"},
                                 {"--seeds", "LIST", "Seeds in place of each scenario's own, such as 1-100,777"},

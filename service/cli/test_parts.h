@@ -7,7 +7,8 @@
 /* One scenario with one seed. */
 typedef struct Result {
     Verdict verdict;
-    int64_t match; /* that keeps a failure; 0 for none */
+    Scenario played; /* of a failure: see host_scenario */
+    int64_t match;   /* that keeps a failure; 0 for none */
     int64_t took_us;
 } Result;
 

@@ -26,13 +26,13 @@ static int show(const Invocation *invocation, Store *store, const Schedule *sche
 
 static int run(const Invocation *invocation) {
     const char *bots = option_text(invocation, "--bots");
-    TournamentOptions options = {0};
+    TournamentOptions options = {.programs = cli_programs()};
     Error error;
     if (!(strchr(bots, ',') || option_given(invocation, "--against") || option_given(invocation, "--vary") ||
           error_set(&error, ERROR_INVALID, "--bots needs two or more; list one twice to have it play itself")) ||
         !read_shard(option_text(invocation, "--shard"), &options, &error))
         return cli_misuse(invocation->subcommand, &error);
-    Entries entries = {cli_documents(bots, DOCUMENT_BOT)};
+    Entries entries = {cli_bots(bots, &options.programs)};
     for (const char *variation; (variation = option_repeat(invocation, "--vary", entries.variations.count));)
         VEC_PUSH(&entries.variations, variation);
     return cli_play_schedule(invocation, entries, options, show);
@@ -41,7 +41,8 @@ static int run(const Invocation *invocation) {
 const Subcommand tournament_subcommand = {
     .name = "tournament",
     .summary = "Play every pairing of some bots from both sides, and show the standings",
-    .details = "Rules, a map or a bot is a name or a file. Run again, it plays only what is missing.",
+    .details =
+        "Rules, a map or a bot is a name or a file. Run again, it plays only what is missing.\n" CLI_PROGRAM_DETAILS,
     .options =
         (const Option[]){{"--bots", "A,B,C", "The bots; one that is listed twice plays itself too", .required = true},
                          {"--against", "A,B", "Each of the bots plays these, and not one another"},

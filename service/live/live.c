@@ -182,6 +182,7 @@ void live_wait(Live *live, int64_t deadline_us) {
 
 void live_advance(Live *live) {
     play_advance(live->play);
+    if (live->referee && live->referee->feed) live->referee->feed(live->referee->context, live->play);
     live->tick = play_tick(live->play);
     live->pool->counts.ticks++;
 }

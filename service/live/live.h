@@ -2,8 +2,7 @@
 #pragma once
 
 #include "base/turnstile.h"
-#include "live/pool.h"
-#include "play/play.h"
+#include "live/referee.h"
 
 typedef struct Live {
     Pool *pool;
@@ -21,6 +20,7 @@ typedef struct Live {
     bool has_clock, is_stepping;
     int32_t asked[LIMIT_PLAYERS + 1];      /* under lockstep, the tick that each player waits for, */
     int32_t turn_ticks[LIMIT_PLAYERS + 1]; /* and the length of its last whole step */
+    Referee *referee;                      /* NULL unless programs of this process play it */
 } Live;
 
 struct Pool {
@@ -69,6 +69,12 @@ void live_wait(Live *live, int64_t deadline_us);
 void live_announce(Live *live);
 
 void live_advance(Live *live);
+
+/* Whether lockstep waits for this player: one that is remote, or the referee's, and is not out of the match. */
+bool live_waits_for(const Live *live, int32_t player);
+
+/* The first of those that has asked for no further tick, or 0. */
+int32_t referee_awaited(const Live *live);
 
 /* Gives a realtime match that should be running its thread. */
 void realtime_start(Live *live);

@@ -28,7 +28,7 @@ bool pool_create(Pool *pool, cJSON *setup, int64_t *match, Warnings *warnings, E
 bool pool_fork(Pool *pool, int64_t parent, const cJSON *request, int64_t *match, Warnings *warnings, Error *error) {
     bool runs = plan_pace(&(Reader){request, error, false}, request).clock == CLOCK_REAL;
     if ((runs && !pool_has_room(pool, error)) ||
-        !fork_match(pool->committer, parent, request, 0, match, warnings, error))
+        !fork_match(pool->committer, parent, request, 0, NULL, match, warnings, error))
         return false;
     if (runs) pool_wake(pool, *match);
     return true;

@@ -96,17 +96,24 @@ static bool is_out(const State *state, int32_t player) {
     return true;
 }
 
+bool live_waits_for(const Live *live, int32_t player) {
+    uint32_t seats = live->referee ? live->referee->seats : ~live->play->facts.bots;
+    return seats >> player & 1 && !is_out(game_state(live->play->game), player);
+}
+
 /* The lowest tick that a remote player has asked for. One who is out of the match does not count. One who is
  * late can be taken to ask for a turn like its last, of at least a second of the game. */
 static int32_t agreed_tick(const StepRequest *step, bool skips_turn) {
     const Live *live = step->live;
-    int32_t tick = play_tick(live->play), lowest = step->target;
+    int32_t tick = play_tick(live->play),
+            lowest = live->referee ? MIN_OF(step->target, live->referee->last_tick) : step->target;
+    skips_turn &= !live->referee;
     for (int32_t player = 1; player <= live->play->facts.players; player++) {
         if (live->play->facts.bots >> player & 1 || live->asked[player] >= lowest) continue;
         int32_t turn = skips_turn ? MAX_OF(live->turn_ticks[player], live->play->facts.ticks_per_second) : 0;
         if (live->asked[player] > tick)
             lowest = live->asked[player];
-        else if (!is_out(game_state(live->play->game), player))
+        else if (live_waits_for(live, player))
             lowest = MIN_OF(lowest, tick + turn);
     }
     return lowest;
@@ -147,7 +154,8 @@ static bool take_turns(StepRequest *step, Error *error) {
             if (!ok) return false;
         } else {
             play_submit(live->play, CUT_NEW_TICKS, false);
-            live_wait(live, MIN_OF(clock_now_us() + WATCH_PERIOD_US, live->is_stepping ? INT64_MAX : deadline_us));
+            live_wait(live, MIN_OF(clock_now_us() + WATCH_PERIOD_US,
+                                   live->is_stepping || live->referee ? INT64_MAX : deadline_us));
             if (!is_unbroken(step, error)) return false;
         }
         if (play_tick(live->play) > before) deadline_us = clock_now_us() + timeout_us;
@@ -159,6 +167,7 @@ static bool take_turns(StepRequest *step, Error *error) {
 static bool run_in_lockstep(StepRequest *step, Error *error) {
     Live *live = step->live;
     int32_t ticks = step->target - play_tick(live->play);
+    if (live->referee) live_announce(live);
     bool ok = take_turns(step, error);
     if (live->asked[step->player] == step->target) live->asked[step->player] = 0;
     if (ok && ticks > 0 && play_tick(live->play) >= step->target) live->turn_ticks[step->player] = ticks;
@@ -235,6 +244,16 @@ static bool take_commands(const StepRequest *step, Writer *writer, Error *error)
     return true;
 }
 
+static bool await_earlier_seats(StepRequest *step, Error *error) {
+    Live *live = step->live;
+    for (int32_t awaited; live->referee && json_get(step->json, "commands") && !game_is_over(live->play->game) &&
+                          (awaited = referee_awaited(live)) && awaited < step->player;) {
+        live_wait(live, clock_now_us() + WATCH_PERIOD_US);
+        if (!is_unbroken(step, error)) return false;
+    }
+    return true;
+}
+
 /* Steps on one match take turns, so that two of ten ticks make twenty. */
 static bool take_step(StepRequest *step, Writer *writer, Error *error) {
     Live *live = step->live;
@@ -247,7 +266,7 @@ static bool take_step(StepRequest *step, Writer *writer, Error *error) {
     step->applied = live->play->inputs.taken;
     step->last_command = state_globals(game_state(live->play->game), 1)->last_command;
     writer_object(writer, NULL);
-    bool ok = take_commands(step, writer, error) &&
+    bool ok = await_earlier_seats(step, error) && take_commands(step, writer, error) &&
               (live->play->pace.clock == CLOCK_STEP ? run_alone : run_in_lockstep)(step, error) &&
               play_commit(live->play, CUT_NEW_TICKS, error) && write_reply(step, writer, error);
     writer_end(writer);

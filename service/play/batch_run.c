@@ -24,12 +24,30 @@ bool batch_finish(Play *play, int32_t tick, const atomic_bool *stop, Error *erro
     return ok;
 }
 
-bool batch_run(Committer *committer, const cJSON *setup, int32_t ticks, const atomic_bool *stop, int64_t *match,
-               Warnings *warnings, Error *error) {
+bool batch_resume(Committer *committer, int64_t match, int32_t tick, const Programs *programs, Error *error) {
+    Store *store = committer_store(committer);
+    Lane lane = {0};
+    bool ok = !programs || programs->gather_inputs(programs, store, match, tick, error);
+    Play *play = ok ? play_resume(committer, &lane, match, true, error) : NULL;
+    Error left_to_sweep;
+    if (!play) bulk_delete(store, match, &left_to_sweep);
+    return play && batch_finish(play, tick, programs ? programs->stop : NULL, error);
+}
+
+bool batch_run_with(Committer *committer, const cJSON *setup, int32_t ticks, const Programs *programs, int64_t *match,
+                    Warnings *warnings, Error *error) {
     Lane lane = {0};
     Play *play = play_create(committer, &lane, setup, true, error);
     if (!play) return false;
     *match = play->match;
     warnings_append(warnings, game_warnings(play->game));
-    return batch_finish(play, ticks, stop, error);
+    if (!programs_seats(programs, setup) || !play_commit(play, CUT_WHOLE_CHUNK, error))
+        return batch_finish(play, ticks, programs->stop, error);
+    play_free(play);
+    return batch_resume(committer, *match, ticks, programs, error);
+}
+
+bool batch_run(Committer *committer, const cJSON *setup, int32_t ticks, const atomic_bool *stop, int64_t *match,
+               Warnings *warnings, Error *error) {
+    return batch_run_with(committer, setup, ticks, &(Programs){.stop = stop}, match, warnings, error);
 }

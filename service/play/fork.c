@@ -15,6 +15,8 @@ typedef struct Fork {
     Tape tape;
     int32_t tick;
     bool keeps_inputs;
+    const Programs *programs;
+    uint32_t program_seats;
     cJSON *setup;
     Game *game;
     int64_t match;
@@ -118,6 +120,7 @@ static bool plan_fork(Fork *fork, const cJSON *request, Error *error) {
         if (json_get(request, own[i])) json_put(fork->setup, own[i], cJSON_Duplicate(json_get(request, own[i]), true));
     }
     change_players(&reader, json_get(request, "players"), json_get(fork->setup, "players"));
+    if ((fork->program_seats = programs_seats(fork->programs, fork->setup))) programs_set_clock(fork->setup);
     const cJSON *seed = json_get(request, "seed"), *whole = json_get(request, "replace_rules"),
                 *patch = json_get(request, "rules");
     if (seed) json_put(fork->setup, "seed", cJSON_Duplicate(seed, true));
@@ -137,10 +140,10 @@ static void keep_past_inputs(const State *state, Text *condition) {
 static bool copy_past(const Fork *fork, Error *error) {
     Text inputs = {0};
     keep_past_inputs(fork->tape.decoder.state, &inputs);
+    if (fork->keeps_inputs) text_format(&inputs, " OR NOT %u >> player & 1", fork->program_seats);
     bool ok = true;
     for (const MatchTable *table = match_tables; ok && table->name; table++) {
-        bool drops = !fork->keeps_inputs && !strcmp(table->name, "input_row");
-        Query *rows = past_rows(&fork->tape, table, drops ? inputs.bytes : table->up_to);
+        Query *rows = past_rows(&fork->tape, table, !strcmp(table->name, "input_row") ? inputs.bytes : table->up_to);
         ok = bulk_copy(fork->store, fork->match, table->name, fork->source, rows, error);
     }
     text_free(&inputs);
@@ -178,9 +181,9 @@ static bool create(Fork *fork, Error *error) {
     return ok;
 }
 
-bool fork_match(Committer *committer, int64_t parent, const cJSON *request, int32_t play_to, int64_t *match,
-                Warnings *warnings, Error *error) {
-    Fork fork = {.store = committer_store(committer), .warnings = warnings};
+bool fork_match(Committer *committer, int64_t parent, const cJSON *request, int32_t play_to, const Programs *programs,
+                int64_t *match, Warnings *warnings, Error *error) {
+    Fork fork = {.store = committer_store(committer), .programs = programs, .warnings = warnings};
     if (!(fork.source = store_read(fork.store, error))) return false;
     bool ok = tape_open(&fork.tape, fork.source, parent, error) && plan_fork(&fork, request, error) &&
               create(&fork, error) && copy_past(&fork, error) && trim(&fork, error);
@@ -189,10 +192,9 @@ bool fork_match(Committer *committer, int64_t parent, const cJSON *request, int3
     game_destroy(fork.game);
     ok = store_release(fork.store, fork.source, ok, error);
     *match = fork.match;
-    Lane lane = {0};
-    Play *play = ok && play_to > fork.tick ? play_resume(committer, &lane, fork.match, true, error) : NULL;
-    if (play) return batch_finish(play, play_to, NULL, error);
-    if (ok && play_to <= fork.tick && bulk_publish(fork.store, fork.match, error)) return true;
+    if (ok && play_to > fork.tick)
+        return batch_resume(committer, fork.match, play_to, fork.program_seats ? programs : NULL, error);
+    if (ok && bulk_publish(fork.store, fork.match, error)) return true;
     Error left_to_sweep;
     if (fork.match) bulk_delete(fork.store, fork.match, &left_to_sweep);
     return false;

@@ -1,6 +1,7 @@
 #include "tournament/schedule.h"
 
 #include "play/plan.h"
+#include "play/programs.h"
 #include "store/library.h"
 #include "tournament/standings.h"
 
@@ -31,6 +32,7 @@ cJSON *schedule_setup(const Schedule *schedule, const Pairing *pairing, uint32_t
     const cJSON *member;
     cJSON_ArrayForEach (member, shared)
         if (!cJSON_GetObjectItemCaseSensitive(setup, member->string)) lend(setup, member->string, member);
+    programs_set_clock(setup);
     return setup;
 }
 

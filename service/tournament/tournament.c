@@ -41,8 +41,8 @@ static bool play_one(const Tournament *tournament, int32_t index, Error *error) 
     int64_t match;
     const Schedule *schedule = tournament->schedule;
     cJSON *setup = schedule_setup(schedule, schedule_pairing(schedule, index), schedule_seed(schedule, index));
-    bool ok =
-        batch_run(tournament->committer, setup, LIMIT_MATCH_TICKS, tournament->options->stop, &match, NULL, error);
+    bool ok = batch_run_with(tournament->committer, setup, LIMIT_MATCH_TICKS, &tournament->options->programs, &match,
+                             NULL, error);
     cJSON_Delete(setup);
     return ok;
 }

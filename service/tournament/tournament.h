@@ -1,10 +1,8 @@
 /* Plays those of a tournament's matches that the store lacks, on several threads. */
 #pragma once
 
-#include "store/store.h"
+#include "play/programs.h"
 #include "tournament/schedule.h"
-
-#include <stdatomic.h>
 
 typedef struct TournamentProgress {
     int32_t total;   /* in this shard */
@@ -15,7 +13,7 @@ typedef struct TournamentProgress {
 typedef struct TournamentOptions {
     int32_t shard, shard_count; /* it plays every shard_count-th match, from number `shard`; they count from 1 */
     int32_t jobs;
-    const atomic_bool *stop; /* once set, the matches under way are given up, and the error is ERROR_STOPPING */
+    Programs programs; /* once its `stop` is set, the matches under way are given up */
 
     /* Called before the first match and after each, by one thread at a time. May be NULL. */
     void (*report)(void *context, TournamentProgress progress);

@@ -29,7 +29,8 @@ typedef struct ScenarioInput {
     cJSON *json;  /* the command, as the API would take it */
     int32_t tick; /* 0 if it waits for its condition */
     When when;
-    Command command; /* its `input` is its place in the list, from 1 */
+    Command command;      /* its `input` is its place in the list, from 1 */
+    bool is_from_program; /* and not from the document */
 } ScenarioInput;
 
 /* Once it is loaded it is only read, by any thread. */
@@ -55,6 +56,7 @@ typedef struct Take {
     InputQueue queue;
     Ints ticks;     /* of each input; 0 while it waits for its condition */
     Watch *watches; /* of each input's condition */
+    bool is_fed;    /* take_feed has been called */
 } Take;
 
 /* Stands at tick 0. Call take_free whatever the result. */
@@ -67,6 +69,10 @@ static inline int32_t take_tick(const Take *take) {
 
 /* Runs the next tick, with the inputs that are due. */
 void take_advance(Take *take);
+
+/* For a take whose game someone else runs, from a queue that also holds inputs with higher ids. Call it at the start,
+ * and after each tick. */
+void take_feed(Take *take, InputQueue *queue);
 
 static inline bool take_is_over(const Take *take) {
     return game_is_over(take->game) || take_tick(take) >= take->scenario->last_tick;

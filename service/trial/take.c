@@ -46,9 +46,29 @@ void take_free(Take *take) {
     game_destroy(take->game);
 }
 
-void take_advance(Take *take) {
+static void watch_all_before(Take *take) {
     for (int32_t i = 0; take->watches && i < take->ticks.count; i++)
         if (!take->ticks.items[i]) watch_before(&take->watches[i], take->game);
+}
+
+void take_feed(Take *take, InputQueue *queue) {
+    if (!take->is_fed || send_those_due(take)) {
+        queue_inputs(take);
+        for (const QueuedInput *other = queue->inputs.items; other && other < queue->inputs.items + queue->inputs.count;
+             other++)
+            if (other->tick && other->command.input > take->ticks.count)
+                input_queue_add(&take->queue, (QueuedInput){other->tick, command_copy(&other->command)});
+        take->queue.taken = queue->taken;
+        input_queue_free(queue);
+        *queue = take->queue;
+        take->queue = (InputQueue){0};
+    }
+    take->is_fed = true;
+    watch_all_before(take);
+}
+
+void take_advance(Take *take) {
+    watch_all_before(take);
     input_queue_tick(&take->queue, take->game);
     if (send_those_due(take)) queue_inputs(take);
 }

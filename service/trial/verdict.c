@@ -180,6 +180,7 @@ static bool judge_end(Trial *trial, Scratch *scratch, Error *error) {
                          "/expect", &trial->verdict->warnings);
     }
     for (int32_t i = 0; i < take->ticks.count; i++) {
+        if (take->scenario->inputs.items[i].is_from_program) break;
         if (take->ticks.items[i] && take->ticks.items[i] <= take_tick(take)) continue;
         fail(trial, NULL, NULL, 0, "it was never sent, since %s",
              take->ticks.items[i] ? "the scenario ended before its tick" : "its condition never held");

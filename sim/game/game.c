@@ -143,7 +143,7 @@ GameFacts game_facts(const Game *game) {
                        .width = setup->map.width,
                        .height = setup->map.height,
                        .fog = setup->fog,
-                       .has_outside = game->has_outside,
+                       .has_outside = game->has_outside || setup->has_programs,
                        .seed = setup->seed,
                        .first_tick = setup->kept ? state_tick(setup->kept) : 0};
     for (int32_t i = 0; i < setup->player_count; i++) facts.bots |= (uint32_t)(setup->seats[i].bot != NULL) << (i + 1);

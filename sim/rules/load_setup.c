@@ -12,6 +12,14 @@ static void blame_rules(const Reader *reader, const cJSON *document, const char 
         error_prefix(reader->error, "this %s is for the rules \"%s\", and the match has \"%s\": ", what, meant, given);
 }
 
+/* It only names whoever plays a remote seat. */
+static void load_program(const Loader *loader, const cJSON *bot) {
+    load_heading(loader, bot, "name program");
+    if (!json_bool(loader->reader, json_get(bot, "program"), true))
+        json_fail(loader->reader, json_get(bot, "program"), ERROR_INVALID, "give true, or leave it out");
+    loader->setup->has_programs = true;
+}
+
 static void load_seats(const Loader *loader, const cJSON *players) {
     Reader *reader = loader->reader;
     Setup *setup = loader->setup;
@@ -27,7 +35,10 @@ static void load_seats(const Loader *loader, const cJSON *players) {
         json_text(reader, json_get(player, "name"), LIMIT_TITLE_BYTES, NULL);
         seat->bank = load_amounts(loader, json_get(player, "bank"));
         seat->upgrades = load_names(loader, json_get(player, "upgrades"), 'e');
-        if (json_get(player, "bot")) seat->bot = load_bot(loader, json_get(player, "bot"));
+        if (json_get(json_get(player, "bot"), "program"))
+            load_program(loader, json_get(player, "bot"));
+        else if (json_get(player, "bot"))
+            seat->bot = load_bot(loader, json_get(player, "bot"));
         blame_rules(reader, json_get(player, "bot"), "bot");
     }
 }

@@ -87,7 +87,7 @@ typedef struct Setup {
     Seat seats[LIMIT_PLAYERS];
     int32_t player_count, max_ticks;
     uint32_t seed;
-    bool fog, conquest, has_units;
+    bool fog, conquest, has_units, has_programs;
     Placements units;
     State *kept; /* the state that the match starts from, if it is given one */
     Warnings warnings;

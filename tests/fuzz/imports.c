@@ -160,7 +160,7 @@ static void use(int64_t match) {
     int64_t fork = 0;
     cJSON *request = cJSON_CreateObject();
     cJSON_AddNumberToObject(request, "tick", RECORDED_TICKS - 5);
-    bool forked = fork_match(bench.committer, match, request, RECORDED_TICKS + 5, &fork, NULL, &error);
+    bool forked = fork_match(bench.committer, match, request, RECORDED_TICKS + 5, NULL, &fork, NULL, &error);
     read_match(match, fork);
     require((!forked || bulk_delete(bench.store, fork, &error)) && bulk_delete(bench.store, match, &error),
             "a match cannot be deleted", &error);

@@ -29,6 +29,14 @@ TEST(work_is_done_on_the_node_and_kept_in_the_shared_folder) {
     assert_contains(test_read(scratch_path("shared/standings.txt"), NULL), "rush");
 }
 
+TEST(a_program_plays_on_the_node) {
+    install_script();
+    expect_exit(shell("PATH=.:$PATH TMPDIR=$PWD/node ./submit shared 2 --bots 'idle,mine=exec:exit 4' --seeds 1"), 0);
+    ck_assert_str_eq(query_rows("shared/merged.db", "SELECT DISTINCT note ->> 'forfeit', count(*) FROM inputs"),
+                     "it exited with status 4|2");
+    ck_assert_str_eq(shell("ls node").out, "");
+}
+
 TEST(only_a_submission_that_slurm_took_claims_the_folder) {
     install_script();
     expect_exit(submit("REJECT=yes", 3), 1);

@@ -1,0 +1,68 @@
+#include "cli/bots.h"
+
+#include "cli/documents.h"
+#include "host/host.h"
+
+#include <stdlib.h>
+
+Programs cli_programs(void) {
+    return (Programs){.gather_inputs = host_match};
+}
+
+static bool check_program(const Programs *programs, Program program, const cJSON *bot, Error *error) {
+    const Program *known = programs_find(programs, bot);
+    if (!*program.name || !program.command[strspn(program.command, " ")])
+        return error_set(error, ERROR_INVALID, "give a program as NAME=exec:COMMAND, such as mine=exec:./bot.py");
+    if (known && strcmp(known->command, program.command) != 0)
+        return error_set(error, ERROR_INVALID, "two different programs are named \"%s\"; give one another name",
+                         program.name);
+    return true;
+}
+
+cJSON *cli_bot(const char *argument, Programs *programs) {
+    const char *command = cli_command_in(argument);
+    if (!command) return cli_document(argument, DOCUMENT_BOT);
+    Program program = {memory_copy_text(argument)};
+    program.command = program.name + (command - argument);
+    program.name[MAX_OF(command - argument - (ptrdiff_t)strlen("=exec:"), 0)] = '\0';
+    cJSON *bot = cJSON_CreateObject();
+    cJSON_AddStringToObject(bot, "name", program.name);
+    cJSON_AddTrueToObject(bot, "program");
+    Error error;
+    bool ok = check_program(programs, program, bot, &error);
+    VEC_PUSH(&programs->list, program);
+    if (ok) return bot;
+    cli_fail(argument, &error);
+    cJSON_Delete(bot);
+    return NULL;
+}
+
+cJSON *cli_bots(const char *list, Programs *programs) {
+    cJSON *bots = cJSON_CreateArray();
+    char *item;
+    for (long i = 0; bots && (item = cli_list_item(list, i)); i++) {
+        if (!cJSON_AddItemToArray(bots, cli_bot(item, programs))) {
+            cJSON_Delete(bots);
+            bots = NULL;
+        }
+        free(item);
+    }
+    return bots;
+}
+
+bool cli_seat_bots(cJSON *setup, const char *list, Programs *programs) {
+    cJSON *bots = cli_bots(list, programs);
+    if (!bots) return false;
+    if (!cJSON_IsArray(json_get(setup, "players"))) json_put(setup, "players", cJSON_CreateArray());
+    cJSON *players = cJSON_GetObjectItemCaseSensitive(setup, "players");
+    for (int seat = 0; bots->child; seat++) {
+        cJSON *bot = cJSON_DetachItemFromArray(bots, 0);
+        if (seat == cJSON_GetArraySize(players)) cJSON_AddItemToArray(players, cJSON_CreateObject());
+        if (cli_is_dash(bot))
+            cJSON_Delete(bot);
+        else
+            json_put(cJSON_GetArrayItem(players, seat), "bot", bot);
+    }
+    cJSON_Delete(bots);
+    return true;
+}
