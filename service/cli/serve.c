@@ -4,8 +4,12 @@
 #include "debrief/limits.h"
 #include "play/batch_run.h"
 
+#include <malloc.h>
 #include <signal.h>
 #include <sys/resource.h>
+
+/* Each heap of malloc's keeps much of what its largest request took, and by default there are eight to a core. */
+enum { MOST_HEAPS = 8 };
 
 static bool record_demo(Store *store, Error *error) {
     Db *db = store_read(store, error);
@@ -83,6 +87,7 @@ static int run(const Invocation *invocation) {
     if (token_file && !tokens_load(&service.tokens, token_file, &is_new, &error)) return cli_fail(token_file, &error);
     if (is_new) log_line("created %s with a fresh token for the owner", token_file);
     raise_file_limit();
+    mallopt(M_ARENA_MAX, MOST_HEAPS);
 
     sigset_t stops;
     sigemptyset(&stops);

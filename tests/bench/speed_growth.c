@@ -8,8 +8,8 @@ enum { FEW_ORDERS = 2000, MANY_ORDERS = 20000, ORDERS_AT_ONCE = 1000, UNITS_IN_R
 enum { FEW_MATCHES = 500, MANY_MATCHES = 5000, DELETES = 200 };
 
 static double used_ms(const Served *served) {
-    clockid_t clock;
-    struct timespec used;
+    clockid_t clock = 0;
+    struct timespec used = {0};
     require(clock_getcpuclockid(served->process, &clock) == 0 && clock_gettime(clock, &used) == 0, NULL);
     return (double)used.tv_sec * 1e3 + (double)used.tv_nsec / 1e6;
 }
