@@ -65,6 +65,9 @@ void debrief_wait(pid_t process);
 Served served_start(const char *database, const char *sync);
 void served_stop(Served *served);
 
+/* Its processor time so far. */
+double served_used_ms(const Served *served);
+
 /* Gives the reply's body, which must come with a 2xx status. */
 const char *served_call(Served *served, const char *route, const char *body);
 

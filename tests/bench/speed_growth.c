@@ -2,22 +2,14 @@
 #include "bench/speed.h"
 
 #include <math.h>
-#include <time.h>
 
 enum { FEW_ORDERS = 2000, MANY_ORDERS = 20000, ORDERS_AT_ONCE = 1000, UNITS_IN_ROW = 224 };
 enum { FEW_MATCHES = 500, MANY_MATCHES = 5000, DELETES = 200 };
 
-static double used_ms(const Served *served) {
-    clockid_t clock = 0;
-    struct timespec used = {0};
-    require(clock_getcpuclockid(served->process, &clock) == 0 && clock_gettime(clock, &used) == 0, NULL);
-    return (double)used.tv_sec * 1e3 + (double)used.tv_nsec / 1e6;
-}
-
 static double cost_ms(Served *served, const char *route) {
-    double before = used_ms(served);
+    double before = served_used_ms(served);
     served_call(served, route, "");
-    return used_ms(served) - before;
+    return served_used_ms(served) - before;
 }
 
 static void create_workers(Served *served, int count) {

@@ -45,7 +45,7 @@ static void read_stream(Served *served, Reading *reading) {
 
 /* Each run has a service of its own, which has kept nothing. */
 static void measure(const char *what, void (*read_all)(Served *, Reading *), int64_t rows) {
-    double means[3], worst[3];
+    double means[3], worst[3], by_processor[3];
     for (int run = 0; run < COUNT_OF(means); run++) {
         Served served = served_start("bench.db", "full");
         Reading reading = {seconds_now(), seconds_now(), INFINITY};
@@ -53,10 +53,12 @@ static void measure(const char *what, void (*read_all)(Served *, Reading *), int
         require(rows - reading.rows_at_mark < 2 * STRETCH_ROWS, &(Error){.detail = "the history ended early"});
         means[run] = (double)rows / (seconds_now() - reading.started);
         worst[run] = reading.slowest_stretch;
+        by_processor[run] = (double)rows / served_used_ms(&served) * 1e3;
         served_stop(&served);
     }
     figure(what, median(means, COUNT_OF(means)), "rows/s", 300000);
     figure("  its slowest 100,000 rows", median(worst, COUNT_OF(worst)), "rows/s", 0);
+    figure("  by the service's processor time", median(by_processor, COUNT_OF(by_processor)), "rows/s", 0);
 }
 
 static void read_battle(int side, int units) {

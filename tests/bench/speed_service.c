@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { TRIPS = 5000, REALTIME_MATCHES = 200, REALTIME_SECONDS = 60, TICKS_PER_SECOND = 20 };
@@ -52,6 +53,13 @@ void served_stop(Served *served) {
     kill(served->process, SIGTERM);
     debrief_wait(served->process);
     text_free(&served->reply);
+}
+
+double served_used_ms(const Served *served) {
+    clockid_t clock = 0;
+    struct timespec used = {0};
+    require(clock_getcpuclockid(served->process, &clock) == 0 && clock_gettime(clock, &used) == 0, NULL);
+    return (double)used.tv_sec * 1e3 + (double)used.tv_nsec / 1e6;
 }
 
 const char *served_call(Served *served, const char *route, const char *body) {
