@@ -2,6 +2,7 @@
 #include "action/manager.h"
 #include "ask/leads.h"
 #include "base/assert.h"
+#include "faction/faction.h"
 #include "game/parts.h"
 #include "mechanics/economy.h"
 #include "sense/tracing.h"
@@ -95,8 +96,15 @@ static bool judged(Search *search, Hindrance hindrance, Name reason, int32_t fir
     return blocked(search, hindrance, from);
 }
 
-static bool is_too_poor(Search *search, const Actor *actor, Name type) {
+/* The tracer watches a unit, and would pass over its family. */
+static Scope traced_scope(const Search *search, const Actor *actor) {
     Scope scope = actor_scope(actor, NULL);
+    scope.tracer = search->tracer;
+    return scope;
+}
+
+static bool is_too_poor(Search *search, const Actor *actor, Name type) {
+    Scope scope = traced_scope(search, actor);
     tracing_cost(&scope, type);
     search->found.reason = WORD_TOO_POOR;
     return blocked(search, HINDRANCE_REFUSED, tracing_close(&scope, (Check){.kind = CHECK_VALUE}));
@@ -128,16 +136,15 @@ static bool has_room(Search *search, const Task *task) {
 }
 
 /* A task that is outranked is not even tried, but it matters more whether it would have fired. */
-static void try_reflex(Search *search, const Reflex *reflex) {
+static void try_reflex(Search *search, Actor actor, const Reflex *reflex) {
     World *world = search->world;
-    Actor actor = actor_of_unit(world, search->unit, reflex->action->channel);
-    Scope scope = actor_scope(&actor, NULL);
+    Scope scope = traced_scope(search, &actor);
     if (!passes_conditions(search, &scope, reflex->when) || !finds_aim(search, &scope, &reflex->aim)) return;
     Task task = {.action = reflex->action, .arguments = search->found.arguments, .priority = reflex->priority};
-    if (!is_taken(search, &actor, &task) || !has_a_point(search, &actor, &task) || !has_room(search, &task)) return;
-    if (search->found.hindrance != HINDRANCE_NONE) return;
-    int32_t wait = 1;
-    while (!world_beat(world, search->unit->id + wait, reflex->every)) wait++;
+    if (!is_taken(search, &actor, &task) || !has_a_point(search, &actor, &task)) return;
+    if ((actor.unit && !has_room(search, &task)) || search->found.hindrance != HINDRANCE_NONE) return;
+    int32_t wait = 1, id = actor.family ? actor.family->id : search->unit->id;
+    while (!world_beat(world, id + wait, reflex->every)) wait++;
     search->found.number = world_tick(world) + wait;
     stopped(search, HINDRANCE_NOT_DUE);
 }
@@ -153,9 +160,27 @@ static void try_reflexes(Search *search) {
         while (at < own.count && own.items[at] != reflex) at++;
         begin_way(search, WAY_REFLEX, reflex->name, reflex->action);
         if (at < own.count)
-            try_reflex(search, reflex);
+            try_reflex(search, actor_of_unit(search->world, search->unit, reflex->action->channel), reflex);
         else
             stopped(search, HINDRANCE_UNLISTED);
+        end_way(search);
+    }
+}
+
+static const Frame *find_job(const State *state, const Family *family, Name action) {
+    EACH_LINKED (const Job, job, state, TABLE_JOBS, family->jobs, next)
+        if (frame_root(state, job->top)->action == action) return frame_root(state, job->top);
+    return NULL;
+}
+
+static void try_family_reflexes(Search *search, Family *family) {
+    Reflexes reflexes = search->world->rules->family_reflexes;
+    for (int32_t i = 0; i < reflexes.count; i++) {
+        const Reflex *reflex = reflexes.items[i];
+        if (!leads_has(search->leads, reflex->action) || find_job(search->world->state, family, reflex->action->name))
+            continue;
+        begin_way(search, WAY_REFLEX, reflex->name, reflex->action);
+        try_reflex(search, actor_of_group(search->world, family->player, family), reflex);
         end_way(search);
     }
 }
@@ -327,6 +352,10 @@ void game_find_obstacles(Game *game, Sought sought, Tracer *tracer, Obstacles *o
         EACH_MEANING (meaning, world->rules)
             if (leads_has(leads, meaning->action)) try_parent(&search, meaning->action);
     }
+    Family *family = state_families(world->state, search.unit->family);
+    const Frame *job = family ? find_job(world->state, family, sought.action) : NULL;
+    if (job) note_task(&search, ARGUMENTS_OF(job), job->priority, NULL);
+    if (family) try_family_reflexes(&search, family);
     if (action->forms && sought.player) {
         begin_way(&search, WAY_ORDER, 0, action);
         if (!action->for_groups) try_order(&search, action);

@@ -6,6 +6,9 @@
 
 #define UNIT(type, player, x) "{'type': '" #type "', 'player': " #player ", 'x': " #x ", 'y': 5.5}"
 #define FIRST(order) "{'player': 1, 'units': [1], 'action': " order "}"
+#define HUNGRY(when)                                                                                               \
+    "'rules': {'extends': 'village', 'families': {'larder': {'food': 0}}, 'reflexes': {'run_short': {'every': 1, " \
+    "'if': '" when "'}}}, 'units': [" UNIT(villager, 1, 2) ", {'type': 'bush', 'x': 9.5, 'y': 5.5}]"
 
 static const struct Case {
     const char *setup, *commands, *query;
@@ -36,6 +39,10 @@ static const struct Case {
     {"'players': [{'bot': {'graphs': {'g': {'nodes': {'n': {'pick': {'few': {'from': 'units', 'where': 'x(it) > 9'}},"
      " 'do': {'action': 'stop', 'units': '$few'}}}}}}}], 'units': [" UNIT(worker, 1, 2) ", " UNIT(worker, 1, 4) "]",
      "", "players/1/why?not=stop", "node", "empty", "`x(it) > 9` turned away 2"},
+    {HUNGRY("members > 1"), "", "units/1/why?not=forage", "reflex", "condition",
+     "`members > 1` is false (members = 1)"},
+    {HUNGRY("members > 1"), "", "units/1/why?not=provision", "reflex", "condition", "The reflex run_short would"},
+    {HUNGRY("members > 0"), "", "units/1/why?not=provision", "task", "running", "is running it"},
 };
 
 TEST_EACH(the_nearest_obstacle_is_the_staged_one, i, COUNT_OF(cases)) {
