@@ -72,12 +72,14 @@ static bool blame(Error *error, const char *from, DocumentKind kind, const Conte
     return false;
 }
 
-/* With no rules given, the first document to name any decides. */
-static bool adopt_rules(Schedule *schedule, Db *db, const cJSON *document, Error *error) {
-    if (json_get(schedule->setup, "rules") || !plan_rules_named(document)) return true;
-    cJSON *rules = library_resolve(db, DOCUMENT_RULES, json_get(document, "rules"), error);
+/* With no rules given, the first document to hold or name any decides. */
+static bool adopt_rules(Schedule *schedule, Db *db, const cJSON *given, const cJSON *document, Error *error) {
+    const cJSON *own = library_inline_rules(given);
+    if (json_get(schedule->setup, "rules") || !(own || plan_rules_named(document))) return true;
+    const cJSON *reference = own ? own : json_get(document, "rules");
+    cJSON *rules = library_resolve(db, DOCUMENT_RULES, reference, error);
     if (rules)
-        json_put(schedule->setup, "rules", cJSON_CreateString(plan_rules_named(document)));
+        json_put(schedule->setup, "rules", cJSON_Duplicate(reference, true));
     else
         error_nest(error, "/rules");
     cJSON_Delete(rules);
@@ -99,7 +101,7 @@ static bool resolve_all(Schedule *schedule, Db *db, DocumentKind kind, const cJS
         next.name = text_of(document, "name");
         next.hash = journal_hash(document);
         VEC_PUSH(all, next);
-        if (!adopt_rules(schedule, db, document, error)) return blame(error, "", kind, &next);
+        if (!adopt_rules(schedule, db, reference, document, error)) return blame(error, "", kind, &next);
     }
     return true;
 }

@@ -26,6 +26,14 @@ static const char *results(const char *database) {
                       " JOIN players b USING (match_id) WHERE a.player = 1 AND b.player = 2 ORDER BY 1, 2, 3, 4, 5");
 }
 
+TEST(a_bot_that_names_a_file_of_rules_brings_them) {
+    write_documents();
+    scratch_write("mine.json", json_quotes("{'extends': 'skirmish', 'units': {'worker': {'hp': 77}}}"));
+    scratch_write("own.json", json_quotes("{'extends': './quitter.json', 'rules': './mine.json'}"));
+    played("--bots", "own.json,idle", "--seeds", "1");
+    ck_assert_str_eq(cli_ok("eval", "1", "hp", "--unit", "1", "--tick", "0"), "77\n");
+}
+
 TEST(every_pairing_is_played_from_both_sides_on_each_map_and_seed) {
     write_documents();
     scratch_write("wide.json", "{\"width\": 20, \"height\": 12}");
