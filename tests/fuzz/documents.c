@@ -11,7 +11,7 @@ static void keep_text(const char *text) {
     keep_seed(text, strlen(text));
 }
 
-static void keep_json(const cJSON *json) {
+void keep_json(const cJSON *json) {
     char *text = cJSON_PrintUnformatted(json);
     keep_text(text);
     free(text);

@@ -12,9 +12,10 @@ typedef struct Target {
 } Target;
 
 extern const Target commands_target, setups_target, rules_target, conditions_target, bots_target, maps_target,
-    chunks_target, imports_target;
+    scenarios_target, chunks_target, imports_target;
 
 void keep_seed(const void *bytes, size_t size);
+void keep_json(const cJSON *json);
 
 /* Aborts, with the error, unless `holds`. */
 void require(bool holds, const char *what, const Error *error);

@@ -8,8 +8,9 @@ int LLVMFuzzerInitialize(const int *count, char ***arguments);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed);
 
-static const Target *const targets[] = {&commands_target, &setups_target, &rules_target,  &conditions_target,
-                                        &bots_target,     &maps_target,   &chunks_target, &imports_target};
+static const Target *const targets[] = {&commands_target,   &setups_target, &rules_target,
+                                        &conditions_target, &bots_target,   &maps_target,
+                                        &scenarios_target,  &chunks_target, &imports_target};
 
 static const Target *target;
 static const char *seed_folder;

@@ -4,7 +4,7 @@
 PACKAGES_fuzz = clang:clang llvm:llvm-symbolizer
 FUZZ = $(BUILD)/fuzz
 FUZZ_FLAGS = -O1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
-FUZZ_TARGETS = commands setups rules conditions bots maps chunks imports
+FUZZ_TARGETS = commands setups rules conditions bots maps scenarios chunks imports
 SECONDS = 60
 comma = ,
 
