@@ -1,6 +1,8 @@
 #include "support/follow.h"
 #include "support/query.h"
 
+#include <unistd.h>
+
 /* Player 1 wins at about tick 1,000, unless it resigns at tick 437. */
 static void play(int percent, int seed) {
     scratch_write("a.json", json_quotes(test_format(
@@ -40,6 +42,29 @@ TEST(a_match_that_was_never_in_doubt_has_no_turn) {
         json_of(cli_ok("odds", "1", "--if", "tick > 50", "--to", "40", "--at", "9", "--runs", "4", "--json"));
     assert_json(odds, "points",
                 "[{'tick': 9, 'runs': 4, 'hits': 0, 'low': 0, 'high': 0.49, 'hit_seed': null, 'miss_seed': 2}]");
+}
+
+/* Each would take far longer than a test may. */
+static const char *const long_work[][2] = {
+    {"/matches/1/odds", "{'when': 'false', 'to': 100000000, 'runs': 10000}"},
+    {"/test", "{'setup': {'victory': 'none'}, 'ticks': 99999999, 'seeds': '1-1000', 'expect': [{'never': 'false'}]}"},
+};
+
+/* Long work alone runs at the lowest priority, and is the only thread that is always ready to run. */
+static bool is_at_long_work(const Server *server) {
+    return shell("cat /proc/%d/task/*/stat | awk '$3 == \"R\" && $19 == 19' | grep -q .", server->process.id).status ==
+           0;
+}
+
+TEST_EACH(long_work_ends_when_its_client_hangs_up, i, COUNT_OF(long_work)) {
+    Server *server = server_start("a.db", "--sync", "normal");
+    expect(api(server, "POST /matches", "{'victory': 'none', 'max_ticks': 100000000}"), 201);
+    Client *client = client_create(server->port);
+    client_send(client, api_call("POST %s", "%s", long_work[i][0], long_work[i][1]));
+    while (!is_at_long_work(server)) usleep(10000);
+    client_close(client);
+    while (is_at_long_work(server)) usleep(10000);
+    assert_contains(server_stop(server).err, test_format("POST /api/v1%s 499", long_work[i][0]));
 }
 
 TEST(the_manual_on_questions_runs_as_it_is_written) {

@@ -3,11 +3,12 @@
 #include "play/plan.h"
 #include "store/library.h"
 #include "support/server.h"
+#include "trial/scenario.h"
 
 #include <stdlib.h>
 #include <unistd.h>
 
-static const char *const titles[] = {"rules", "map", "bot", "setup"};
+static const char *const titles[] = {"rules", "map", "bot", "setup", "scenario"};
 
 /* It has an object of every sort that a schema describes. */
 static const char *const specimen =
@@ -23,10 +24,15 @@ static const char *const specimen =
     " 'players': [{'bot': {'graphs': {'g': {'nodes': {"
     "    'n': {'pick': {'p': {'from': 'units'}}, 'do': {'action': 'wait'}}}}}}}]}";
 
+/* The places in this one start with "scenario". It runs as long as any may. */
+static const char *const scenario_specimen =
+    "{'scenario': {'setup': {'max_ticks': 100000000}, 'inputs': [{'player': 1, 'action': 'wait', 'when': 'over'}],"
+    " 'expect': [{'finally': {'for': 'worker', 'if': 'is_idle'}}, {'never': {'if': 'over'}}]}}";
+
 #define NODE "players/0/bot/graphs/g/nodes/n"
 
 /* Each object of a schema, and where the specimen has one. Between them, those places take all its keys. */
-static const struct Site {
+static const struct Object {
     const char *schema, *path, *places[3];
 } sites[] = {
     {"rules", "", {"rules"}},
@@ -57,6 +63,9 @@ static const struct Site {
     {"bot", "definitions/pick", {NODE "/pick/p"}},
     {"setup", "", {""}},
     {"setup", "definitions/player", {"players/0"}},
+    {"scenario", "", {"scenario"}},
+    {"scenario", "definitions/expectation", {"scenario/expect/0"}},
+    {"scenario", "definitions/condition/then", {"scenario/expect/1/never"}},
 };
 
 static const cJSON *schema_of(const char *title) {
@@ -65,12 +74,18 @@ static const cJSON *schema_of(const char *title) {
 
 /* What the loader says of the specimen with one more member; "" if it finds no fault. */
 static const char *complaint(const char *place, const char *key, cJSON *value) {
-    cJSON *setup = cJSON_Parse(json_quotes(specimen));
-    json_put((cJSON *)json_at(setup, place), key, value);
+    bool is_scenario = !strncmp(place, "scenario", strlen("scenario"));
+    cJSON *json = cJSON_Parse(json_quotes(is_scenario ? scenario_specimen : specimen));
+    json_put((cJSON *)json_at(json, place), key, value);
     Error error = {0};
-    setup = plan_complete(NULL, setup, &error);
-    game_destroy(setup ? game_create(setup, NULL, &error) : NULL);
-    cJSON_Delete(setup);
+    if (is_scenario) {
+        Scenario scenario;
+        scenario_load(&scenario, NULL, cJSON_Duplicate(json->child, true), &error);
+        scenario_free(&scenario);
+    } else if ((json = plan_complete(NULL, json, &error))) {
+        game_destroy(game_create(json, NULL, &error));
+    }
+    cJSON_Delete(json);
     return test_format("%s", error.detail);
 }
 
@@ -115,14 +130,14 @@ static bool is_out_of_range(const char *place, const char *key, double value) {
 static void check_range(const char *place, const cJSON *property) {
     const char *key = property->string;
     double low = real_at(property, "minimum"), high = real_at(property, "maximum");
-    double step = strcmp(text_at(property, "type/0"), "integer") != 0 ? 0.001 : 1;
+    double step = strstr(print_at(property, "type"), "integer") ? 1 : 0.001;
     ck_assert_msg(!is_out_of_range(place, key, low) && is_out_of_range(place, key, low - step), "%s/%s", place, key);
     if (!strcmp(key, "player")) return;
     ck_assert_msg(!is_out_of_range(place, key, high) && is_out_of_range(place, key, high + step), "%s/%s", place, key);
 }
 
 TEST_EACH(a_schema_has_the_keys_words_and_ranges_of_the_loader, i, COUNT_OF(sites)) {
-    const struct Site *site = &sites[i];
+    const struct Object *site = &sites[i];
     const cJSON *properties = json_at(json_at(schema_of(site->schema), site->path), "properties");
     cJSON *keys = cJSON_CreateObject();
     for (int n = 0; n < COUNT_OF(site->places) && site->places[n]; n++) {
@@ -149,6 +164,7 @@ TEST(every_object_of_the_schemas_is_held_against_the_loader) {
     for (int i = 0; i < COUNT_OF(titles); i++) count += count_closed_objects(schema_of(titles[i]));
     ck_assert_int_eq(count, COUNT_OF(sites));
     ck_assert_str_eq(complaint("", "name", cJSON_CreateString("sound")), "");
+    ck_assert_str_eq(complaint("scenario", "name", cJSON_CreateString("sound")), "");
 }
 
 /* Validates the files that a pattern names, and prints the name of one for each fault in it. */
@@ -176,6 +192,12 @@ static const char *const samples[][7] = {
      "{'graphs': {'g': {'nodes': {'n': {'then': 'm'}}}}}", "{'graphs': {'g': {'nodes': {'n': {'set': {'m': 1}}}}}}"},
     {NULL, "{'clock': 'fast'}", "{'rules': {'extends': 'skirmish', 'unit': {}}}", "{'players': [{'bot': {}}]}",
      "{'units': [{'type': 'worker'}]}"},
+    {"{'setup': {'rules': './a.json'}, 'seeds': [1], 'inputs': [{'action': 'wait', 'when': ['over']}],"
+     " 'expect': [{'never': {'event': 'died'}}, {'never': {'event': {}, 'if': 'over'}}, {'sql': 'SELECT 1'}]}",
+     "{'setup': {}, 'expect': []}", "{'setup': {'clock': 'fast'}, 'expect': [{'never': 'over'}]}",
+     "{'setup': {}, 'expect': [{'never': 'over', 'always': 'over'}]}",
+     "{'setup': {}, 'expect': [{'never': {'if': 'over', 'of': 'worker'}}]}",
+     "{'setup': {}, 'inputs': [{'action': 'wait', 'tick': 1, 'when': 'over'}], 'expect': [{'never': 'over'}]}"},
 };
 
 TEST_EACH(a_patch_is_valid_and_a_mistake_is_not, kind, COUNT_OF(titles)) {
