@@ -61,6 +61,7 @@ static bool place_columns(EventTest *test, int view, const Game *game, Suggestio
         int8_t at = 0;
         while (at < row.count && strcmp(row.cells[at].column, column) != 0) at++;
         if ((test->wanted.items[i].places[view] = at) < row.count) continue;
+        test->lacks[view] = column;
         if (!nearest->typed) nearest->typed = column;
         while (at--) suggestion_offer(nearest, row.cells[at].column);
         return false;
@@ -122,32 +123,61 @@ void event_test_free(EventTest *test) {
     arena_free(&test->texts);
 }
 
+static const Wanted *find_wanted(const EventTest *test, const char *column) {
+    for (int32_t i = 0; i < test->wanted.count; i++)
+        if (!strcmp(test->filter.columns.items[i].column, column)) return &test->wanted.items[i];
+    return NULL;
+}
+
+/* Another view may have all the columns, and yet never that event. */
+void event_test_review(const EventTest *test, const Names *names, const char *pointer, Warnings *warnings) {
+    filter_review(&test->filter, names, test->has_outside, pointer, warnings);
+    const Wanted *event = find_wanted(test, "event");
+    Name name = event ? names_find(names, event->text) : 0;
+    int32_t before = warnings->count;
+    for (int view = 0; name && view < EVENT_VIEW_COUNT; view++)
+        if (!test->filter.view && test->lacks[view] && filter_view_has_event(views[view].name, name))
+            warnings_add(warnings, "never_matches", NULL, NULL, "\"%s\" is an event of %s, which has no column \"%s\"",
+                         event->text, views[view].name, test->lacks[view]);
+    if (warnings->count > before) error_nest(&warnings->items[before].about, "%s", pointer);
+}
+
+int32_t event_test_unit(const EventTest *test) {
+    const Wanted *unit = find_wanted(test, "unit_id");
+    return unit && unit->is_number ? (int32_t)MAX_OF(MIN_OF(unit->thousandths / ONE, INT32_MAX), 0) : 0;
+}
+
+typedef struct Visitor {
+    void (*visit)(void *context, const PlayedEvent *row);
+    void *context;
+} Visitor;
+
 static bool cell_is(const PlayedCell *cell, const Wanted *wanted) {
     if (cell->is_number) return wanted->is_number && wanted->thousandths == cell->thousandths;
     return cell->text ? !wanted->is_null && !wanted->is_number && !strcmp(cell->text, wanted->text) : wanted->is_null;
 }
 
-static void try_row(const EventTest *test, int view, PlayedEvent *row, EventOwners *owners) {
+static void try_row(const EventTest *test, int view, PlayedEvent *row, Visitor visitor) {
     row->count = 0;
     views[view].describe(row);
     for (const Wanted *wanted = test->wanted.items; wanted && wanted < test->wanted.items + test->wanted.count;
          wanted++)
         if (!cell_is(&row->cells[wanted->places[view]], wanted)) return;
-    VEC_PUSH(owners, row->owner);
+    visitor.visit(visitor.context, row);
 }
 
-static void try_event(const EventTest *test, int view, PlayedEvent *row, EventOwners *owners) {
+static void try_event(const EventTest *test, int view, PlayedEvent *row, Visitor visitor) {
     const Event *event = row->event;
     if (views[view].is_log || (event->kind == EVENT_ACTION && event->action.event == WORD_PUSH))
-        try_row(test, view, row, owners);
+        try_row(test, view, row, visitor);
     for (int32_t i = 0; !views[view].is_log && event->kind == EVENT_DECISION && i < event->decision.step_count; i++) {
         row->step = &game_events(row->game)->steps.items[event->decision.first_step + i];
         row->step_number = i + 1;
-        try_row(test, view, row, owners);
+        try_row(test, view, row, visitor);
     }
 }
 
-void event_test_run(const EventTest *test, const Game *game, int64_t match, int64_t seq, EventOwners *owners) {
+static void each_match(const EventTest *test, const Game *game, int64_t match, int64_t seq, Visitor visitor) {
     const Events *events = game_events(game);
     PlayedEvent row;
     row.game = game;
@@ -160,8 +190,39 @@ void event_test_run(const EventTest *test, const Game *game, int64_t match, int6
     for (row.event = events->list.items; row.event < events->list.items + events->list.count; row.event++) {
         row.seq += event_has_seq(row.event);
         for (int view = 0; view < EVENT_VIEW_COUNT && (!seq || row.seq > test->filter.after); view++)
-            if (test->views >> view & 1 && views[view].kind == row.event->kind) try_event(test, view, &row, owners);
+            if (test->views >> view & 1 && views[view].kind == row.event->kind) try_event(test, view, &row, visitor);
     }
     text_free(&row.texts[0]);
     text_free(&row.texts[1]);
+}
+
+static void add_owner(void *owners, const PlayedEvent *row) {
+    VEC_PUSH((EventOwners *)owners, row->owner);
+}
+
+void event_test_run(const EventTest *test, const Game *game, int64_t match, int64_t seq, EventOwners *owners) {
+    each_match(test, game, match, seq, (Visitor){add_owner, owners});
+}
+
+typedef struct Telling {
+    EventOwner owner;
+    Text *text;
+    const Event *event;
+} Telling;
+
+/* A step's value may be a point or a list, which is text but no name. */
+static void tell_names(void *context, const PlayedEvent *row) {
+    Telling *telling = context;
+    if (telling->event || row->owner.unit != telling->owner.unit || row->owner.player != telling->owner.player) return;
+    telling->event = row->event;
+    int told = 0;
+    for (const PlayedCell *cell = row->cells; cell < row->cells + row->count; cell++)
+        if (cell->text && cell->text != row->texts[0].bytes && cell->text != row->texts[1].bytes)
+            text_format(telling->text, "%s%s = %s", told++ ? ", " : "", cell->column, cell->text);
+}
+
+const Event *event_test_tell(const EventTest *test, const Game *game, EventOwner owner, Text *text) {
+    Telling telling = {owner, text};
+    each_match(test, game, 0, 0, (Visitor){tell_names, &telling});
+    return telling.event;
 }

@@ -80,16 +80,14 @@ static void follow_states(Finder *finder, int32_t from, int32_t to) {
     }
 }
 
-typedef struct Happening {
-    int32_t tick;
-    EventOwner owner;
-} Happening;
-
 typedef VEC(Happening) Happenings;
 
 static void add_happening(void *context, const EventRow *row, int64_t cursor __attribute__((unused))) {
-    VEC_PUSH((Happenings *)context,
-             (Happening){event_int(row, row->view->tick), {event_int(row, "unit_id"), event_int(row, "player")}});
+    VEC_PUSH((Happenings *)context, (Happening){event_int(row, row->view->tick),
+                                                {event_int(row, "unit_id"), event_int(row, "player")},
+                                                row->view->kind,
+                                                event_int(row, "action_id"),
+                                                event_int(row, "decision_id")});
 }
 
 static void close_tick(Finder *finder, int32_t tick) {
@@ -104,6 +102,11 @@ static bool was_ready(Finder *finder, bool has_test, Happening happening) {
                          when_holds_for(&finder->when, finder->probe.game, happening.owner));
 }
 
+/* Of one tick's events, those of the lowest unit are found first. */
+static bool precedes(Happening happening, Happening first) {
+    return happening.tick != first.tick || happening.owner.unit < first.owner.unit;
+}
+
 /* The record has the events, so only an `if` needs the game. */
 static void follow_events(Finder *finder, int32_t from, int32_t to) {
     EventTest event = finder->when.event;
@@ -115,6 +118,7 @@ static void follow_events(Finder *finder, int32_t from, int32_t to) {
     bool has_test = finder->when.question;
     int32_t open = -1;
     Happenings page = {0};
+    Happening *first = &finder->search->first_event;
     do {
         page.count = 0;
         finder->ok = patience_holds(finder->search->patience, finder->error) &&
@@ -126,7 +130,9 @@ static void follow_events(Finder *finder, int32_t from, int32_t to) {
             open = happening.tick;
             if (finder->sought.since >= 0 && !finder->search->all && open > finder->watch.tick + 1)
                 keep(finder, &finder->watch.streaks, finder->watch.tick);
-            if (was_ready(finder, has_test, happening)) VEC_PUSH(&finder->watch.holding, happening.owner.unit);
+            if (!was_ready(finder, has_test, happening)) continue;
+            VEC_PUSH(&finder->watch.holding, happening.owner.unit);
+            if (finder->sought.since < 0 && precedes(happening, *first)) *first = happening;
         }
     } while (filter.after && finder->ok && !finder->is_done);
     close_tick(finder, open);

@@ -12,6 +12,14 @@ typedef struct Found {
     int32_t tick, last_tick, unit;
 } Found;
 
+/* An event of the record. */
+typedef struct Happening {
+    int32_t tick;
+    EventOwner owner;
+    EventKind kind;
+    int32_t action, decision; /* 0 for none */
+} Happening;
+
 typedef struct Search {
     const cJSON *root, *when; /* a document, and the condition in it */
     const char *pointer;      /* the way from the one to the other */
@@ -24,6 +32,7 @@ typedef struct Search {
     bool is_cut;      /* there are more than MOST_FOUND */
     bool was_read;    /* the condition has fitted the rules and bots of some tick */
     Warnings *warnings;
+    Happening first_event; /* the one by which a condition on events first counted; else all zeros */
 } Search;
 
 /* Reads `when`, `from`, `to` and `all` from a request. */

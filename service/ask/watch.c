@@ -98,6 +98,13 @@ const Streak *watch_hit(const Watch *watch) {
     return first;
 }
 
+const Event *watch_tell_event(const Watch *watch, const Game *game, int32_t unit, Text *text) {
+    for (int32_t i = 0; i < watch->owners.count; i++)
+        if (watch->owners.items[i].unit == unit && was_ready(watch, watch->owners.items[i]))
+            return event_test_tell(&watch->when->event, game, watch->owners.items[i], text);
+    return NULL;
+}
+
 int64_t watch_work(const Watch *watch, const Game *game) {
     const When *when = watch->when;
     int64_t askers = when->of ? 0 : 1;

@@ -46,5 +46,8 @@ static inline bool watch_counts(const Watch *watch, const Streak *streak, int32_
 /* The streak that has lasted long enough and began first; NULL if there is none. */
 const Streak *watch_hit(const Watch *watch);
 
+/* As event_test_tell, for the event that made the condition hold for that unit in the tick that it has just seen. */
+const Event *watch_tell_event(const Watch *watch, const Game *game, int32_t unit, Text *text);
+
 /* The most that one tick of watching may take, in the measure of LIMIT_COMMAND_WORK. */
 int64_t watch_work(const Watch *watch, const Game *game);

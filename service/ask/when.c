@@ -1,7 +1,5 @@
 #include "ask/when.h"
 
-#include "replay/filter_review.h"
-
 #include <stdio.h>
 
 static void read_asker(When *when, Reader *reader, const cJSON *json, const Game *game, int32_t seat) {
@@ -52,6 +50,12 @@ void when_free(When *when) {
     *when = (When){0};
 }
 
+int32_t when_highest_unit(const When *when) {
+    int32_t named = when->question ? question_highest_unit(when->question) : 0,
+            filtered = event_test_unit(&when->event);
+    return MAX_OF(MAX_OF(named, filtered), when->unit);
+}
+
 void when_review_unit(int32_t unit, int32_t last_unit, const char *pointer, Warnings *warnings) {
     int32_t before = warnings->count;
     if (unit > last_unit)
@@ -63,9 +67,8 @@ void when_review_unit(int32_t unit, int32_t last_unit, const char *pointer, Warn
 void when_review(const When *when, const Game *game, int32_t last_unit, const char *pointer, Warnings *warnings) {
     char place[sizeof((Error){0}).pointer];
     snprintf(place, sizeof place, "%s%s", pointer, when->question ? "/event" : "");
-    if (when->has_event) filter_review(&when->event.filter, game_names(game), when->event.has_outside, place, warnings);
-    int32_t named = when->question ? question_highest_unit(when->question) : 0;
-    if (!when->is_seat) when_review_unit(MAX_OF(named, when->unit), last_unit, pointer, warnings);
+    if (when->has_event) event_test_review(&when->event, game_names(game), place, warnings);
+    if (!when->is_seat) when_review_unit(when_highest_unit(when), last_unit, pointer, warnings);
 }
 
 bool when_asker(const When *when, const Game *game, EventOwner owner, Asker *asker) {

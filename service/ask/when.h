@@ -24,6 +24,9 @@ void when_free(When *when);
 /* Warns of what can never hold. `pointer` is where it stands in its document. */
 void when_review(const When *when, const Game *game, int32_t last_unit, const char *pointer, Warnings *warnings);
 
+/* Of the units that it names; 0 for none. */
+int32_t when_highest_unit(const When *when);
+
 /* Warns of a unit that is named, and is past the last that there ever was. */
 void when_review_unit(int32_t unit, int32_t last_unit, const char *pointer, Warnings *warnings);
 

@@ -67,7 +67,10 @@ static bool read_scenario(Reading *reading) {
     const char *path = option_text(reading->invocation, "--output");
     ShrinkRequest request = {((const Given *)reading->subject)->request, .warnings = &reading->warnings};
     Draft draft;
-    if (!draft_open(&draft, path, reading->error)) return false;
+    if (!draft_open(&draft, path, reading->error)) {
+        error_prefix(reading->error, "%s: ", path);
+        return false;
+    }
     bool ok =
         read_stand_ins(reading, &request) &&
         shrink_write(reading->db, cli_id(reading->invocation, 0, "MATCH"), &request, reading->writer, reading->error) &&

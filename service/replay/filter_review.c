@@ -17,10 +17,20 @@ static const char *number_fault(const ColumnFilter *wanted, ColumnType type) {
     return type == COLUMN_INTEGER && number != floor(number) ? "holds whole numbers" : NULL;
 }
 
-/* Some columns hold only the engine's words of one group. Those for events are grouped by their views. */
+static const char *group_of(Name name) {
+    return name < 0 ? word_specs[-1 - name].group : "";
+}
+
+/* The words for events are grouped by their views. */
+bool filter_view_has_event(const char *view, Name event) {
+    const char *group = group_of(event), *kind = strstr(group, " event");
+    return kind && (!view || !strncmp(view, group, (size_t)(kind - group)));
+}
+
+/* Some columns hold only the engine's words of one group. */
 static bool may_hold(const EventView *view, const char *column, Name name) {
-    const char *group = name < 0 ? word_specs[-1 - name].group : "", *kind = strstr(group, " event");
-    if (!strcmp(column, "event")) return kind && (!view || !strncmp(view->name, group, (size_t)(kind - group)));
+    const char *group = group_of(name);
+    if (!strcmp(column, "event")) return filter_view_has_event(view ? view->name : NULL, name);
     if (!strcmp(column, "kind")) return !strcmp(group, "trace step");
     bool is_a_group = !strcmp(column, "status") || !strcmp(column, "mode") || !strcmp(column, "channel");
     return !is_a_group || !strcmp(group, column);

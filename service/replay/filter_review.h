@@ -10,3 +10,6 @@ void filter_review(const EventFilter *filter, const Names *names, bool has_outsi
                    Warnings *warnings);
 
 bool filter_takes_outside_texts(const char *column);
+
+/* With no view, whether any has it. */
+bool filter_view_has_event(const char *view, Name event);

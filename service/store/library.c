@@ -72,6 +72,12 @@ void library_unknown(Db *db, DocumentKind kind, const char *name, Error *error) 
         if (any || each == kind) library_each(db, each, offer, &guess);
     error_unknown(error, ERROR_UNKNOWN_NAME, any ? "rules, map or bot" : document_titles[kind], &guess.suggestion);
     arena_free(&guess.names);
+    const char *dot = strrchr(name, '.');
+    if (dot && !strcmp(dot, ".json"))
+        error_format(
+            error, ERROR_UNKNOWN_NAME,
+            "no document is named \"%.64s\"; one file names another as ./FILE or ../FILE, and the service opens none",
+            name);
 }
 
 const Asset *library_schema(const char *name, Error *error) {

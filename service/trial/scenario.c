@@ -96,8 +96,8 @@ static void load_expectation(Scenario *scenario, Reader *reader, const cJSON *js
                   "give just one of \"always\", \"finally\", \"eventually\", \"never\" and \"sql\"");
     const cJSON *subject = json_get(json, expectation_keys[expectation->kind]), *count = json_get(json, "count");
     json_text(reader, json_get(json, "about"), ABOUT_BYTES, NULL);
-    expectation->from =
-        json_int(reader, json_get(json, "from"), 0, scenario->last_tick, game_facts(scenario->game).first_tick);
+    int32_t first = game_facts(scenario->game).first_tick;
+    expectation->from = json_int(reader, json_get(json, "from"), first, scenario->last_tick, first);
     expectation->to = json_int(reader, json_get(json, "to"), expectation->from, INT32_MAX, INT32_MAX);
     expectation->count = json_int(reader, count, expectation->kind == EXPECT_EVENTUALLY, LIMIT_UNITS, 1);
     if (expectation->kind == EXPECT_SQL)

@@ -30,11 +30,13 @@ static bool find_failure(Shrink *shrink, Error *error) {
                      INT32_MAX,
                      .patience = request->patience,
                      .warnings = request->warnings};
-    bool ok = !reader.failed && search_match(&search, record->db, record->match, error) &&
-              (search.found.count || error_set(error, ERROR_NOT_FOUND,
-                                               "the condition never holds in match %lld, so there is nothing to shrink",
-                                               (long long)record->match));
+    bool ok =
+        !reader.failed && search_match(&search, record->db, record->match, error) &&
+        (search.found.count ||
+         error_set(error, ERROR_NOT_FOUND, "the condition never holds in match %lld%s, so there is nothing to shrink",
+                   (long long)record->match, shrink->start < 0 ? "" : phrase(record, " after tick %d", shrink->start)));
     if (ok) shrink->found = *search.found.items;
+    shrink->event = search.first_event;
     free(search.found.items);
     if (!ok) return false;
     shrink->tick = shrink->found.tick + (lasting ? lasting->valueint - 1 : 0);
@@ -199,11 +201,12 @@ static void write_result(Shrink *shrink, Writer *writer) {
     Record *record = &shrink->record;
     int32_t last_tick = shrink->symptom.tick + TICKS_PAST_FAILURE;
     cJSON *draft = shrink_draft(shrink, last_tick);
-    const char *story = shrink->found.unit ? phrase(record, ": %s is %s", phrase_unit(record, shrink->found.unit),
-                                                    text_string(&shrink->symptom.story))
-                                           : "";
-    const char *about = phrase(record, "Shrunk from match %lld. It fails at tick %d%s.", (long long)record->match,
-                               shrink->symptom.tick, story);
+    const Symptom *symptom = &shrink->symptom;
+    const char *story = symptom->story.length ? phrase(record, ": %s is %s", phrase_unit(record, shrink->found.unit),
+                                                       symptom->story.bytes)
+                                              : "";
+    const char *about = phrase(record, "Shrunk from match %lld. It fails at tick %d%s%s.", (long long)record->match,
+                               symptom->tick, text_string(&symptom->event), story);
     json_put(draft, "about", cJSON_CreateString(about));
     shrink_name_documents(shrink, draft);
     char *text = cJSON_PrintUnformatted(draft);
@@ -234,6 +237,7 @@ bool shrink_write(Db *db, int64_t match, const ShrinkRequest *request, Writer *w
     free(shrink.pieces.items);
     free(shrink.cures.items);
     text_free(&shrink.symptom.story);
+    text_free(&shrink.symptom.event);
     cJSON_Delete(shrink.when);
     cJSON_Delete(shrink.setup);
     game_destroy(shrink.game);

@@ -25,6 +25,7 @@ typedef struct Piece {
 typedef struct Symptom {
     int32_t since, tick; /* when the condition began to hold, and when it counted; 0 if it never did */
     Text story;          /* what the unit was doing, and why */
+    Text event;          /* the names in the event, if the condition is one */
     bool is_idle;
 } Symptom;
 
@@ -32,7 +33,8 @@ typedef struct Shrink {
     const ShrinkRequest *request;
     Record record;
     Found found;
-    int32_t player; /* the failing unit's, or the condition's */
+    Happening event; /* all zeros if the condition is no event */
+    int32_t player;  /* the failing unit's, or the condition's */
     int32_t tick, start, deadline;
     cJSON *when;  /* the condition, asked of the failing unit alone */
     cJSON *setup; /* whole, with no state */

@@ -52,6 +52,18 @@ static void tell_source(const Attempt *attempt, Name reflex, int32_t command, Te
     }
 }
 
+/* A decision, a command and what runs alongside the body owe nothing to what the body is doing. */
+static bool tell_event(Attempt *attempt, const Watch *watch, const Game *game, int32_t unit) {
+    Text *text = &attempt->symptom.event, names = {0};
+    const Event *event = watch_tell_event(watch, game, unit, &names);
+    if (!event) return false;
+    text_format(text, " (%s)", text_string(&names));
+    text_free(&names);
+    bool is_aside = event->kind == EVENT_ACTION && event->action.channel == WORD_AUX;
+    if (is_aside) tell_source(attempt, event->action.reflex, event->action.command, text);
+    return is_aside || event->kind == EVENT_COMMAND || event->kind == EVENT_DECISION;
+}
+
 static void tell_story(Attempt *attempt, const Game *game) {
     const Names *names = game_names(game);
     const Unit *unit = game_unit(game, attempt->shrink->found.unit);
@@ -98,7 +110,7 @@ static bool find_symptom(Attempt *attempt) {
     const Streak *hit = ok ? watch_hit(&watch) : NULL;
     if (hit) {
         attempt->symptom = (Symptom){hit->since, watch.tick};
-        tell_story(attempt, take.game);
+        if (!tell_event(attempt, &watch, take.game, hit->unit)) tell_story(attempt, take.game);
     }
     watch_free(&watch);
     take_free(&take);
@@ -173,6 +185,7 @@ static void attempt_free(Attempt *attempt) {
     scenario_free(&attempt->scenario);
     free(attempt->sources.items);
     text_free(&attempt->symptom.story);
+    text_free(&attempt->symptom.event);
 }
 
 /* When nothing was done, no chain of actions holds the cause. What would have helped stands in for one. */
@@ -188,7 +201,7 @@ bool shrink_learn(Shrink *shrink, Error *error) {
                      shrink->tick, shrink->start);
     if (!error->code && attempt.symptom.is_idle && !when_of(&attempt)->has_event) find_cures(&attempt);
     shrink->symptom = attempt.symptom;
-    attempt.symptom.story = (Text){0};
+    attempt.symptom = (Symptom){0};
     attempt_free(&attempt);
     return !error->code;
 }
@@ -202,7 +215,8 @@ bool shrink_try(Shrink *shrink, Error *error) {
     if (!loads) error->code = ERROR_NONE;
     bool is_same = loads && find_symptom(&attempt) &&
                    (attempt.symptom.since > shrink->start || symptom->since <= shrink->start) &&
-                   !strcmp(text_string(&attempt.symptom.story), text_string(&symptom->story)) && keeps_cures(&attempt);
+                   !strcmp(text_string(&attempt.symptom.story), text_string(&symptom->story)) &&
+                   !strcmp(text_string(&attempt.symptom.event), text_string(&symptom->event)) && keeps_cures(&attempt);
     if (is_same) {
         symptom->since = attempt.symptom.since;
         symptom->tick = attempt.symptom.tick;

@@ -22,14 +22,17 @@ typedef struct Trial {
 } Trial;
 
 /* Says of whom the condition was asked, and what its parts were. Those of an event's `if` are a tick old, and gone. */
-static void add_values(const Trial *trial, const When *when, Failure *failure, Text *text) {
+static void add_values(const Trial *trial, const Watch *watch, Failure *failure, Text *text) {
     Game *game = trial->take.game;
-    Text parts = {0};
+    const When *when = watch ? watch->when : NULL;
+    Text parts = {0}, event = {0};
     Writer writer = {.text = &parts};
     Tracer tracer = {0};
     Asker asker;
     if (failure->unit) text_add_string(text, " for ");
     if (failure->unit) value_tell((Values){game}, VALUE_UNIT, failure->unit, text);
+    if (watch && watch_tell_event(watch, game, failure->unit, &event)) text_format(text, " (%s)", text_string(&event));
+    text_free(&event);
     writer_array(&writer, NULL);
     if (when && when->question && !when->has_event && when_asker(when, game, (EventOwner){failure->unit}, &asker)) {
         question_ask(when->question, game, asker, &tracer);
@@ -41,7 +44,7 @@ static void add_values(const Trial *trial, const When *when, Failure *failure, T
     tracer_free(&tracer);
 }
 
-PRINTF_LIKE(5) static void fail(Trial *trial, Judge *judge, const When *shown, int32_t unit, const char *format, ...) {
+PRINTF_LIKE(5) static void fail(Trial *trial, Judge *judge, const Watch *shown, int32_t unit, const char *format, ...) {
     Failure failure = {judge ? (int32_t)(judge - trial->judges) : -1, -1, take_tick(&trial->take), unit};
     Text text = {0};
     va_list arguments;
@@ -73,7 +76,7 @@ static void demand_all(Trial *trial, Judge *judge) {
     if (watch->when->has_event || count_holding(watch) == watch->asked.count) return;
     for (int32_t i = 0; i < watch->asked.count && !judge->is_settled; i++)
         if (!holds_for(watch, watch->asked.items[i]))
-            fail(trial, judge, watch->when, watch->asked.items[i], "it does not hold");
+            fail(trial, judge, watch, watch->asked.items[i], "it does not hold");
 }
 
 static void count_subjects(Judge *judge) {
@@ -92,7 +95,7 @@ static void judge_last_tick(Trial *trial, Judge *judge) {
     if (expectation->kind == EXPECT_FINALLY) demand_all(trial, judge);
     if (judge->is_settled) return;
     if (expectation->kind == EXPECT_EVENTUALLY)
-        fail(trial, judge, watch->when, watch->asked.count ? watch->asked.items[0] : 0, "it never held%s%s",
+        fail(trial, judge, watch, watch->asked.count ? watch->asked.items[0] : 0, "it never held%s%s",
              expectation->count > 1 ? " for so many at once" : "",
              watch->when->has_event ? "" : ", and at the end it does not");
     else if (expectation->kind != EXPECT_NEVER && is_of_units && subjects < expectation->count)
@@ -115,9 +118,9 @@ static void judge_tick(Trial *trial, Judge *judge) {
     if (expectation->kind == EXPECT_ALWAYS) demand_all(trial, judge);
     if (expectation->kind == EXPECT_EVENTUALLY) judge->is_settled = count_holding(&judge->watch) >= expectation->count;
     if (expectation->kind == EXPECT_NEVER && hit && hit->since < tick)
-        fail(trial, judge, &expectation->when, hit->unit, "it has held since tick %d", hit->since);
+        fail(trial, judge, &judge->watch, hit->unit, "it has held since tick %d", hit->since);
     else if (expectation->kind == EXPECT_NEVER && hit)
-        fail(trial, judge, &expectation->when, hit->unit,
+        fail(trial, judge, &judge->watch, hit->unit,
              expectation->when.has_event ? "there is such an event" : "it holds");
     if (is_last && !judge->is_settled) judge_last_tick(trial, judge);
 }
@@ -125,6 +128,24 @@ static void judge_tick(Trial *trial, Judge *judge) {
 static bool is_watching(const Trial *trial, const Judge *judge) {
     return !judge->is_settled && judge->expectation->kind != EXPECT_SQL &&
            take_tick(&trial->take) >= game_facts(trial->take.game).first_tick;
+}
+
+/* What is expected never to happen may fail to only because an input did nothing. */
+static void review_inputs(Trial *trial) {
+    const Game *game = trial->take.game;
+    const Events *events = game_events(game);
+    Warnings *warnings = &trial->verdict->warnings;
+    for (int32_t i = 0; trial->take.ticks.count && i < events->list.count; i++) {
+        const Event *event = &events->list.items[i];
+        if (event->kind != EVENT_COMMAND || !event->command.input || event->command.decision ||
+            event->command.status != WORD_REFUSED)
+            continue;
+        int32_t before = warnings->count;
+        warnings_add(warnings, "input_refused", NULL, NULL, "it was refused at tick %d: %s", take_tick(&trial->take),
+                     names_text(game_names(game), event->command.reason));
+        if (warnings->count > before)
+            error_nest(&warnings->items[before].about, "/inputs/%d", event->command.input - 1);
+    }
 }
 
 static bool play(Trial *trial, Scratch *scratch, const Patience *patience, Error *error) {
@@ -136,6 +157,7 @@ static bool play(Trial *trial, Scratch *scratch, const Patience *patience, Error
         if (take_is_over(take)) return !scratch || scratch_finish(scratch, take, error);
         if (!patience_holds(patience, error)) return false;
         take_advance(take);
+        review_inputs(trial);
         if (scratch) scratch_add(scratch, take);
     }
 }
@@ -175,8 +197,7 @@ static bool judge_end(Trial *trial, Scratch *scratch, Error *error) {
         if (expectation->kind == EXPECT_SQL) continue;
         if (!judge->has_looked)
             fail(trial, judge, NULL, 0, "the match ended before tick %d, so it was never tried", expectation->from);
-        int32_t named = expectation->when.question ? question_highest_unit(expectation->when.question) : 0;
-        when_review_unit(MAX_OF(named, expectation->when.unit), state_globals(game_state(take->game), 1)->last_unit,
+        when_review_unit(when_highest_unit(&expectation->when), state_globals(game_state(take->game), 1)->last_unit,
                          "/expect", &trial->verdict->warnings);
     }
     for (int32_t i = 0; i < take->ticks.count; i++) {

@@ -28,7 +28,8 @@ static const struct {
     {"{'eventually': {'for': 'worker', 'if': 'x > 11'}}"},
     {"{'eventually': {'for': 'worker', 'if': 'x > 11'}, 'to': 20}", "it never held"},
     {"{'eventually': {'event': 'pop', 'reason': 'arrived'}}"},
-    {"{'never': {'event': 'pop', 'reason': 'arrived'}}", "there is such an event for worker 1"},
+    {"{'never': {'event': 'pop', 'reason': 'arrived'}}",
+     "such an event for worker 1 (event = pop, reason = arrived, action = move, "},
     {"{'never': {'unit': 1, 'if': 'is_idle', 'lasting': 60}}"},
     {"{'never': {'for': 'worker', 'if': 'is_idle', 'lasting': 60}}", "it has held since tick 0 for worker 2"},
     {"{'sql': 'SELECT count(*) = 1 FROM commands WHERE match_id = :match'}"},
@@ -82,6 +83,23 @@ TEST(an_input_may_wait_for_a_condition_and_must_be_sent) {
     assert_contains(expect_exit(cli("test", "a.json"), 1).out, "never sent");
 }
 
+TEST(what_would_pass_only_by_a_slip_is_warned_of) {
+    static const char *const slips[][3] = {
+        {"", "{'event': 'died', 'type': 'worker'}",
+         "\"died\" is an event of unit_events, which has no column \"type\""},
+        {"", "{'event': 'died', 'unit_id': 3}", "there has never been a unit 3"},
+        {", {'player': 1, 'action': 'stop', 'units': [3], 'tick': 7}", "'false'",
+         "at /inputs/1: warning: it was refused at tick 7"},
+        {"", "{'event': 'died', 'unit_id': 2}"},
+    };
+    for (int i = 0; i < COUNT_OF(slips); i++) {
+        write_json("a.json", test_format("{" WALK "%s], 'expect': [{'never': %s}]}", slips[i][0], slips[i][1]));
+        const char *told = expect_exit(cli("test", "a.json"), 0).err;
+        if (slips[i][2]) assert_contains(told, slips[i][2]);
+        if (!slips[i][2]) ck_assert_str_eq(told, "");
+    }
+}
+
 TEST(a_scenario_names_files_beside_itself) {
     expect_exit(shell("mkdir -p game/tests"), 0);
     write_json("game/base.json", "{'extends': 'skirmish', 'units': {'worker': {'hp': 77}}}");
@@ -90,6 +108,8 @@ TEST(a_scenario_names_files_beside_itself) {
                                     "'worker', 'if': 'hp == 77'}}]}");
     assert_contains(cli_ok("test", "game"), "1 passed");
     assert_contains(cli_ok("check", "game/tests/a.json"), "scenario");
+    write_json("game/tests/a.json", "{'setup': {'rules': 'rules.json'}, 'expect': [{'never': 'over'}]}");
+    assert_contains(expect_exit(cli("test", "game"), 1).err, "as ./FILE");
     write_json("game/tests/a.json", "{'setup': {}, 'expect': []}");
     assert_contains(expect_exit(cli("test", "game"), 1).err, "expects nothing");
 }
@@ -141,6 +161,45 @@ TEST(a_unit_that_should_not_be_made_shrinks_to_the_order_for_it) {
                      query_int("debrief.db", "SELECT min(tick) FROM commands WHERE type = 'soldier'"));
     expect_exit(cli("test", "bug.json"), 1);
     cli_ok("test", "bug.json", "--bots", "idle,-");
+}
+
+/* Without its unit, the first input would be refused too, but for another reason. */
+TEST(an_event_shrinks_to_one_with_the_same_names) {
+    write_json("a.json", "{" WALK ", {'player': 1, 'action': 'train', 'type': 'worker', 'units': [2], 'tick': 50}],"
+                         " 'expect': [{'never': 'tick > 99'}]}");
+    expect_exit(cli("test", "a.json"), 1);
+    const char *when = json_quotes("{'view': 'commands', 'status': 'refused'}");
+    const cJSON *reply = json_of(cli_ok("shrink", "1", "--when", when, "--from", "0", "-o", "bug.json", "--json"));
+    assert_json(reply, "scenario/inputs/0/action", "'train'");
+    assert_contains(text_at(reply, "scenario/about"), "reason = cannot");
+    assert_json(json_of(cli_ok("shrink", "1", "--when", when, "-o", "bug.json", "--json")), "from", "49");
+    assert_contains(expect_exit(cli("test", "bug.json"), 1).out, "reason = cannot");
+    assert_contains(expect_exit(cli("shrink", "1", "--when", when, "--from", "60", "-o", "bug.json"), 1).err,
+                    "never holds in match 1 after tick 60");
+
+    /* A kept state keeps its tick numbers, so these would bound no tick at all. */
+    expect_exit(shell("jq '.expect[0] += {from: 0, to: 5}' bug.json > early.json"), 0);
+    assert_contains(expect_exit(cli("test", "early.json"), 1).err, "/expect/0/from: 0 is out of range");
+}
+
+TEST(a_reflex_alongside_the_body_shrinks_without_the_bodys_order) {
+    const char *rules = "{'extends': 'skirmish', 'units': {'soldier': {'reflexes': ['drink']}}, 'reflexes':"
+                        " {'drink': {'if': ['x > 9', 'health %s 50'], 'do': 'cast', 'with': {'type': 'potion'}}}}";
+    write_json("mine.json", test_format(rules, ">"));
+    write_json("a.json", "{'setup': {'rules': './mine.json', 'map': {'width': 30, 'height': 9}, 'victory': 'none',"
+                         " 'units': [{'type': 'soldier', 'player': 1, 'x': 2, 'y': 4},"
+                         " {'type': 'base', 'player': 1, 'x': 25.5, 'y': 4.5}]}, 'ticks': 150,"
+                         " 'inputs': [{'player': 1, 'action': 'follow', 'units': [1], 'target': 2}],"
+                         " 'expect': [{'never': 'tick > 149'}]}");
+    expect_exit(cli("test", "a.json"), 1);
+    const char *when = json_quotes("{'event': {'event': 'push', 'action': 'cast'}, 'if': 'health == 100'}");
+    const cJSON *reply =
+        json_of(cli_ok("shrink", "1", "--when", when, "--rules", "mine.json", "-o", "bug.json", "--json"));
+    ck_assert(int_at(reply, "units") == 1 && int_at(reply, "inputs") == 0);
+    assert_contains(text_at(reply, "scenario/about"), "from the reflex drink");
+    expect_exit(cli("test", "bug.json"), 1);
+    write_json("mine.json", test_format(rules, "<"));
+    cli_ok("test", "bug.json");
 }
 
 TEST(inputs_shrink_too_and_a_match_from_a_kept_state_is_whole) {
