@@ -26,6 +26,11 @@ async function pixelOf(page, x, y) {
   return [box.x + box.width / 2 + (x - 16) * scale, box.y + box.height / 2 + (y - 10) * scale];
 }
 
+const mouseOf = (page) => ({
+  click: async (x, y, options) => page.mouse.click(...(await pixelOf(page, x, y)), options),
+  drag: async (from, to) => dragMouse(page, await pixelOf(page, ...from), await pixelOf(page, ...to)),
+});
+
 scenario("a finding is shrunk to a failing scenario, which is downloaded and played", async (service, open) => {
   const rows = Array.from({ length: 24 }, (_, y) => (y === 14 ? "#" : ".").repeat(24));
   await service.record({ ...FIELD, map: { rows } }, 200, [move([2], 9, 3), move([1], 4, 20, { tick: 40 })]);
@@ -54,12 +59,11 @@ scenario("a finding is shrunk to a failing scenario, which is downloaded and pla
 });
 
 scenario(
-  "a scenario is staged by mouse, tried, run, kept and downloaded",
+  "a scenario is staged by mouse, tried, run and kept",
   async (service, open) => {
     const page = await open("#/");
     await page.getByRole("link", { name: "Stage" }).click();
-    const click = async (x, y, options) => page.mouse.click(...(await pixelOf(page, x, y)), options);
-    const drag = async (from, to) => dragMouse(page, await pixelOf(page, ...from), await pixelOf(page, ...to));
+    const { click, drag } = mouseOf(page);
     const expectation = (n) => page.getByRole("article", { name: `Expectation ${n}` });
     await button(page, "Wall").click();
     await drag([15.5, 0.5], [15.5, 19.5]);
@@ -91,10 +95,7 @@ scenario(
     await shows(panelOf(page), /^worker 1\s.*at tick 600.*unreachable/s);
     await page.goBack();
     await page.reload();
-    assert.deepEqual(
-      (await download(page, service)).failures.map(({ index }) => index),
-      [0],
-    );
+    await shows(expectation(1), /fails/);
 
     await button(page, "Erase").click();
     await drag([15.5, 15.5], [16.5, 17.5]);
@@ -102,13 +103,45 @@ scenario(
     await button(page, "Clear").click();
     await expectation(1).waitFor({ state: "detached" });
     await page.keyboard.press("Control+z");
-    const { failures, setup } = await download(page, service);
-    assert.deepEqual(failures, []);
-    assert.equal(setup.map.rows.map((row) => row[15]).join(""), `${"#".repeat(15)}...##`);
-    assert.deepEqual(setup.units, [
-      { type: "worker", player: 1, x: 5.5, y: 10.5 },
-      { type: "base", player: 2, x: 27.5, y: 3.5 },
-    ]);
+    await shows(expectation(1), /holds/);
   },
   /422/,
+);
+
+scenario(
+  "the stage's download is what was drawn, and `debrief test` judges it as the page does",
+  async (service, open) => {
+    const page = await open("#/stage");
+    const { click, drag } = mouseOf(page);
+    await page.getByLabel("Rules").selectOption("village");
+    await button(page, "villager").click();
+    await click(5.2, 10.9);
+    await button(page, "tree").click();
+    await click(8.5, 10.5);
+    await button(page, "Wall").click();
+    await drag([1.5, 1.5], [3.5, 1.5]);
+    await button(page, "Select").click();
+    await click(5.5, 10.5);
+    await page.getByLabel("At tick").fill("30");
+    await click(8.5, 10.5, { button: "right" });
+    await page.getByLabel("Bank").first().fill("7");
+    await page.getByLabel("About").fill("It chops.");
+    await ask(page, "Expect", "carried > 0", { "Asked of": "each villager" });
+    await ask(page, "Expect", "is_idle", { When: "always" });
+    await shows(page.getByRole("article", { name: "Expectation 2" }), /Fails at tick 30:/);
+
+    const { failures, about, setup, inputs } = await download(page, service);
+    assert.deepEqual(
+      failures.map(({ index, tick }) => [index, tick]),
+      [[1, 30]],
+    );
+    assert.equal(about, "It chops.");
+    assert.match(setup.map.rows[1], /^\.###\.{28}$/);
+    assert.equal(setup.players[0].bank.wood, 7);
+    assert.deepEqual(setup.units, [
+      { type: "villager", player: 1, x: 5.5, y: 10.5 },
+      { type: "tree", x: 8.5, y: 10.5 },
+    ]);
+    assert.deepEqual(inputs, [{ tick: 30, player: 1, action: "smart", mode: "replace", target: 2, units: [1] }]);
+  },
 );

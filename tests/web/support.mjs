@@ -9,7 +9,7 @@ import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 
-const { chromium } = createRequire(new URL("../../web/", import.meta.url))("playwright-core");
+const playwright = createRequire(new URL("../../web/", import.meta.url))("playwright-core");
 
 export const DEBRIEF = resolve(process.env.DEBRIEF ?? "build/debrief");
 const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 30_000);
@@ -65,10 +65,13 @@ export class Service {
   }
 }
 
-/** CHROMIUM names the browser; by default it is `chromium` on the PATH. */
-export function launch(...args) {
-  const executablePath = process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"]).toString().trim();
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic", ...args] });
+const onPath = (name) => execFileSync("sh", ["-c", 'command -v "$0"', name]).toString().trim();
+
+/** CHROMIUM names the browser. FIREFOX names one to use instead, which is driven over WebDriver BiDi. */
+export function launch() {
+  const { FIREFOX, CHROMIUM = "chromium" } = process.env;
+  if (FIREFOX) return playwright._bidiFirefox.launch({ executablePath: onPath(FIREFOX) });
+  return playwright.chromium.launch({ executablePath: onPath(CHROMIUM), args: ["--disable-gpu", "--disable-quic"] });
 }
 
 /** `page.faults` collects errors in the console, and requests to any other host. */

@@ -5,6 +5,8 @@ WEB ?= yes
 PACKAGES_web = nodejs:node npm:npm
 OLDEST_web = Node:18
 PACKAGES_browser = chromium:chromium
+PACKAGES_firefox = firefox-esr:$(FIREFOX)
+FIREFOX ?= firefox-esr
 INSTALLING_GOALS += screenshot bench-web
 NODE_MODULES = web/node_modules/.package-lock.json
 NODE_BIN = web/node_modules/.bin
@@ -13,7 +15,7 @@ WEB_TYPES = web/generated/openapi.d.ts web/generated/documents.d.ts
 WEB_FILES = $(if $(filter file,$(origin FILES)),biome.json web tests/web,$(filter biome.json web/% tests/web/%,$(wildcard $(FILES))))
 BIOME = $(NODE_BIN)/biome check --error-on-warnings --no-errors-on-unmatched
 
-.PHONY: test-web test-client clean-web lint-web format-web screenshot bench-web
+.PHONY: test-web test-firefox test-client clean-web lint-web format-web screenshot bench-web
 
 ifneq ($(WEB),no)
 ifneq ($(wildcard web/dist/.prebuilt),)
@@ -51,6 +53,12 @@ $(BUILD)/web/debugger.js: $(WEB_SOURCES) $(NODE_MODULES) | $(WEB_TYPES)
 
 test-web: $(BUILD)/debrief $(NODE_MODULES) | packages-browser ## Test the debugger in Chromium; ONLY=word picks tests
 	DEBRIEF=$< ONLY='$(ONLY)' node --test-reporter=spec tests/web/all.mjs
+
+# A test of each main screen. The rest need more than the driver of Firefox offers, such as word of a download.
+FIREFOX_TESTS = standings lead,the timeline scrubs,a player selects,a why chain,a SQL row,a fork with an edited,every kind of jump,rows are drawn,a watch completes,why not names,odds fill in,staged by mouse
+
+test-firefox: $(BUILD)/debrief $(NODE_MODULES) | packages-firefox ## Test the debugger's main screens in Firefox; ONLY=word picks others
+	DEBRIEF=$< FIREFOX='$(FIREFOX)' ONLY='$(or $(ONLY),$(FIREFOX_TESTS))' node --test-reporter=spec tests/web/all.mjs
 
 test-client: $(BUILD)/debrief $(BUILD)/debrief.so $(NODE_MODULES) | packages-test ## Run the manual's requests through a generated client; ONLY=word picks tests
 	DEBRIEF=$< ONLY='$(ONLY)' node --test-reporter=spec tests/web/client.mjs
