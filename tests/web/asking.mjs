@@ -67,3 +67,40 @@ scenario(
   },
   /422|400/,
 );
+
+scenario("a program's graph is drawn like any other, and grows as it plays", async (service, open) => {
+  await service.record(FIELD);
+  const decide = (unit_id, steps, nodes) =>
+    service.api("matches/1/step", {
+      ticks: 5,
+      commands: { player: 1, decision: { graph: "mind", unit_id, nodes, steps } },
+    });
+  const root = { node: "root", depth: 0, condition: "calm > fear", value: 8, bound: 2 };
+  const page = await open("#/matches/1?panel=bot");
+  await shows(panelOf(page), /No bot with a graph/);
+  const walk = { node: "walk", depth: 1, do: { action: "move", units: [1], x: 9, y: 3 } };
+  await decide(1, [root, { node: "flee", depth: 1, condition: "hurt", passed: false }, walk], {
+    root: ["flee", "walk", "nap"],
+  });
+  await shows(page.getByLabel("Trace"), /calm > fear\s+8 > 2.*hurt.*issued command 1/s);
+  assert.deepEqual(
+    [await nodes(page, "taken"), await nodes(page, "failed"), await nodes(page, "acts")],
+    [["root", "walk"], ["flee"], ["walk"]],
+  );
+  await page.getByTitle("Tick 1: Player 1: move").waitFor();
+
+  // A walk may come back to a node.
+  await decide(2, [
+    root,
+    { node: "muse", depth: 1, wrote: "goal", value: [4, 5] },
+    { node: "muse", depth: 2 },
+    { ...root, depth: 3 },
+    { ...walk, depth: 4 },
+  ]);
+  await shows(page.locator("[data-node=muse]"), /muse/);
+  await shows(panelOf(page), /Decision 2.*goal\s+\(4, 5\)/s);
+  await page.keyboard.press("n");
+  await shows(panelOf(page), /Decision 1\s*tick 1\s*worker 1/);
+  await button(page, "Coverage").click();
+  await shows(page.locator("[data-node=nap]"), /never reached/);
+});

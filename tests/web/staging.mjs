@@ -60,7 +60,7 @@ scenario("a finding is shrunk to a failing scenario, which is downloaded and pla
 
 scenario(
   "a scenario is staged by mouse, tried, run and kept",
-  async (service, open) => {
+  async (_, open) => {
     const page = await open("#/");
     await page.getByRole("link", { name: "Stage" }).click();
     const { click, drag } = mouseOf(page);

@@ -36,7 +36,7 @@ export interface Scope {
   match: number;
   player: number;
   graph: string;
-  /** For a per-unit graph: that unit's alone. */
+  /** Of the decisions that are for one unit, this unit's alone. */
   unit: number | null;
   /** Only those that ended in an action. */
   acted: boolean;
@@ -67,7 +67,7 @@ export async function findDecision(scope: Scope, direction: number, from: { id?:
   const [beyond, order] = direction > 0 ? [">", "ASC"] : ["<", "DESC"];
   const [found] = await select<{ id: number; tick: number }>(
     `SELECT decision_id AS id, tick FROM decisions
-     WHERE match_id = :match AND player = :player AND graph = :graph AND (:unit IS NULL OR unit_id = :unit)
+     WHERE match_id = :match AND player = :player AND graph = :graph AND coalesce(unit_id = :unit, true)
        AND (NOT :acted OR action_node NOT NULL) AND ${from.id ? `decision_id ${beyond} :id` : `tick ${beyond} :tick + 0.5`}
      ORDER BY decision_id ${order} LIMIT 1`,
     { ...scope, id: from.id, tick: from.tick },

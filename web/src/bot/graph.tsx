@@ -97,11 +97,12 @@ export function GraphView({ edges, definitions, decision, coverage }: Props): JS
         ? `passed ${count(row.passed)} of ${count(row.reached)}`
         : "never reached"
       : ((visit && verdict(visit)) ?? purpose(definition));
+    const acts = definition?.do || visit?.steps.some(({ kind }) => kind === "action");
     const stopper = row?.stopped_by && `Stopped ${count(row.stop_count)} times by ${row.stopped_by}`;
     return (
       <div
         key={name}
-        class={`node ${row ? (row.reached ? "warm" : "cold") : stateOf(visit)} ${definition?.do ? "acts" : ""}`}
+        class={`node ${row ? (row.reached ? "warm" : "cold") : stateOf(visit)} ${acts ? "acts" : ""}`}
         data-node={name}
         title={[definition?.about, ...[definition?.if ?? []].flat(), stopper].filter(Boolean).join("\n")}
         style={{

@@ -1,6 +1,6 @@
 // The bot view. It shows the decision that a link named, and otherwise the latest by the playhead.
 import type { JSX } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useMemo, useRef } from "preact/hooks";
 import type { Decision } from "../api/types";
 import { Jump, UnitLink } from "../match/links";
 import { useSession } from "../match/session";
@@ -81,7 +81,7 @@ function Bots({ graphs, tick, pinned }: Props): JSX.Element {
   const { player, graph } = shown;
   const { setup, seats } = side.spanAt(tick);
   const definition = setup.players[player - 1]?.bot?.graphs?.[graph];
-  const unit = definition?.for && owner === player ? inspected : null;
+  const unit = owner === player ? inspected : null;
   const scope: Scope = { match: side.id, player, graph, acted, unit };
   const load = async (at: number): Promise<Decision | null> => {
     const found = pinned ? undefined : await findDecision(scope, -1, { tick: Math.min(at, shown.until - 1) });
@@ -150,13 +150,15 @@ function Bots({ graphs, tick, pinned }: Props): JSX.Element {
 export function BotPanel(): JSX.Element {
   const session = useSession();
   const [side, id] = [session.side.value, session.decision.value];
-  const all = useLoad(() => getGraphs(side.id), [side]);
+  // A program's graphs grow as it plays. While they do not, they stay the same objects, and keep their layout.
+  const loaded = useLoad(() => getGraphs(side.id), [side], [side.lastTick.value], 1000);
+  const all = useMemo(() => loaded.value, [useMemo(() => JSON.stringify(loaded.value), [loaded.value])]);
   const named = useLoad(async () => (id ? getDecision(side.id, id) : undefined), [side], [id]);
   const pinned = id && !named.error ? named.value : undefined;
-  if (!all.value) return <Fault error={all.error} />;
+  if (!all) return <Fault error={loaded.error} />;
   const tick = pinned?.tick ?? session.tick.value;
   const { seats } = side.spanAt(tick);
-  const graphs = all.value.filter(
+  const graphs = all.filter(
     ({ player, bot_tick, until, bot_hash }) =>
       bot_tick <= tick && tick < until && bot_hash === seats[player - 1]?.bot_hash,
   );

@@ -2,7 +2,7 @@
 import { type ComponentChildren, createContext, type JSX } from "preact";
 import { useContext, useMemo } from "preact/hooks";
 import { get, getAll, getEvents } from "../api/client";
-import type { Divergence, Input, Reply, Report } from "../api/types";
+import type { Command, Divergence, Input, Reply, Report } from "../api/types";
 import { type Loaded, useLoad } from "../ui/load";
 import { useSession } from "./session";
 
@@ -45,3 +45,7 @@ export function NotesProvider({ children }: { children: ComponentChildren }): JS
   const parts = Object.values(notes).flatMap(({ value, error }) => [value, error]);
   return <Context.Provider value={useMemo(() => notes, parts)}>{children}</Context.Provider>;
 }
+
+/** An input is a command, or a program's decision with any number of them. */
+export const commandsOf = ({ body }: Input): Command[] =>
+  "decision" in body ? body.decision.steps.flatMap((step) => step.do ?? []) : [body];

@@ -5,7 +5,7 @@ import { select } from "../api/client";
 import type { Input } from "../api/types";
 import { Badge } from "../map/badge";
 import { Jump } from "../match/links";
-import { useNotes } from "../match/notes";
+import { commandsOf, useNotes } from "../match/notes";
 import { useSession } from "../match/session";
 import { ShrinkButton } from "../scenario/shrink";
 import { amounts, count, seatName, words } from "../ui/format";
@@ -34,11 +34,13 @@ function InputText({ id }: { id: number }): JSX.Element {
   );
 }
 
-function InputRow({ input: { id, tick, body } }: { input: Input }): JSX.Element {
+function InputRow({ input }: { input: Input }): JSX.Element {
+  const { id, tick, body } = input;
+  const units = commandsOf(input)[0]?.units;
   const [isOpen, setOpen] = useState(false);
   return (
     <div class="standing">
-      <Jump to={{ tick, unit: (Array.isArray(body.units) && body.units[0]) || null }}>tick {count(tick)}</Jump>
+      <Jump to={{ tick, unit: (Array.isArray(units) && units[0]) || null }}>tick {count(tick)}</Jump>
       <details class="input grow" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
         <summary class="clip">
           <code>{JSON.stringify(body)}</code>

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { playerColour } from "../map/looks";
 import { Jump } from "../match/links";
-import { useNotes } from "../match/notes";
+import { commandsOf, useNotes } from "../match/notes";
 import { type Place, useSession } from "../match/session";
 import { count, groupBy } from "../ui/format";
 import { useKeys } from "../ui/hooks";
@@ -29,8 +29,11 @@ function useMarks(): Mark[] {
   const { inputs, lives, report } = useNotes();
   return useMemo(() => {
     const marks: Mark[] = [];
-    for (const { tick, player, body } of inputs.value ?? [])
-      marks.push({ kind: "input", tick, player, text: `Player ${player}: ${body.action}`, to: { tick } });
+    for (const input of inputs.value ?? []) {
+      const { tick, player } = input;
+      for (const { action } of commandsOf(input))
+        marks.push({ kind: "input", tick, player, text: `Player ${player}: ${action}`, to: { tick } });
+    }
     // A death leads to the unit's last tick, when there is still something to inspect.
     for (const { died_tick: tick, player, type, unit_id: unit } of lives.value ?? [])
       if (tick !== null && player)
