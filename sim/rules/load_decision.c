@@ -1,4 +1,5 @@
 /* An input that holds a decision: the walk that a program took, and the commands that it gave on the way. */
+#include "base/assert.h"
 #include "rules/loader.h"
 #include "rules/outside.h"
 
@@ -27,6 +28,7 @@ static Name add_text(DecisionLoader *self, const char *text) {
         do VEC_PUSH(&self->trace.texts, *text);
         while (*text++);
     }
+    assert(known <= self->offsets.count);
     return NAME_OUTSIDE + self->offsets.items[known - 1];
 }
 
