@@ -1,5 +1,5 @@
--- Format 2: which engine, rules and bots played which ticks. It rewrites no history, so its time follows the number of
--- matches and inputs, and not of ticks. A column that is added to the history is NULL in the rows of format 1.
+-- Format 2: which engine, rules and bots played which ticks. It copies the inputs and the decisions, and rewrites no other
+-- history. A column that is added to the history is NULL in the rows of format 1.
 
 -- A run of ticks, up to the next span's. There is one wherever a column changes. NULL is not known: a fork of format 1
 -- whose parent is gone cannot tell what played its past. `bots` and `bot_hashes` are JSON lists, with one item to a player.
@@ -67,7 +67,8 @@ CREATE TABLE node_row (
 INSERT INTO node_row SELECT match_id, player, 0, graph, node, parent_node, position, 0 FROM bot_node_row;
 DROP TABLE bot_node_row;
 
--- The same rows, now with a rowid. Without one, a search reads the whole of each row that it passes, note and all.
+-- Inputs and decisions keep their rows, and gain a rowid. They can be megabytes long, and a search in a table without one
+-- reads the whole of each row that it passes.
 CREATE TABLE old_input_row AS SELECT * FROM input_row;
 DROP TABLE input_row;
 CREATE TABLE input_row (
@@ -78,6 +79,15 @@ CREATE TABLE input_row (
 CREATE UNIQUE INDEX input_by_key ON input_row (match_id, player, key) WHERE key IS NOT NULL;
 REPLACE INTO input_row SELECT * FROM old_input_row;
 DROP TABLE old_input_row;
+
+CREATE TABLE old_decision_row AS SELECT * FROM decision_row;
+DROP TABLE decision_row;
+CREATE TABLE decision_row (
+    match_id INT NOT NULL, decision_id INT NOT NULL, seq INT, tick INT, unit_id INT, path_id INT, packed BLOB,
+    PRIMARY KEY (match_id, decision_id)
+) STRICT;
+REPLACE INTO decision_row SELECT * FROM old_decision_row;
+DROP TABLE old_decision_row;
 
 -- How often in a row the service has died while the match ran: see service/live/deaths.c.
 ALTER TABLE match_row ADD COLUMN deaths INT NOT NULL DEFAULT 0;

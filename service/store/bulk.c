@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { ROWS_IN_AN_INSERT = 32, TEXT_BYTES_IN_AN_INSERT = 1 << 20 };
+enum { ROWS_IN_AN_INSERT = 32, BYTES_IN_AN_INSERT = 1 << 20 };
 enum { TRANSACTION_US = 10000, ROWS_IN_A_DELETE = 500, MOST_ROWS_REMOVED = 1 << 15 };
 
 Query *bulk_rows(Db *db, const MatchTable *table, int64_t match) {
@@ -31,10 +31,11 @@ static Query *inserter(Db *db, const char *table, int columns, int rows) {
     return insert;
 }
 
-/* Gives the cell's size if it is text, which alone can be large. */
+/* Gives the cell's size if it is text or a blob. */
 static int64_t bind_copy(Db *db, Query *insert, int at, sqlite3_value *cell) {
     db_check(db, sqlite3_bind_value(insert, at, cell));
-    return sqlite3_value_type(cell) == SQLITE_TEXT ? sqlite3_value_bytes(cell) : 0;
+    int type = sqlite3_value_type(cell);
+    return type == SQLITE_TEXT || type == SQLITE_BLOB ? sqlite3_value_bytes(cell) : 0;
 }
 
 /* Copies rows, many to a statement, until the deadline. `rows` has its first in hand. False once there are no more. */
@@ -46,12 +47,11 @@ static bool copy_until(int64_t deadline_us, Db *db, int64_t to, const char *tabl
         int count = 0, at = 0;
         int64_t bytes = 0;
         db_check(db, sqlite3_bind_int64(insert, ++at, to));
-        for (; more && count < ROWS_IN_AN_INSERT && bytes < TEXT_BYTES_IN_AN_INSERT;
-             count++, more = db_next(source, rows))
+        for (; more && count < ROWS_IN_AN_INSERT && bytes < BYTES_IN_AN_INSERT; count++, more = db_next(source, rows))
             for (int i = 1; i < columns; i++) bytes += bind_copy(db, insert, ++at, sqlite3_column_value(rows, i));
         db_check(db, sqlite3_bind_int(insert, sqlite3_bind_parameter_count(insert), count));
         db_next(db, insert);
-        if (insert && bytes >= TEXT_BYTES_IN_AN_INSERT) sqlite3_clear_bindings(insert);
+        if (insert && bytes >= BYTES_IN_AN_INSERT) sqlite3_clear_bindings(insert);
         if (clock_now_us() >= deadline_us) break;
     }
     if (insert) sqlite3_clear_bindings(insert);

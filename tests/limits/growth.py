@@ -51,3 +51,17 @@ def copies_of_large_notes(server: Server) -> None:
     assert server.call(f"POST /matches/{copy}/verify")["ok"]
     server.call(f"GET /matches/{copy}/report")
     assert server.value(f"SELECT count(*) FROM inputs WHERE match_id = {copy}") == 40
+
+
+@check(8, 256)
+def small_decisions_among_large_ones(server: Server) -> None:
+    def decision(*values: object) -> object:
+        steps = [{"node": "n", "depth": 0, "wrote": "w", "value": value} for value in values]
+        return {"player": 1, "decision": {"graph": "g", "steps": steps}}
+    first, later = server.create(), server.create()
+    large = decision(*[list(range(10 ** 9, 10 ** 9 + 50000))] * 4)
+    for match in [later] + [first] * 12:
+        server.step(match, 1, large)
+    for _ in range(5):
+        server.step(first, 1, *[decision(1)] * 10000)
+    assert server.value("SELECT count(*) FROM decision_steps") == 13 * 4 + 50000

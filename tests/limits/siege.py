@@ -27,6 +27,9 @@ def heavy_bodies(dice: random.Random) -> list[object]:
     def order(**more: object) -> dict[str, object]:
         return {"action": dice.choice(["move", "attack_move", "patrol"]), "x": dice.randrange(256),
                 "y": dice.randrange(256), "mode": dice.choice(["replace", "queue", "interrupt"]), **more}
+
+    def decision(*values: object) -> object:
+        return {"decision": {"graph": "g", "steps": [{"node": "n", "depth": 0, "wrote": "w", "value": v} for v in values]}}
     everyone = range(1, SOLDIERS + 1)
     return [[order(faction=True) for _ in range(10000)],
             [order(faction=True, mode="replace") for _ in range(60)],
@@ -36,6 +39,9 @@ def heavy_bodies(dice: random.Random) -> list[object]:
             [order(units="units(soldier)") for _ in range(10000)],
             [{"action": "cancel", "input": dice.randrange(1, 50000)} for _ in range(10000)],
             [{"action": "wait", "key": str(key)} for key in range(10000)],
+            [decision(1)] * 10000,
+            [decision(*[dice.choice([1, True]) for _ in range(10000)]) for _ in range(4)],
+            decision(*[list(range(10 ** 9, 10 ** 9 + 50000))] * 4),
             {"action": "wait", "note": "n" * (4 * MIB - 100)},
             {"action": "wait", "note": ["a"] * 249990}]
 
