@@ -22,6 +22,12 @@ static Name read_name(const WhyNot *why, const char *text, char sort, Reader *re
     return name;
 }
 
+/* A player may also resign, which is no action of the rules. */
+static Name read_action(const WhyNot *why, const WhyNotRequest *request, Reader *reader) {
+    bool resigns = !request->unit && request->action && !strcmp(request->action, record_name(why->record, WORD_RESIGN));
+    return resigns ? WORD_RESIGN : read_name(why, request->action, 'a', reader);
+}
+
 static bool read_request(WhyNot *why, const WhyNotRequest *request, Error *error) {
     Record *record = why->record;
     if (request->tick >= 0 && (request->from >= 0 || request->to >= 0))
@@ -34,8 +40,8 @@ static bool read_request(WhyNot *why, const WhyNotRequest *request, Error *error
         return error_set(error, ERROR_INVALID, "no tick of the match is from %d to %d", why->from, why->tick);
     if (!probe_seek(&why->probe, why->tick, error)) return false;
     Reader reader = {NULL, error, false};
-    why->sought = (Sought){request->player, (int32_t)request->unit, read_name(why, request->action, 'a', &reader),
-                           request->target};
+    why->sought =
+        (Sought){request->player, (int32_t)request->unit, read_action(why, request, &reader), request->target};
     why->sought.type = read_name(why, request->type, 'w', &reader);
     if (reader.failed) return false;
     if (request->unit && !record_find_unit(record, request->unit, &why->sought.player, error)) return false;

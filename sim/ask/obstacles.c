@@ -341,7 +341,7 @@ void game_find_obstacles(Game *game, Sought sought, Tracer *tracer, Obstacles *o
     const Action *action = world_action(world, sought.action);
     bool *leads = leads_find(world->rules, sought.action);
     Search search = {world, sought, world_unit(world, sought.unit), leads, tracer, obstacles};
-    assert(search.unit || action->for_groups);
+    assert(search.unit);
     int32_t draws = world->globals->draws;
     tracer->unit = sought.unit;
     tracer->candidate = sought.target;

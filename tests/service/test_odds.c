@@ -50,7 +50,7 @@ static const char *const long_work[][2] = {
     {"/test", "{'setup': {'victory': 'none'}, 'ticks': 99999999, 'seeds': '1-1000', 'expect': [{'never': 'false'}]}"},
 };
 
-/* Long work alone runs at the lowest priority, and is the only thread that is always ready to run. */
+/* Long work alone runs at the lowest priority. */
 static bool is_at_long_work(const Server *server) {
     return shell("cat /proc/%d/task/*/stat | awk '$3 == \"R\" && $19 == 19' | grep -q .", server->process.id).status ==
            0;
@@ -63,8 +63,9 @@ TEST_EACH(long_work_ends_when_its_client_hangs_up, i, COUNT_OF(long_work)) {
     client_send(client, api_call("POST %s", "%s", long_work[i][0], long_work[i][1]));
     while (!is_at_long_work(server)) usleep(10000);
     client_close(client);
-    while (is_at_long_work(server)) usleep(10000);
-    assert_contains(server_stop(server).err, test_format("POST /api/v1%s 499", long_work[i][0]));
+    const char *logged = test_format("POST /api/v1%s ", long_work[i][0]), *line;
+    while (!(line = strstr(test_read(server->process.err_path, NULL), logged))) usleep(10000);
+    assert_contains(line, " 499");
 }
 
 TEST(the_manual_on_questions_runs_as_it_is_written) {

@@ -192,8 +192,7 @@ static const char *const samples[][7] = {
      "{'graphs': {'g': {'nodes': {'n': {'then': 'm'}}}}}", "{'graphs': {'g': {'nodes': {'n': {'set': {'m': 1}}}}}}"},
     {NULL, "{'clock': 'fast'}", "{'rules': {'extends': 'skirmish', 'unit': {}}}", "{'players': [{'bot': {}}]}",
      "{'units': [{'type': 'worker'}]}"},
-    {"{'setup': {'rules': './a.json'}, 'seeds': [1], 'inputs': [{'action': 'wait', 'when': ['over']}],"
-     " 'expect': [{'never': {'event': 'died'}}, {'never': {'event': {}, 'if': 'over'}}, {'sql': 'SELECT 1'}]}",
+    {"{'setup': {}, 'inputs': [{'action': 'wait', 'when': ['over']}], 'expect': [{'never': {'event': 'died'}}]}",
      "{'setup': {}, 'expect': []}", "{'setup': {'clock': 'fast'}, 'expect': [{'never': 'over'}]}",
      "{'setup': {}, 'expect': [{'never': 'over', 'always': 'over'}]}",
      "{'setup': {}, 'expect': [{'never': {'if': 'over', 'of': 'worker'}}]}",

@@ -39,6 +39,10 @@ static const struct Case {
     {"'players': [{'bot': {'graphs': {'g': {'nodes': {'n': {'pick': {'few': {'from': 'units', 'where': 'x(it) > 9'}},"
      " 'do': {'action': 'stop', 'units': '$few'}}}}}}}], 'units': [" UNIT(worker, 1, 2) ", " UNIT(worker, 1, 4) "]",
      "", "players/1/why?not=stop", "node", "empty", "`x(it) > 9` turned away 2"},
+    {"'players': [{'bot': {'graphs': {'g': {'nodes': {'n': {'if': 'count(unit) == 0', 'do': {'action': "
+     "'resign'}}}}}}}],"
+     " 'units': [" UNIT(worker, 1, 2) "]",
+     "", "players/1/why?not=resign", "node", "condition", "(count(unit) = 1)"},
     {HUNGRY("members > 1"), "", "units/1/why?not=forage", "reflex", "condition",
      "`members > 1` is false (members = 1)"},
     {HUNGRY("members > 1"), "", "units/1/why?not=provision", "reflex", "condition", "The reflex run_short would"},
