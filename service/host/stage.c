@@ -171,7 +171,8 @@ static bool serve(Session *session, Error *error) {
     HttpOptions options = {.listen = "127.0.0.1:0", .max_streams = HTTP_MAX_CONNECTIONS / 2, .quiet = true};
     api_attach(&session->service, &options);
     Http *http = http_start(&options, error);
-    if (!(session->service.http = http)) return false;
+    session->service.http = http;
+    if (!http) return false;
     bool ok = true;
     for (int32_t player = 1; ok && player <= LIMIT_PLAYERS; player++)
         if (session->referee.seats >> player & 1) ok = start(session, player, error);

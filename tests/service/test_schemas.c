@@ -22,7 +22,8 @@ static const char *const specimen =
     "  'reflexes': {'f': {'do': 'a'}}, 'start': {'units': [{'type': 'u'}], 'field': [{'type': 'n'}]}},"
     " 'map': {'width': 9, 'height': 9, 'starts': [{'x': 1, 'y': 1}]},"
     " 'players': [{'bot': {'graphs': {'g': {'nodes': {"
-    "    'n': {'pick': {'p': {'from': 'units'}}, 'do': {'action': 'wait'}}}}}}}]}";
+    "    'n': {'pick': {'p': {'from': 'units'}}, 'do': {'action': 'wait'}}}}}}},"
+    "   {'bot': {'program': true}}]}";
 
 /* The places in this one start with "scenario". It runs as long as any may. */
 static const char *const scenario_specimen =
@@ -63,6 +64,7 @@ static const struct Object {
     {"bot", "definitions/pick", {NODE "/pick/p"}},
     {"setup", "", {""}},
     {"setup", "definitions/player", {"players/0"}},
+    {"setup", "definitions/player/properties/bot/anyOf/2", {"players/1/bot"}},
     {"scenario", "", {"scenario"}},
     {"scenario", "definitions/expectation", {"scenario/expect/0"}},
     {"scenario", "definitions/condition/then", {"scenario/expect/1/never"}},

@@ -27,5 +27,5 @@ $(FUZZ)/words: $(FUZZ)/fuzz
 
 $(FUZZ)/flags: | packages-fuzz
 $(FUZZ)/fuzz: $(call objects,$(FUZZ),$(wildcard tests/fuzz/*.c)) $(FUZZ)/libdebrief.a \
-        $(filter-out $(FUZZ)/obj/service/cli/% $(FUZZ)/obj/service/api/% $(FUZZ)/obj/service/http/%,$(call service_objects,$(FUZZ)))
+        $(filter-out $(patsubst %,$(FUZZ)/obj/service/%/%,cli host api http),$(call service_objects,$(FUZZ)))
 	$(call step,LD) clang $(CFLAGS) $(FUZZ_FLAGS) -fsanitize=fuzzer $(LDFLAGS) $(filter %.o,$^) $(filter %.a,$^) $(LIBS) -o $@
