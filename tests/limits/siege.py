@@ -29,7 +29,8 @@ def heavy_bodies(dice: random.Random) -> list[object]:
                 "y": dice.randrange(256), "mode": dice.choice(["replace", "queue", "interrupt"]), **more}
 
     def decision(*values: object) -> object:
-        return {"decision": {"graph": "g", "steps": [{"node": "n", "depth": 0, "wrote": "w", "value": v} for v in values]}}
+        steps = [{"node": "n", "depth": 0, "wrote": "w", "value": value} for value in values]
+        return {"decision": {"graph": "g", "steps": steps}}
     everyone = range(1, SOLDIERS + 1)
     return [[order(faction=True) for _ in range(10000)],
             [order(faction=True, mode="replace") for _ in range(60)],
