@@ -7,7 +7,7 @@ def all_of_a_long_history(server: Server) -> None:
     match = server.create(map=ground(256), units=spread("soldier", 5000, player=1))
     server.step(match, 30, *[{"player": 1, "action": "move", "faction": True, "x": i, "y": 250, "tick": i}
                              for i in range(1, 31)])
-    rows = server.value("SELECT max(seq) FROM action_events")
+    rows = server.value("SELECT max(last_seq) FROM tape_row")
     assert rows > 500000 and server.count(f"GET /matches/{match}/events?", "events") >= rows
 
 
