@@ -65,9 +65,9 @@ static int32_t count_holding(const Watch *watch) {
 }
 
 static bool holds_for(const Watch *watch, int32_t unit) {
-    const Streak *streak = watch->streaks.items, *end = streak + watch->streaks.count;
-    while (streak < end && streak->unit != unit) streak++;
-    return streak < end && watch_counts(watch, streak, watch->tick);
+    for (int32_t i = 0; i < watch->streaks.count; i++)
+        if (watch->streaks.items[i].unit == unit) return watch_counts(watch, &watch->streaks.items[i], watch->tick);
+    return false;
 }
 
 static void demand_all(Trial *trial, Judge *judge) {
