@@ -33,6 +33,9 @@ static void suggest(Statement *statement) {
     bool of_columns = starts_with(error->detail, no_column);
     if (!of_columns && !starts_with(error->detail, no_table)) return;
     const char *name = strchr(error->detail, ':') + 2;
+    /* Later releases put the name in quotes, and advice after it. */
+    const char *end = of_columns && *name == '"' ? strrchr(name + 1, '"') : NULL;
+    if (end) error_format(error, error->code, "%s%.*s", no_column, (int)(end - name - 1), name + 1);
     const char *quoted = strstr(statement->sql, name);
     if (of_columns && quoted > statement->sql && quoted[-1] == '"') error_prefix(error, "text goes in single quotes; ");
     name = strchr(error->detail, ':') + 2;

@@ -50,6 +50,12 @@ static void make_crashed(void) {
     expect_exit(shell("rm kept/a.db-shm"), 0);
 }
 
+/* Recent shells do, and so make SQLite's two files before any extension is loaded. */
+static bool shell_reads_as_it_opens(void) {
+    cli_ok("run", "--ticks", "1", "--db", "probe.db");
+    return shell("sqlite3 -readonly probe.db .print && test -e probe.db-shm").status == 0;
+}
+
 TEST_EACH(no_reader_changes_the_folder_or_needs_to, index, 8) {
     void (*const makers[])(void) = {make_played, make_old, make_old_export, make_crashed};
     static const char *const readings[] = {"matches",
@@ -67,12 +73,13 @@ TEST_EACH(no_reader_changes_the_folder_or_needs_to, index, 8) {
     const char *before = look_at_folder();
     for (int i = 0; i < COUNT_OF(readings); i++) expect_exit(shell("\"$DEBRIEF\" %s --db kept/a.db", readings[i]), 0);
     cli_ok("import", "kept/a.db", "one.db", "all.db", "--db", "other.db");
+    ck_assert_str_eq(look_at_folder(), before);
     Outcome loaded = shell(
         "sqlite3 %s kept/a.db \".load $DEBRIEF_EXTENSION\" 'SELECT count(*) FROM unit_track(1, 1) WHERE tick < 50'",
         index % 2 ? "" : "-readonly");
     ck_assert_str_eq(expect_exit(loaded, 0).out, "50\n");
     if (index % 2) assert_contains(expect_exit(cli("delete", "1", "--db", "kept/a.db"), 1).err, "not write");
-    ck_assert_str_eq(look_at_folder(), before);
+    if (index % 2 || !shell_reads_as_it_opens()) ck_assert_str_eq(look_at_folder(), before);
 }
 
 static const char *rows_of(const char *database, const char *table) {
