@@ -38,7 +38,8 @@ TEST(two_copies_of_the_bot_finish_a_lockstep_match_under_fog) {
     for (int player = 1; player <= 2; player++) {
         int base = (int)query_int("a.db", "SELECT min(unit_id) FROM units WHERE type = 'base' AND player = %d", player);
         int tick = (int)query_int("a.db", "SELECT min(pushed_tick) FROM action_spans WHERE unit_id = %d", base);
-        assert_contains(json_printed(api_get(server, "/matches/1/units/%d/why?tick=%d", base, tick)), "of 10 workers");
+        assert_contains(json_printed(api_get(server, "/matches/1/units/%d/why?tick=%d", base, tick)),
+                        "`workers < WORKERS` held");
     }
 }
 
@@ -62,6 +63,11 @@ TEST_EACH(the_curl_walk_runs_to_its_end, is_guarded, 2) {
     assert_contains(out, "[\"deposited\",1]");
     assert_contains(out, "\"divergence\":{\"tick\":11");
     assert_contains(out, "\"ok\":true");
+}
+
+TEST(the_guide_to_python_is_true) {
+    setenv("PYTHONPATH", test_keep(realpath("python", NULL)), 1);
+    follow_doc("docs/python.md", server_start("debrief.db"));
 }
 
 TEST(the_manual_of_the_api_is_true) {
