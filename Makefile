@@ -25,7 +25,7 @@ INSTALLING_GOALS = run test test-% lint lint-% format
 
 # What tools/embed.sh builds into the service, as PREFIX=FOLDER. A folder that is itself built
 # needs a line such as `$(BUILD)/generated/assets.c: its-target`.
-ASSET_FOLDERS = schema/=schema
+ASSET_FOLDERS = schema/=schema environments/=environments
 
 SIM_SOURCES := $(wildcard sim/*/*.c)
 SERVICE_SOURCES := $(wildcard service/*/*.c)

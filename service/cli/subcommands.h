@@ -12,6 +12,7 @@
     X(tournament) \
     X(standings) \
     X(compare) \
+    X(arena) \
     X(matches) \
     X(state) \
     X(why) \

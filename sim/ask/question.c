@@ -1,5 +1,4 @@
-#include "game/parts.h"
-#include "rules/loader.h"
+#include "ask/asking.h"
 #include "sense/tracing.h"
 
 #include <stdlib.h>
@@ -22,7 +21,7 @@ Question *question_create(const Game *game, Reader *reader, const cJSON *node, Q
         if (use.player >= 0 && player != use.player) continue;
         Error fault;
         Loader loader = {&(Reader){reader->root, &fault, false}, setup, &question->arena};
-        Context context = question_context(&loader, player, use.has_unit);
+        Context context = asking_context(&loader, player, use);
         const Expression *expression =
             load_question(&context, node, question->first ? question->first->type : use.type);
         if (!expression && !blames_bot) *reader->error = fault;
@@ -71,29 +70,16 @@ int32_t question_work(const Question *question, const Game *game) {
     return scope_work(&game->world, question->first);
 }
 
-/* A unit with nothing to do has an action that is aimed at nothing. */
-static const Frame *top_action(const State *state, const Unit *unit) {
-    static const Frame none = {.is_root = 1};
-    Link top = !unit ? 0 : unit->body ? unit->body : unit->work ? unit->work : unit->aux;
-    return top ? state_frames(state, top) : &none;
-}
-
 Value question_ask(const Question *question, Game *game, Asker asker, Tracer *tracer) {
     if (!question_fits(question, asker)) return 0;
     World *world = &game->world;
     const Expression *expression = question->of_player[asker.player];
-    Scope scope = {.world = world,
-                   .player = asker.player,
-                   .is_bot = true,
-                   .self = asker.unit,
-                   .frame = top_action(world->state, asker.unit),
-                   .tracer = tracer};
-    world->lists.count = 0;
-    world->fog = world->setup->fog && asker.fog;
+    Scope scope = asking_begin(world, asker);
+    scope.tracer = tracer;
     Value value = (tracer ? tracing_evaluate : scope_evaluate)(&scope, expression);
     if (tracer)
         tracing_found(&scope, tracing_close(&scope, (Check){CHECK_VALUE, .type = expression->type}), value, value);
-    world->fog = world->setup->fog;
+    asking_end(world);
     return value;
 }
 

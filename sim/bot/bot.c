@@ -126,8 +126,12 @@ static void undo(Visit *visit, int32_t kept) {
     }
 }
 
-/* False if an argument or the address comes out as nothing. */
-static bool compose(const Scope *scope, const CommandSpec *spec, Command *command) {
+bool bot_compose(const Scope *scope, const CommandSpec *spec, Command *command) {
+    *command = (Command){.player = scope->player,
+                         .action = spec->action,
+                         .mode = spec->mode,
+                         .faction = spec->faction,
+                         .units = {command->units.items, 0, command->units.capacity}};
     for (Argument which = 0; which < ARGUMENT_COUNT; which++) {
         if (!spec->arguments[which]) continue;
         Value value = scope_operand(scope, spec->arguments[which]);
@@ -147,12 +151,9 @@ static bool act(Visit *visit, const CommandSpec *spec) {
     Run *run = visit->run;
     World *world = run->scope.world;
     TraceStep step = {.kind = WORD_ACTION, .condition = spec->action, .type = VALUE_NUMBER};
-    Command command = {.player = run->scope.player,
-                       .action = spec->action,
-                       .mode = spec->mode,
-                       .faction = spec->faction,
-                       .decision = run->decision};
-    bool is_whole = compose(&run->scope, spec, &command);
+    Command command = {0};
+    bool is_whole = bot_compose(&run->scope, spec, &command);
+    command.decision = run->decision;
     if (run->scope.tracer)
         tracing_close(&run->scope, (Check){.kind = CHECK_VALUE, .text = spec->action, .passed = is_whole});
     if (!is_whole) {

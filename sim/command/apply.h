@@ -8,6 +8,9 @@ Name command_apply(World *world, const Command *command);
 
 void command_apply_decision(World *world, const Command *input);
 
+/* Whether somebody would take a command that has no expressions, if it came now. It changes nothing. */
+bool command_would_be_taken(World *world, const Command *command);
+
 /* Begins a tick: gives each player its budget of work afresh, and applies the inputs. */
 void command_apply_inputs(World *world, const Command *commands, int32_t count);
 

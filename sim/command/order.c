@@ -54,15 +54,21 @@ static Name target_refusal(const Applying *applying, const Task *task) {
     return task->arguments.target && !scope_unit(&scope, task->arguments.target) ? WORD_TARGET_GONE : 0;
 }
 
-static Name order_group(Applying *applying, Task *task) {
+/* Finds the group too. */
+static Name group_refusal(const Applying *applying, Task *task, Actor *group) {
     const Command *command = applying->command;
-    Actor group = actor_of_group(applying->world, command->player, NULL);
-    if (command->family && !(group.family = family_find(applying->world, command->player, command->family)))
+    *group = actor_of_group(applying->world, command->player, NULL);
+    if (command->family && !(group->family = family_find(applying->world, command->player, command->family)))
         return WORD_NO_UNITS;
-    if (!task->priority) task->priority = group.family ? PRIORITY_FAMILY : PRIORITY_FACTION;
+    if (!task->priority) task->priority = group->family ? PRIORITY_FAMILY : PRIORITY_FACTION;
     Name refusal = target_refusal(applying, task);
-    if (!refusal) refusal = task_refusal(&group, task);
-    if (!refusal) refusal = faction_has_room(&group) ? site_refusal(applying, task) : WORD_QUEUE_FULL;
+    if (!refusal) refusal = task_refusal(group, task);
+    return refusal ? refusal : faction_has_room(group) ? site_refusal(applying, task) : WORD_QUEUE_FULL;
+}
+
+static Name order_group(Applying *applying, Task *task) {
+    Actor group;
+    Name refusal = group_refusal(applying, task, &group);
     if (refusal) return refusal;
     place_site(applying, task, 0);
     faction_start(&group, task);
@@ -123,4 +129,20 @@ Name command_order(Applying *applying, const Action *action) {
                  .cause = WORD_ORDERED};
     adopt_site(applying, &task);
     return action->for_groups ? order_group(applying, &task) : order_units(applying, &task);
+}
+
+bool command_would_be_taken(World *world, const Command *command) {
+    const Action *action = rules_meaning(world->rules, command->action)->action;
+    if (!action) return !world_player(world, command->player)->resigned;
+    Applying applying = {world, command};
+    Task task = {.action = action, .arguments = command->arguments, .priority = action->priority};
+    adopt_site(&applying, &task);
+    if (action->for_groups) return !group_refusal(&applying, &task, &(Actor){0});
+    if (target_refusal(&applying, &task) || site_refusal(&applying, &task)) return false;
+    bool is_listed = !command->family && !command->faction, is_taken = false;
+    Ints ids = is_listed ? command->units : command_addressees(&applying);
+    for (int32_t i = 0; i < ids.count && !is_taken; i++)
+        is_taken = !unit_refusal(&applying, world_unit(world, ids.items[i]), &task, command->mode);
+    if (!is_listed) free(ids.items);
+    return is_taken;
 }

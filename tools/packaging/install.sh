@@ -31,7 +31,7 @@ filled=$(mktemp -d)
 trap 'rm -rf "$filled"' EXIT
 
 copy 755 "$BINDIR" "$BUILD/debrief"
-copy 644 "$EXTENSIONDIR" "$BUILD/debrief.so"
+copy 644 "$EXTENSIONDIR" "$BUILD/debrief.so" "$BUILD/libdebrief-arena.so"
 fill "$UNITDIR" tools/packaging/debrief.service.in
 
 fill "$MANDIR/man1" "$made/debrief.1.in"
@@ -46,6 +46,8 @@ fill "$LIBDIR/pkgconfig" tools/packaging/debrief.pc.in
 copy 644 "$DATADIR/debrief/schema" schema/*.json
 copy 644 "$DATADIR/debrief/schema/migrations" schema/migrations/*.sql
 copy 644 "$DATADIR/debrief/schema/queries" schema/queries/*.sql
+copy 644 "$DATADIR/debrief/python" python/pyproject.toml LICENSE
+copy 644 "$DATADIR/debrief/python/debrief" python/debrief/*.py python/debrief/py.typed
 copy 755 "$DATADIR/debrief/tools" tools/slurm-tournament.sh
 
 copy 644 "$DOCDIR" README.md CONTRIBUTING.md LICENSE "$made/copyright"

@@ -13,12 +13,14 @@ typedef struct Asker {
     int32_t player;
     const Unit *unit; /* `self`, whose top action `target` and the like read; may be NULL */
     bool fog;         /* whether the match's fog applies */
+    int32_t it;       /* the id that `it` stands for, in a question that may use that */
 } Asker;
 
 typedef struct QuestionUse {
     ValueType type; /* what it must give, or VALUE_ANY. For a truth, the node may be a list, all of which must hold */
     int32_t player; /* who will ask it; -1 for anyone */
     bool has_unit;  /* whether it may speak of `self` */
+    bool has_it;    /* and of `it`, outside a pick */
 } QuestionUse;
 
 /* NULL, with the fault in the reader, unless it compiles for at least one of those who will ask. */
