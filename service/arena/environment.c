@@ -111,6 +111,9 @@ static void load_measure(Loading *self, const cJSON *node, QuestionUse use, Bloc
     Reader *reader = &self->reader;
     const cJSON *object = cJSON_IsObject(node) ? node : NULL, *value = object ? json_need(reader, node, "value") : node;
     Measure measure = {load_question(self, value, use), name_of(self, json_get(object, "name"), value)};
+    measure.is_relative = json_bool(reader, json_get(object, "relative"), false);
+    if (measure.is_relative && !(use.has_unit && use.has_it))
+        json_fail(reader, json_get(object, "relative"), ERROR_INVALID, "this needs an agent's unit, and \"each\"");
     measure.scale = read_real(reader, json_get(object, "scale"), 1);
     load_clip(reader, json_get(object, "clip"), &measure);
     if (measure.question && question_type(measure.question) > VALUE_NUMBER)
@@ -131,7 +134,7 @@ static void load_measures(Loading *self, const cJSON *node, bool has_unit, Block
     json_object(reader, object,
                 blocks == &self->environment->reward ? "about each if value"
                 : values                             ? "about each if values"
-                                                     : "about each if values value name scale clip");
+                                                     : "about each if values value name relative scale clip");
     Block *block = add_block(self, node, blocks);
     QuestionUse use = {VALUE_TRUTH, .has_unit = has_unit, .has_it = block->slot >= 0};
     block->condition = load_question(self, json_get(object, "if"), use);
@@ -139,7 +142,7 @@ static void load_measures(Loading *self, const cJSON *node, bool has_unit, Block
     if (!values) load_measure(self, node, use, block);
     json_list(reader, values, ARENA_MOST_COLUMNS);
     JSON_EACH (value, reader, values) {
-        if (cJSON_IsObject(value)) json_object(reader, value, "about value name scale clip");
+        if (cJSON_IsObject(value)) json_object(reader, value, "about value name relative scale clip");
         load_measure(self, value, use, block);
     }
 }

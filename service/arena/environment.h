@@ -11,7 +11,9 @@ enum { ARENA_FORMAT = 1, ARENA_MOST_SLOTS = 16, ARENA_MOST_MEMBERS = 1024, ARENA
 typedef struct Measure {
     Question *question;
     const char *name;
-    bool is_shared, is_truth; /* the first: it is the same for every agent of a side */
+    bool is_shared;   /* it is the same for every agent of a side */
+    bool is_relative; /* less its value for the agent's own unit */
+    bool is_truth;
     float scale, low, high;
 } Measure;
 
@@ -72,6 +74,8 @@ typedef struct Episode {
     Game *game;
     int32_t *members; /* of each side's slots: ids, or 0 */
     bool *is_there;   /* of one side's, whether each is alive and in sight */
+    Value *shared;    /* by column: the shared measures, for the side in hand */
+    Value *own;       /* of the block in hand: what each relative measure gives for the agent */
     Value scores[LIMIT_PLAYERS];
     Command *commands; /* of each agent of each side; one with no action is none */
     VEC(Command) given;

@@ -8,9 +8,13 @@ static int32_t count_agents(const Environment *environment) {
 }
 
 void episode_init(Episode *episode, const Environment *environment) {
-    *episode = (Episode){environment, game_clone(environment->game),
+    size_t columns = (size_t)MAX_OF(environment->features, environment->state_features);
+    *episode = (Episode){environment,
+                         game_clone(environment->game),
                          memory_alloc((size_t)environment->sides * (size_t)environment->member_count, sizeof(int32_t)),
                          memory_alloc((size_t)environment->member_count, sizeof(bool)),
+                         memory_alloc(columns, sizeof(Value)),
+                         memory_alloc(columns, sizeof(Value)),
                          .commands = memory_alloc((size_t)count_agents(environment), sizeof(Command))};
 }
 
@@ -22,6 +26,8 @@ void episode_free(Episode *episode) {
     free(episode->spare.units.items);
     free(episode->members);
     free(episode->is_there);
+    free(episode->shared);
+    free(episode->own);
     game_destroy(episode->game);
 }
 
@@ -104,22 +110,39 @@ static float scaled(const Measure *measure, Value value) {
     return number < measure->low ? measure->low : number > measure->high ? measure->high : number;
 }
 
-/* `earlier` is the row of another agent of the side, or NULL. Where that is not 0, a shared measure is copied from it.
- */
-static void fill_row(const Episode *episode, int32_t side, const Blocks *blocks, Asker asker, const float *earlier,
-                     float *row) {
-    int32_t column = 0;
+static void measure_shared(Episode *episode, int32_t side, const Blocks *blocks, Asker asker) {
+    Value *shared = episode->shared;
     for (const Block *block = blocks->items; block < blocks->items + blocks->count; block++)
         for (int32_t place = 0; place < block_repeats(episode->environment, block); place++) {
+            bool is_there = aim(episode, side, block, place, &asker);
+            for (int32_t i = 0; i < block->measures.count; i++, shared++)
+                if (is_there && block->measures.items[i].is_shared)
+                    *shared = measure_now(episode, &block->measures.items[i], asker);
+        }
+}
+
+static void measure_own(Episode *episode, const Block *block, Asker asker) {
+    asker.it = asker.unit ? asker.unit->id : 0;
+    for (int32_t i = 0; i < block->measures.count; i++)
+        episode->own[i] =
+            block->measures.items[i].is_relative ? measure_now(episode, &block->measures.items[i], asker) : 0;
+}
+
+/* It follows measure_shared. */
+static void fill_row(Episode *episode, int32_t side, const Blocks *blocks, Asker asker, float *row) {
+    const Value *shared = episode->shared;
+    for (const Block *block = blocks->items; block < blocks->items + blocks->count; block++) {
+        measure_own(episode, block, asker);
+        for (int32_t place = 0; place < block_repeats(episode->environment, block); place++) {
             bool shows = aim(episode, side, block, place, &asker) && holds(episode, block, asker);
-            for (int32_t i = 0; i < block->measures.count; i++, column++) {
+            for (int32_t i = 0; i < block->measures.count; i++, shared++) {
                 const Measure *measure = &block->measures.items[i];
-                row[column] = !shows ? 0
-                              : measure->is_shared && earlier && earlier[column] != 0
-                                  ? earlier[column]
-                                  : scaled(measure, measure_now(episode, measure, asker));
+                *row++ = shows ? scaled(measure, (measure->is_shared ? *shared : measure_now(episode, measure, asker)) -
+                                                     episode->own[i])
+                               : 0;
             }
         }
+    }
 }
 
 static bool propose(Episode *episode, int32_t side, const Block *block, int32_t place, Asker asker, Command *command) {
@@ -137,15 +160,14 @@ static void fill_mask(Episode *episode, int32_t side, Asker asker, bool *mask) {
 static void observe_side(Episode *episode, int32_t side, Observation seen) {
     const Environment *environment = episode->environment;
     Asker asker = look_as(episode, side, true);
-    const float *earlier = NULL;
+    measure_shared(episode, side, &environment->observe, asker);
     for (int32_t agent = side * environment->agents; agent < (side + 1) * environment->agents; agent++) {
         float *row = seen.features + (ptrdiff_t)agent * environment->features;
         bool *mask = seen.mask + (ptrdiff_t)agent * environment->choices;
         asker.unit = episode_unit(episode, agent);
         if ((seen.alive[agent] = is_alive(episode, asker.unit))) {
-            fill_row(episode, side, &environment->observe, asker, earlier, row);
+            fill_row(episode, side, &environment->observe, asker, row);
             fill_mask(episode, side, asker, mask);
-            earlier = row;
         } else {
             memset(row, 0, sizeof *row * (size_t)environment->features);
             memset(mask, 0, (size_t)environment->choices);
@@ -157,8 +179,9 @@ static void observe_side(Episode *episode, int32_t side, Observation seen) {
 void episode_observe(Episode *episode, Observation seen) {
     const Environment *environment = episode->environment;
     for (int32_t side = 0; side < environment->sides; side++) observe_side(episode, side, seen);
-    if (environment->state_features)
-        fill_row(episode, 0, &environment->state, look_as(episode, 0, false), NULL, seen.state);
+    Asker critic = look_as(episode, 0, false);
+    measure_shared(episode, 0, &environment->state, critic);
+    fill_row(episode, 0, &environment->state, critic, seen.state);
 }
 
 /* False if the choice is masked. */

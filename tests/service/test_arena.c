@@ -27,6 +27,7 @@ static const char *const faults[][3] = {
     {"'observe': [{'values': [{'value': 'hp', 'each': 'allies'}]}]", "/observe/0/values/0/each", "unknown field"},
     {"'slots': {'allies': {'from': 'units', 'size': 1024}}, 'observe': {'each': 'allies', 'values': [1, 2, 3, 4, 5]}",
      "/observe", "4096"},
+    {"'observe': [{'value': 'hp', 'relative': true}]", "/observe/0/relative", "each"},
     {"'state': ['hp']", "/state/0", "no unit here"},
     {"'reward': {'value': 1, 'scale': 2}", "/reward/scale", "unknown field"},
     {"'choices': [{" STOP "}]", "/choices/0", "\"name\" is missing"},

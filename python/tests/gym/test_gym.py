@@ -80,6 +80,12 @@ class GymTest(WithFolder):
             dead += (~info["alive"]).sum()
         self.assertGreater(dead, 0)
 
+    def test_a_relative_value_is_the_difference(self) -> None:
+        values = [{"value": "x(it)", "relative": True}, "x(it) - x",
+                  {"value": "gap(it)", "relative": True}, "gap(it) - gap(self)"]
+        for _, _, seen, *_ in play(ArenaEnv({"extends": "5v5", "observe": {"each": "enemies", "values": values}}), 1):
+            np.testing.assert_equal(seen[:, ::2], seen[:, 1::2])
+
     def test_a_kept_episode_verifies_and_has_what_the_learner_saw(self) -> None:
         env = ArenaEnv("5v5", record=self.folder / "kept.db", record_every=2)
         steps = [list(play(env, seed, heeds_mask=False)) for seed in range(3)][2]
