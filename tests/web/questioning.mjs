@@ -36,6 +36,13 @@ scenario(
     await paints(yellow);
     await button(page, "Take the rows off the map").click();
     await paints(yellow, assert.doesNotMatch);
+
+    // Two maps share one camera, so rows on one of them must not make it the smaller.
+    await page.goto(`${service.url}/#/matches/1?tick=0&panel=sql&vs=2`);
+    await page.getByLabel("Cookbook").selectOption("death_places");
+    await shows(legend, /^1 row /);
+    const [a, b] = await Promise.all([1, 2].map((id) => page.getByLabel(`Map of match ${id}`).boundingBox()));
+    assert.equal(a.height, b.height);
   },
 );
 
@@ -170,4 +177,8 @@ scenario("odds fill in, and a turn leads to its ticks and to a run that went the
   assert.deepEqual([status, winner, fork_tick], ["finished", null, from]);
   await page.reload();
   await page.getByLabel(/^Turn at/).waitFor();
+  for (const tick of [from, to, 0]) {
+    await page.goBack();
+    await eventually(() => assert.deepEqual(placeOf(page), { tick: `${tick}`, panel: "odds" }));
+  }
 });

@@ -78,8 +78,9 @@ scenario("every kind of jump is one entry, and Back returns from it", async (ser
     ["where a watch next holds", { panel: "watch", watch: "tick > 320" }, () => button(page, "Next").dblclick(), { tick: "321" }],
     ["an obstacle", {}, obstacle, { panel: "bot", decision: "10" }],
     ["a row on the map", { panel: "sql" }, spot, { tick: "300", unit: "4" }],
-    ["a step of the match", {}, () => button(page, "Step match").click(), { tick: "live" }],
     ["a flame bar, twice", {}, async () => page.mouse.dblclick(...(await onBar())), { tick: "21" }],
+    ["a run until a watch", { panel: "watch", watch: "tick == 405" }, () => button(page, "Run until").click(), { tick: "405" }],
+    ["a step of the match", {}, () => button(page, "Step match").click(), { tick: "live" }],
   ];
   for (const [name, from, jump, to] of jumps) {
     const start = { tick: "100", unit: "2", panel: "unit", ...from };

@@ -9,8 +9,8 @@ import { type Coverage, comparison, walk } from "./decisions";
 function StepRow({ step }: { step: Step }): JSX.Element {
   const { kind, passed, reason, wrote } = step;
   const state = reason === "undone" ? "undone" : !passed ? "failed" : kind;
-  // A comparison of one sensor with a number has shown its value already.
-  const isPlain = kind === "condition" && step.parts?.length === 1 && step.parts[0]?.value === step.value;
+  // A comparison has shown the values of its two sides already.
+  const isPlain = kind === "condition" && step.parts?.every(({ value }, i) => value === [step.value, step.bound][i]);
   return (
     <li class={`step is-${state}`} title={step.text}>
       {kind === "action" ? (

@@ -1,7 +1,8 @@
 // A query's rows on the map, as points or as heat.
+import { useComputed } from "@preact/signals";
 import type { JSX } from "preact";
 import type { Table } from "../api/types";
-import type { Place } from "../match/session";
+import { type Place, useSession } from "../match/session";
 import { isDismissed, placeOfRow, runOf } from "../panels/runs";
 import { clamp, groupBy, plural } from "../ui/format";
 import type { Size } from "../ui/hooks";
@@ -102,11 +103,14 @@ export function drawPoints(brush: Brush, spots: Spot[]): void {
   }
 }
 
-export function RowsLegend({ spots }: { spots: Spot[] }): JSX.Element | null {
-  if (!spots.length) return null;
+/** One serves both maps of a comparison, since they must stay of one size. */
+export function RowsLegend(): JSX.Element | null {
+  const { sides } = useSession();
+  const rows = useComputed(() => sides.reduce((sum, { id }) => sum + spotsOf(id).length, 0)).value;
+  if (!rows) return null;
   return (
     <div class="rows" role="toolbar" aria-label="Rows on the map">
-      <span class="dim">{plural(spots.length, "row")} of the query, as</span>
+      <span class="dim">{plural(rows, "row")} of the query, as</span>
       {STYLES.map((style) => (
         <button
           key={style}

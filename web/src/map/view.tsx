@@ -15,7 +15,7 @@ import { drawFog, drawGround } from "./ground";
 import { Minimap } from "./minimap";
 import { drawBlobs, drawBox, drawFootprint, drawName, drawSelection } from "./overlays";
 import { type Board, Pointer } from "./pointer";
-import { drawHeat, drawPoints, RowsLegend, rowStyle, type Spot, spotAt, spotsOf } from "./rows";
+import { drawHeat, drawPoints, rowStyle, type Spot, spotAt, spotsOf } from "./rows";
 import { drawUnits } from "./units";
 
 function boardOf(session: Session, side: Side, spots: ReadonlySignal<Spot[]>): Board {
@@ -116,7 +116,6 @@ export function MapView({ side }: { side: Side }): JSX.Element {
   return (
     <section class={`map ${sides.length > 1 && session.side.value === side ? "on" : ""}`}>
       {sides.length > 1 && <Caption side={side} />}
-      <RowsLegend spots={spots.value} />
       <MapCanvas
         label={`Map of match ${side.id}`}
         pointer={pointer}

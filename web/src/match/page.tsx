@@ -3,6 +3,7 @@ import { useComputed } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useMemo } from "preact/hooks";
 import { BotPanel } from "../bot/panel";
+import { RowsLegend } from "../map/rows";
 import { MapView } from "../map/view";
 import { OddsPanel } from "../odds/panel";
 import { ForkPanel } from "../panels/fork";
@@ -123,6 +124,7 @@ function Workspace({ opened }: { opened: [Side, ...Side[]] }): JSX.Element {
         <Header />
         <main class="workspace">
           <div class="stage">
+            <RowsLegend />
             <div class="maps">
               {sides.map((side) => (
                 <MapView key={side.id} side={side} />

@@ -57,7 +57,7 @@ export function otherSeed({ points }: Reckoning, { from, change }: Turn): number
 /** Records that run as a fork, and gives its id. */
 export async function playOtherWay(side: Side, odds: Reckoning, turn: Turn): Promise<number> {
   const [tick, seed] = [turn.from, otherSeed(odds, turn)];
-  const name = `match ${side.id} the other way from ${tick}`;
+  const name = `fork of ${side.id} at ${tick}, the other way`;
   const { id } = await send<Match>("POST", `${side.path}/fork`, { tick, seed, name, clock: "step" });
   await send("POST", `matches/${id}/step`, { to: odds.to });
   return id;

@@ -77,8 +77,18 @@ export function WhyNot(props: { rules: Rules; type: UnitType; answer?: Why | Pro
   );
 }
 
+/** What follows if a condition holds. */
+const VERBS: Record<Check["kind"], string> = {
+  node: "",
+  reflex: "begins",
+  refusal: "is refused as",
+  exit: "ends as",
+  stacking: "pushes",
+  dealing: "deals",
+};
+
 const titleOf = ({ kind, action, outcome }: Check): string =>
-  [kind, action, outcome && outcome !== action && `→ ${outcome}`].filter(Boolean).join(" ");
+  outcome ? `${action} ${VERBS[kind]} ${outcome}` : `${kind} of ${action}`;
 
 export function Checks({ checks = [] }: { checks?: Check[] }): JSX.Element {
   return (
@@ -87,7 +97,9 @@ export function Checks({ checks = [] }: { checks?: Check[] }): JSX.Element {
         {checks.map((check, i) => (
           <li key={`${i}`} class={`step ${check.passed ? "" : "is-failed"}`}>
             <code>{check.text}</code>
-            <span class="when">{titleOf(check)}</span>
+            <span class="when" title="What follows if it holds">
+              {titleOf(check)}
+            </span>
             <Parts parts={check.parts} whole={check.text} />
             <TurnedAway tests={check.turned_away} />
           </li>

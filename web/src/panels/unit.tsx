@@ -113,6 +113,7 @@ function Inspector({ id }: { id: number }): JSX.Element {
   const [seat, { rule }] = [seats[player - 1], looks.of(type)];
   const absence = !why ? "not in this match" : why.status === "unborn" ? "not yet born" : "dead";
   const status = !unit ? absence : unit.amount === undefined ? unit.activity : `${count(unit.amount)} left`;
+  const canAct = why?.status === "busy" || why?.status === "idle";
   const track = (): void => {
     camera.tracking.value = !camera.tracking.value;
   };
@@ -140,14 +141,12 @@ function Inspector({ id }: { id: number }): JSX.Element {
         </Section>
       )}
       {unit?.stack && <Tasks state={unit} />}
-      {why && why.status !== "unborn" && why.status !== "node" && <WhySections why={why} />}
-      {(why?.status === "busy" || why?.status === "idle") && (
-        <>
-          <WhyNot rules={setup.rules} type={rule} answer={value.question === question ? value.whyNot : undefined} />
-          <Warnings warnings={why.warnings} />
-          <Checks checks={why.checks} />
-        </>
+      {canAct && (
+        <WhyNot rules={setup.rules} type={rule} answer={value.question === question ? value.whyNot : undefined} />
       )}
+      {why && why.status !== "unborn" && why.status !== "node" && <WhySections why={why} />}
+      <Warnings warnings={why?.warnings} />
+      {canAct && <Checks checks={why.checks} />}
     </>
   );
 }

@@ -35,7 +35,10 @@ export class Breakpoint {
     const armed = this.armed.peek();
     if (!armed) return;
     this.clear();
-    this.session.commander.release();
+    const { commander, playback } = this.session;
+    commander.release();
+    // To a user who was following the match, this is no jump.
+    if (playback.followed.peek() === armed.side) playback.seek(tick);
     this.session.go({ match: armed.side.id, tick, ...(unit && { unit }) });
     notify(`Stopped at tick ${count(tick)}, where “${armed.when.if}” holds.`);
   }

@@ -81,7 +81,7 @@ function Card({ watch, answer }: { watch: Question; answer?: Evaluation | Proble
             draft.value = watch;
           }}
         >
-          Copy
+          Reuse
         </button>
         <IconButton icon="close" label="Remove" onClick={remove} />
       </header>

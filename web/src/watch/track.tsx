@@ -70,7 +70,7 @@ function Track({ axis, watch }: { axis: Axis; watch: Question }): JSX.Element {
     <div class="track watch">
       <div class="head" title={`${watch.if}\n${askerText(watch)}`}>
         <code class="clip">{watch.if}</code>
-        <span class="dim clip">{value?.summary ?? (!error && "…")}</span>
+        <span class="dim clip">{[value?.summary, askerText(watch)].filter(Boolean).join(" · ")}</span>
       </div>
       <div class="lane">
         {value && (
