@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { ERRAND, FIELD, scenario, WITH_BOT } from "./suite.mjs";
-import { button, drawn, eventually, panelOf, placeOf, shows, write } from "./support.mjs";
+import { button, drawn, eventually, panelOf, placeOf, shows, visit, write } from "./support.mjs";
 
 const editorOf = (page, name) => page.getByRole("textbox", { name, exact: true });
 
@@ -31,7 +31,7 @@ scenario(
     await eventually(async () => assert.equal(await page.locator('canvas[data-tick="60"]').count(), 2));
     await eventually(() => assert.deepEqual(placeOf(page), { tick: "60", panel: "fork", vs: "1" }));
 
-    await page.goto(`${service.url}/#/matches/1?tick=40&panel=fork`);
+    await visit(page, "#/matches/1?tick=40&panel=fork");
     const { rules } = await service.api("matches/1/setup");
     rules.units.worker.speed = 0.01;
     await button(page, "Bot 1: errand •").waitFor();
@@ -69,7 +69,7 @@ scenario("each tick of a fork of a fork shows the rules and bots that played it"
     [4, 25, errand, /send\s+passed 1 of 3/],
     [4, 40, heir("usurper", 3000), /passed 6 of 6/],
   ]) {
-    await page.goto(`${service.url}/#/matches/${match}?tick=${tick}`);
+    await visit(page, `#/matches/${match}?tick=${tick}`);
     await drawn(page, tick);
     await shows(page.getByLabel("Players"), new RegExp(`^${played.name}\\s`));
     await page.getByRole("region", { name: played.name }).getByTitle(played.about).waitFor();
@@ -85,7 +85,7 @@ scenario("each tick of a fork of a fork shows the rules and bots that played it"
     await shows(page.getByLabel("Coverage by node"), coverage);
     await button(page, "Coverage").click();
   }
-  await page.goto(`${service.url}/#/matches/3?tick=80&panel=bot&decision=3`);
+  await visit(page, "#/matches/3?tick=80&panel=bot&decision=3");
   await shows(page.getByLabel("Trace"), /tick > 15/);
   assert.deepEqual((await page.locator(".node.taken b").allInnerTexts()).sort(), ["send", "start"]);
 });
@@ -156,7 +156,7 @@ scenario("a draft outlives a comparison, Back and a reload", async (service, ope
   await isKept();
   await page.getByRole("link", { name: "Debrief" }).click();
   await button(page, "New match").waitFor();
-  await page.goto(`${service.url}/#/matches/2?tick=5&panel=fork`);
+  await visit(page, "#/matches/2?tick=5&panel=fork");
   await page.reload();
   await isKept();
   await button(page, "Revert").click();
@@ -190,6 +190,6 @@ scenario("a decision is traced though the record lacks its graph, as an old fork
   await service.record(WITH_BOT, 30);
   const page = await open("#/");
   await page.route("**/events?view=all_bot_nodes*", (route) => route.fulfill({ json: { events: [], next: null } }));
-  await page.goto(`${service.url}/#/matches/1?tick=21&panel=bot&decision=3`);
+  await visit(page, "#/matches/1?tick=21&panel=bot&decision=3");
   await shows(panelOf(page), /lacks the graph chores.*tick > 15/s);
 });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { FIELD, move, scenario } from "./suite.mjs";
-import { button, drawn, eventually, panelOf, placeOf, shows, tickOnMap, write } from "./support.mjs";
+import { button, drawn, eventually, panelOf, placeOf, shows, tickOnMap, visit, write } from "./support.mjs";
 
 const BUSY = { status: 503, json: { detail: "the service is busy" } };
 
@@ -51,8 +51,8 @@ scenario(
     await makeUnreliable(page, 7);
 
     const go = (match, tick, panel) =>
-      page.evaluate(
-        (hash) => location.assign(hash),
+      visit(
+        page,
         `#/matches/${match}?tick=${tick}&unit=1&panel=${panel}&vs=${3 - match}&watch=tick&watch=place_of(unit(1))`,
       );
     for (const [panel, settled] of Object.entries({
@@ -132,7 +132,7 @@ scenario("a query's rows stay with their match, and a slow query yields to a new
   };
   await button(page, "Run").click();
   await shows(table, /3\s+2\s+died/);
-  await page.goto(`${service.url}/#/matches/2?tick=2&panel=sql`);
+  await visit(page, "#/matches/2?tick=2&panel=sql");
   await drawn(page, 2);
   await shows(panelOf(page), /Ctrl\+Enter runs/);
 
@@ -169,9 +169,9 @@ scenario("the Tick field drops what was abandoned, and a bad tick is named", asy
   await shows(page.getByRole("status"), /“soon” is not a tick/);
   assert.equal(await field.inputValue(), "20");
 
-  await page.goto(`${service.url}/#/matches/1?tick=1e3&panel=bots`);
+  await visit(page, "#/matches/1?tick=1e3&panel=bots");
   await shows(page.getByRole("status"), /tick, “1e3”, is not understood.*panel, “bots”/s);
-  await page.goto(`${service.url}/#/matches/1?tick=1000`);
+  await visit(page, "#/matches/1?tick=1000");
   await shows(page.getByRole("status"), /no tick 1,000. The last is 50/);
 });
 

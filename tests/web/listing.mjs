@@ -11,7 +11,7 @@ scenario("a name with HTML in it shows as text", async (service, open) => {
   assert.equal(await page.getByRole("heading", { level: 1 }).textContent(), name);
   await eventually(async () => assert.equal(await page.title(), `${name} · Debrief`));
   await page.keyboard.press("n");
-  await shows(page.getByLabel("Why"), /<img src=x/);
+  await shows(page.getByLabel("Why", { exact: true }), /<img src=x/);
   for (const tab of ["Groups", "Report"]) {
     await page.getByRole("tab", { name: tab }).click();
     await shows(panelOf(page), /<b>bold<\/b>/);

@@ -1,6 +1,18 @@
 import assert from "node:assert/strict";
 import { FIELD, FIELD_SIDE, move, scenario, WITH_BOT } from "./suite.mjs";
-import { ask, button, coloursAt, drawn, eventually, panelOf, pixelOf, placeOf, shows, write } from "./support.mjs";
+import {
+  ask,
+  button,
+  coloursAt,
+  drawn,
+  eventually,
+  panelOf,
+  pixelOf,
+  placeOf,
+  shows,
+  visit,
+  write,
+} from "./support.mjs";
 
 const cardOf = (page, name) => page.getByRole("article", { name, exact: true });
 const watchesOf = (page) => new URLSearchParams(page.url().split("?")[1]).getAll("watch");
@@ -38,7 +50,7 @@ scenario(
     await paints(yellow, assert.doesNotMatch);
 
     // Two maps share one camera, so rows on one of them must not make it the smaller.
-    await page.goto(`${service.url}/#/matches/1?tick=0&panel=sql&vs=2`);
+    await visit(page, "#/matches/1?tick=0&panel=sql&vs=2");
     await page.getByLabel("Cookbook").selectOption("death_places");
     await shows(legend, /^1 row /);
     const [a, b] = await Promise.all([1, 2].map((id) => page.getByLabel(`Map of match ${id}`).boundingBox()));
@@ -105,7 +117,7 @@ scenario("a watch stops a live match, on either clock", async (service, open) =>
   const page = await open("#/");
   for (const clock of ["step", "realtime"]) {
     const id = await service.record({ ...FIELD, clock, paused: clock === "realtime" });
-    await page.goto(`${service.url}/#/matches/${id}?panel=watch&watch=tick == 17`);
+    await visit(page, `#/matches/${id}?panel=watch&watch=tick == 17`);
     await button(page, "Run until").click();
     await shows(page.getByRole("status"), /Stopped at tick 17/);
     await drawn(page, 17);
@@ -129,7 +141,7 @@ scenario("why not names what stood in the way, and conditions show their values"
   await service.record(FIELD, 30, [{ player: 1, action: "gather", units: [1], target: 5 }]);
   const { checks } = await service.api("matches/2/units/1/why?tick=1&checks=true");
   const { text, value } = checks.flatMap(({ parts }) => parts).find(({ type }) => type === "number");
-  await page.goto(`${service.url}/#/matches/2?tick=1&unit=1`);
+  await visit(page, "#/matches/2?tick=1&unit=1");
   const tried = page.getByLabel("Conditions tried");
   await shows(tried, new RegExp(`${text.replace(/\W/g, "\\$&")}\\s*${value}`));
   assert.equal(await tried.getByRole("listitem").count(), checks.length);

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { FIELD, move, scenario } from "./suite.mjs";
-import { button, drawn, eventually, listsIds, panelOf, placeOf, shows } from "./support.mjs";
+import { button, drawn, eventually, listsIds, panelOf, placeOf, shows, visit } from "./support.mjs";
 
 /** Keeps every text that a canvas is given, in `window.painted`. */
 async function watchCanvases(page) {
@@ -27,7 +27,7 @@ scenario("why shows what a unit does alongside", async (service, open) => {
     { player: 1, action: "train", units: [1], type: "worker" },
   ]);
   const page = await open("#/matches/1?tick=5&unit=1");
-  await shows(page.getByLabel("Why"), /move/);
+  await shows(page.getByLabel("Why", { exact: true }), /move/);
   await shows(page.getByLabel("Alongside, on work"), /train.*input/s);
 });
 
@@ -78,7 +78,7 @@ scenario("the last of a blob, of a comparison and of an input's text can be read
   await page.locator("summary").click();
   await shows(page.locator("details > code"), /249,250\].*note: 1700000000123456789$/s);
 
-  await page.goto(`${service.url}/#/matches/1?tick=1&panel=fork&vs=2`);
+  await visit(page, "#/matches/1?tick=1&panel=fork&vs=2");
   const { fields, more } = (await service.api("matches/1/diff/2")).divergence;
   assert.ok(more);
   const difference = page.getByLabel("First difference");

@@ -13,6 +13,7 @@ import {
   rowsOf,
   shows,
   tickOnMap,
+  visit,
   write,
 } from "./support.mjs";
 
@@ -85,7 +86,7 @@ scenario("every kind of jump is one entry, and Back returns from it", async (ser
   for (const [name, from, jump, to] of jumps) {
     const start = { tick: "100", unit: "2", panel: "unit", ...from };
     // The last step is taken just before the jump, too late for the URL to show it.
-    await page.goto(`${service.url}/#/matches/2?${new URLSearchParams({ ...start, tick: "99" })}`);
+    await visit(page, `#/matches/2?${new URLSearchParams({ ...start, tick: "99" })}`);
     await drawn(page, 99);
     await page.keyboard.press("ArrowRight");
     const before = await entries(page);

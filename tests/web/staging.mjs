@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { FIELD, move, scenario } from "./suite.mjs";
-import { ask, button, dragMouse, drawn, panelOf, shows, write } from "./support.mjs";
+import { ask, button, dragMouse, drawn, panelOf, shows, visit, write } from "./support.mjs";
 
 /** Downloads the scenario, and gives it with the failures that `debrief test` finds in it. */
 async function download(page, service) {
@@ -50,7 +50,7 @@ scenario("a finding is shrunk to a failing scenario, which is downloaded and pla
   await button(page, "First tick").click();
   await drawn(page, 39);
 
-  await page.goto(`${service.url}/#/matches/1?tick=0&panel=watch&watch={"if":"x > 8","unit":2}`);
+  await visit(page, '#/matches/1?tick=0&panel=watch&watch={"if":"x > 8","unit":2}');
   await button(page, "Shrink to a test").click();
   assert.deepEqual(
     (await download(page, service)).failures.map(({ unit_id }) => unit_id),

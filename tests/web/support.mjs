@@ -89,6 +89,9 @@ export async function openPage(browser, service, hash, options = {}) {
   return page;
 }
 
+/** As when the user edits the URL. */
+export const visit = (page, hash) => page.evaluate((hash) => location.assign(hash), hash);
+
 /** Tries a check until it holds, and returns its result. */
 export async function eventually(check) {
   for (const deadline = Date.now() + PATIENCE_MS; ; await sleep(40)) {

@@ -14,6 +14,7 @@ import {
   placeOf,
   shows,
   tickOnMap,
+  visit,
 } from "./support.mjs";
 
 const WALK = [{ ...FIELD, max_ticks: 400 }, 400, [move([1], 20, 3.5), move([1], 20, 15, { mode: "queue" })]];
@@ -118,7 +119,7 @@ scenario(
     await drawn(page, 0);
     await page.locator(".map").getByRole("alert").waitFor({ state: "detached" });
 
-    await page.goto(`${service.url}/#/matches/9`);
+    await visit(page, "#/matches/9");
     await page.getByRole("alert").filter({ hasText: "there is no match 9" }).waitFor();
   },
   /net::ERR_|404|500/,

@@ -77,18 +77,18 @@ export function WhyNot(props: { rules: Rules; type: UnitType; answer?: Why | Pro
   );
 }
 
-/** What follows if a condition holds. */
-const VERBS: Record<Check["kind"], string> = {
-  node: "",
-  reflex: "begins",
+const VERBS: Partial<Record<Check["kind"], string>> = {
   refusal: "is refused as",
   exit: "ends as",
   stacking: "pushes",
   dealing: "deals",
 };
 
-const titleOf = ({ kind, action, outcome }: Check): string =>
-  outcome ? `${action} ${VERBS[kind]} ${outcome}` : `${kind} of ${action}`;
+/** What follows if it holds. */
+function titleOf({ kind, action, outcome }: Check): string {
+  if (kind === "reflex") return `the reflex ${outcome} begins ${action}`;
+  return outcome ? `${action} ${VERBS[kind]} ${outcome}` : `${kind} of ${action}`;
+}
 
 export function Checks({ checks = [] }: { checks?: Check[] }): JSX.Element {
   return (
