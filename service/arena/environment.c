@@ -84,9 +84,8 @@ static int32_t find_slot(Loading *self, const cJSON *node) {
 static const char *name_of(Loading *self, const cJSON *name, const cJSON *value) {
     const char *given = json_text(&self->reader, name, MEASURE_NAME_BYTES, NULL);
     if (given && !*given) json_fail(&self->reader, name, ERROR_INVALID, "the name is empty");
-    char *text = arena_copy_text(&self->environment->texts, given                   ? given
-                                                            : cJSON_IsString(value) ? value->valuestring
-                                                                                    : "constant");
+    if (!given) given = cJSON_GetStringValue(value);
+    char *text = arena_copy_text(&self->environment->texts, given ? given : "constant");
     size_t length = strnlen(text, MEASURE_NAME_BYTES);
     const uint8_t *broken = u8_check((uint8_t *)text, length);
     text[broken ? (size_t)(broken - (uint8_t *)text) : length] = '\0';

@@ -50,7 +50,8 @@ int32_t debrief_arena_interface(void) {
 Arenas *debrief_arena_open(const char *document, int32_t count, const Arrays *arrays) {
     Arenas *arenas = memory_alloc(1, sizeof *arenas);
     cJSON *json = json_parse(document, strlen(document), &arenas->error);
-    if ((arenas->has_failed = !json || !environment_load(&arenas->environment, json, &arenas->error))) return arenas;
+    arenas->has_failed = !json || !environment_load(&arenas->environment, json, &arenas->error);
+    if (arenas->has_failed) return arenas;
     arenas->arrays = *arrays;
     arenas->count = count;
     arenas->episodes = memory_alloc((size_t)count, sizeof(Episode));
@@ -114,9 +115,10 @@ static bool check_step(Arenas *arenas, ptrdiff_t at) {
 }
 
 bool debrief_arena_run(Arenas *arenas, int32_t threads) {
-    for (int32_t at = 0; at < arenas->count; at++)
-        if (!arenas->arrays.resets[at] && !check_step(arenas, at)) return !(arenas->has_failed = true);
-    arenas->has_failed = false;
+    bool ok = true;
+    for (int32_t at = 0; ok && at < arenas->count; at++) ok = arenas->arrays.resets[at] || check_step(arenas, at);
+    arenas->has_failed = !ok;
+    if (!ok) return false;
     arenas->taken = 0;
     workers_run(MIN_OF(threads, arenas->count), work, arenas);
     return !arenas->has_failed;
