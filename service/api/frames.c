@@ -15,7 +15,8 @@ bool api_get_frames(Call *call) {
         return false;
     if (call->seat && player != call->seat)
         return error_set(call->error, ERROR_FORBIDDEN, "this token sees as player %d alone", call->seat);
-    FramesView view = {call->match, (int32_t)from, (int32_t)to, (int32_t)every, .totals = totals};
+    FramesView view = {call->match,    (int32_t)from,    (int32_t)to,
+                       (int32_t)every, .totals = totals, .viewer = (int32_t)player};
     return state_view_fog(call->db, call->match, (int32_t)player, &view.fog_of, call->error) &&
            frames_write(call->db, &view, call->writer, call->error);
 }

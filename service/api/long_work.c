@@ -8,7 +8,7 @@
 
 enum { NICENESS = 19, LOOK_PERIOD_US = 20000, SEAT_MOST_S = 10 };
 
-typedef struct Errand {
+typedef struct Running {
     Call *call;
     LongWork *work;
     int32_t most_s;
@@ -16,10 +16,10 @@ typedef struct Errand {
     _Atomic int64_t look_us; /* when the client is next looked at */
     atomic_bool has_left;
     bool ok;
-} Errand;
+} Running;
 
 static bool is_wanted(void *context, Error *error) {
-    Errand *job = context;
+    Running *job = context;
     int64_t now_us = clock_now_us();
     if (now_us >= job->look_us) {
         job->look_us = now_us + LOOK_PERIOD_US;
@@ -36,7 +36,7 @@ static bool is_wanted(void *context, Error *error) {
 
 /* A thread cannot raise its priority again, so each job has a new one. Those that it starts inherit it. */
 static void *run(void *context) {
-    Errand *job = context;
+    Running *job = context;
     setpriority(PRIO_PROCESS, (id_t)gettid(), NICENESS);
     job->ok = job->work(job->call, &(Patience){is_wanted, job});
     return NULL;
@@ -44,7 +44,7 @@ static void *run(void *context) {
 
 bool long_work_run(Call *call, LongWork *work) {
     atomic_int *running = &call->service->long_work[call->seat != 0];
-    Errand job = {call, work, call->seat ? SEAT_MOST_S : LONG_WORK_MOST_S};
+    Running job = {call, work, call->seat ? SEAT_MOST_S : LONG_WORK_MOST_S};
     job.deadline_us = clock_now_us() + (int64_t)job.most_s * 1000000;
     pthread_t thread;
     if (++*running <= LONG_WORK_AT_ONCE && pthread_create(&thread, NULL, run, &job) == 0)

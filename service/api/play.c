@@ -44,6 +44,7 @@ bool api_get_state(Call *call) {
         return false;
     if (call->seat && player != call->seat)
         return error_set(call->error, ERROR_FORBIDDEN, "this token sees as player %d alone", call->seat);
+    view.viewer = (int32_t)player;
     return (!fields || state_view_fields(fields, &view.fields, call->error)) &&
            state_view_fog(call->db, call->match, (int32_t)player, &view.fog_of, call->error) &&
            state_write_recorded(call->db, &view, (int32_t)tick, call->writer, call->error);

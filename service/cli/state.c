@@ -8,6 +8,7 @@ static bool read_state(Reading *reading) {
     StateView view = {.match = cli_id(reading->invocation, 0, "MATCH"), .shows_memory = true};
     int32_t player = (int32_t)option_int(reading->invocation, "--player", 0);
     int32_t tick = (int32_t)option_int(reading->invocation, "--tick", -1);
+    view.viewer = player;
     return match_exists(reading->db, view.match, reading->error) &&
            state_view_fog(reading->db, view.match, player, &view.fog_of, reading->error) &&
            state_write_recorded(reading->db, &view, tick, reading->writer, reading->error);

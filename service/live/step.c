@@ -226,6 +226,7 @@ static bool write_reply(const StepRequest *step, Writer *writer, Error *error) {
     until_warn(&step->until, play, writer);
     StateView view = {.match = play->match,
                       .fog_of = play->facts.fog ? step->player : 0,
+                      .viewer = step->player,
                       .hash = hash,
                       .shows_memory = !step->caller.seat};
     if (step->observes) state_write(&view, state, game_names(play->game), writer, "state");

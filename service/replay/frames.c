@@ -85,7 +85,7 @@ static void write_changes(FramesWriter *out, const Unit *unit, Shown *shown) {
 
 static void write_units(FramesWriter *out) {
     const Table *table = &out->state->tables[TABLE_UNITS];
-    bool *seen = out->view->fog_of ? sight_of(out->state, out->view->fog_of) : NULL;
+    bool *seen = out->view->viewer ? sight_of(out->state, out->view->viewer, out->view->fog_of) : NULL;
     while (out->shown.count < table->end) VEC_PUSH(&out->shown, (Shown){0});
     writer_array(out->writer, "gone");
     for (int32_t slot = 0; slot < out->shown.count; slot++) {

@@ -16,6 +16,7 @@ typedef struct FramesView {
     int32_t from, to, every; /* `to` may lie past the last tick */
     int32_t fog_of;          /* the player whose fog hides things; 0 for none */
     bool totals;             /* the players alone, without units and blobs */
+    int32_t viewer;          /* the player who looks, with fog or without; 0 for none */
 } FramesView;
 
 bool frames_write(Db *db, const FramesView *view, Writer *writer, Error *error);

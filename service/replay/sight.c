@@ -6,13 +6,13 @@ static int compare_by_x(const void *a, const void *b) {
     return (*(const Unit *const *)a)->x - (*(const Unit *const *)b)->x;
 }
 
-bool *sight_of(const State *state, int32_t player) {
+bool *sight_of(const State *state, int32_t player, bool fog) {
     bool *seen = memory_alloc((size_t)state->tables[TABLE_UNITS].end + 1, sizeof *seen);
     VEC(const Unit *) viewers = {0};
     int32_t farthest = 0;
     EACH_ROW (const Unit, unit, state, TABLE_UNITS) {
-        seen[unit->link] = unit->player == player || unit->kind == WORD_RESOURCE;
-        if (unit->player != player) continue;
+        seen[unit->link] = unit->player == player || unit->kind == WORD_RESOURCE || (!fog && !unit_is_plan(unit));
+        if (unit->player != player || !fog) continue;
         VEC_PUSH(&viewers, unit);
         farthest = MAX_OF(farthest, unit->sight);
     }

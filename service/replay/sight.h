@@ -1,7 +1,7 @@
-/* What a player sees of a state under fog. It needs no rules, since each unit's sight is in the state. */
+/* What a player sees of a state. It needs no rules, since each unit's sight is in the state. */
 #pragma once
 
 #include "debrief/state.h"
 
 /* A flag for each unit, by its link. The caller frees them. */
-bool *sight_of(const State *state, int32_t player);
+bool *sight_of(const State *state, int32_t player, bool fog);

@@ -173,7 +173,7 @@ static void write_unit(const StateWriter *out, const Unit *unit) {
 }
 
 static void write_units(const StateWriter *out) {
-    bool *seen = out->view->fog_of ? sight_of(out->state, out->view->fog_of) : NULL;
+    bool *seen = out->view->viewer ? sight_of(out->state, out->view->viewer, out->view->fog_of) : NULL;
     UnitList units = {0};
     EACH_ROW (const Unit, unit, out->state, TABLE_UNITS)
         if (!seen || seen[unit->link]) VEC_PUSH(&units, unit);

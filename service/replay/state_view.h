@@ -10,6 +10,7 @@ typedef struct StateView {
     uint64_t fields;   /* from state_view_fields; 0 for the whole state */
     uint64_t hash;     /* the state's, if the caller has it already */
     bool shows_memory; /* that of bots, which is not for a seat */
+    int32_t viewer;    /* the player who looks, with fog or without; 0 for none */
 } StateView;
 
 /* Reads a list such as "x,y,hp". */

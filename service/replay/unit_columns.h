@@ -53,7 +53,8 @@
     X(command_id, INT,    OWNER,  0, 1, 0, SET,      unit_top_frame(state, unit)->command) \
     X(radius,     FIXED,  ANYONE, 0, 0, 2, ALWAYS,   unit->radius) \
     X(sight,      FIXED,  ANYONE, 0, 0, 2, ALWAYS,   unit->sight) \
-    X(memory,     NESTED, OWNER,  1, 0, 0, SET,      unit->memory)
+    X(memory,     NESTED, OWNER,  1, 0, 0, SET,      unit->memory) \
+    X(plan,       INT,    ANYONE, 1, 1, 2, SET,      unit_is_plan(unit))
 // clang-format on
 
 /* COLUMN_IF_##sql(code) keeps the code for the rows that a reader has. */

@@ -18,6 +18,15 @@ static void refuse_wide_objects(Reader *reader, const cJSON *node) {
         JSON_EACH (member, reader, node) refuse_wide_objects(reader, member);
 }
 
+/* A pick has `min` or `max`, so the one that a patch gives takes the place of the other. */
+static void displace_rankings(cJSON *merged, const cJSON *patch) {
+    bool has_min = json_get(patch, "min"), has_max = json_get(patch, "max");
+    if (has_min != has_max && json_get(merged, "from"))
+        cJSON_DeleteItemFromObjectCaseSensitive(merged, has_min ? "max" : "min");
+    for (const cJSON *member = cJSON_IsObject(patch) ? patch->child : NULL; member; member = member->next)
+        if (cJSON_IsObject(member)) displace_rankings(cJSON_GetObjectItemCaseSensitive(merged, member->string), member);
+}
+
 cJSON *merge_patch(const cJSON *target, const cJSON *patch, Error *error) {
     Reader reader = {patch, error, false};
     refuse_wide_objects(&reader, patch);
@@ -27,6 +36,7 @@ cJSON *merge_patch(const cJSON *target, const cJSON *patch, Error *error) {
     texts[2] = db_text(&db, "SELECT json_patch(?, ?)", "ss", texts[0], texts[1]);
     cJSON *merged = db_ok(&db, error) ? json_parse(texts[2], strlen(texts[2]), error) : NULL;
     db_close(&db);
+    displace_rankings(merged, patch);
     for (int i = 0; i < COUNT_OF(texts); i++) free(texts[i]);
     return merged;
 }

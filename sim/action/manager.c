@@ -159,6 +159,7 @@ static void try_reflexes(World *world, Unit *unit, Reflexes reflexes) {
     for (int32_t i = 0; i < reflexes.count; i++) {
         const Reflex *reflex = reflexes.items[i];
         Name channel = reflex->action->channel;
+        if (!world_beat(world, unit->id, reflex->every)) continue;
         if (!reflex->action->patience && !manager_has_room(world, unit, channel, reflex->priority)) continue;
         Actor actor = actor_of_unit(world, unit, channel);
         Task task;

@@ -67,6 +67,7 @@ void stack_start(const Actor *actor, Frame *root, bool is_new) {
         frame_report(actor, beneath, WORD_SUSPEND,
                      root->priority > beneath->priority ? WORD_OUTRANKED : WORD_INTERRUPTED);
     }
+    if (actor->unit && root->channel == WORD_BODY) actor->unit->waits_until = 0;
     root->origin_x = actor->unit ? actor->unit->x : 0;
     root->origin_y = actor->unit ? actor->unit->y : 0;
     push(actor, root, is_new);
@@ -174,15 +175,15 @@ static Progress try_stackings(const Actor *actor, Frame *frame, const Action *ac
 static Progress check_task(const Actor *actor, Frame *frame) {
     Progress progress = frame->is_root ? SETTLED : check_task(actor, state_frames(actor->world->state, frame->next));
     if (progress != SETTLED) return progress;
-    if (frame->suspended) {
-        frame->suspended = 0;
-        frame_report(actor, frame, WORD_RESUME, 0);
-    }
+    if (frame->suspended) frame_report(actor, frame, WORD_RESUME, 0);
     Outcome outcome = check_exits(actor, frame);
+    frame->suspended = 0;
     return outcome.reason ? finish(actor, frame, outcome) : SETTLED;
 }
 
+/* A step that fails as its task resumes was spoilt by the interruption, and so is always tried again. */
 void stack_run(const Actor *actor) {
+    bool resumes = frame_root(actor->world->state, *actor->top)->suspended;
     Progress progress = check_task(actor, top_of(actor));
     bool stepped = false;
     for (int pushes = 0; progress != RESTING && pushes < LIMIT_PUSHES_PER_TICK;) {
@@ -196,6 +197,8 @@ void stack_run(const Actor *actor) {
         if (stepped || !action->step) return;
         stepped = true;
         Outcome outcome = action->step->run(actor, frame);
+        if (resumes && outcome.reason == WORD_OUT_OF_REACH && frame->started < world_tick(actor->world))
+            frame->retry = INT32_MAX;
         progress = outcome.reason ? finish(actor, frame, outcome) : RESTING;
     }
 }

@@ -38,6 +38,7 @@ typedef struct Task {
     Link order;
     const Frame *dealer;
     bool interrupts;
+    Name formation;
 } Task;
 
 /* Why the actor would refuse the task now, or 0. */

@@ -1,6 +1,7 @@
 /* Building, training and research. */
 #include "action/steps.h"
 #include "mechanics/economy.h"
+#include "mechanics/life.h"
 #include "mechanics/production.h"
 
 static Outcome labour(const Actor *actor, Frame *frame) {
@@ -11,6 +12,7 @@ static Outcome labour(const Actor *actor, Frame *frame) {
     bool has_begun = frame->started < world_tick(actor->world);
     if (!unit_within(actor->unit, site, has_begun ? ONE : REACH)) return fails(WORD_OUT_OF_REACH);
     if (site_need(actor->world, site)) return fails(WORD_NO_MATERIALS);
+    if (unit_is_plan(site) && !life_break_ground(actor->world, site)) return fails(WORD_BLOCKED);
     return site_labour(actor->world, site, actor->unit) ? succeeds(WORD_DONE) : goes_on();
 }
 

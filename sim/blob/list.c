@@ -1,4 +1,5 @@
 #include "blob/list.h"
+#include "blob/formation.h"
 
 void list_report(Change change, const Blob *blob, Name event, const Unit *unit, Link order) {
     world_event(change.world, EVENT_BLOB)->blob =
@@ -93,7 +94,8 @@ Task list_task(const World *world, Link link, bool interrupts) {
                   .input = order->input,
                   .cause = WORD_ORDERED,
                   .order = link,
-                  .interrupts = interrupts};
+                  .interrupts = interrupts,
+                  .formation = order->formation};
 }
 
 void list_advance(World *world, Unit *unit, Listing *listing) {
@@ -101,6 +103,7 @@ void list_advance(World *world, Unit *unit, Listing *listing) {
     Actor actor = actor_of_unit(world, unit, WORD_BODY);
     for (; listing; listing = state_listings(world->state, listing->next)) {
         Task task = list_task(world, listing->order, false);
+        formation_take_place(world, unit, &task);
         unit->cursor = listing->link;
         list_report((Change){.world = world}, blob, WORD_PROCESSING, unit, listing->order);
         Name moot = task_is_moot(&actor, &task);

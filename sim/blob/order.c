@@ -1,4 +1,5 @@
 /* A new order, in each of the three modes. */
+#include "blob/formation.h"
 #include "blob/list.h"
 
 #include <stdlib.h>
@@ -7,7 +8,7 @@
 /* Compares the arguments as they were ordered, not as the task has retargeted them. */
 static bool serves_the_same(const World *world, const Frame *root, const Task *task) {
     const Order *order = root ? state_orders(world->state, root->order) : NULL;
-    if (!order || order->action != task->action->name) return false;
+    if (!order || order->action != task->action->name || order->formation != task->formation) return false;
     Arguments ordered = ARGUMENTS_OF(order);
     return !memcmp(&ordered, &task->arguments, sizeof ordered);
 }
@@ -61,6 +62,7 @@ static Frame *clear_body(Change change, Unit *unit, const Task *task) {
     }
     if (cursor) cursor->processing--;
     unit->cursor = 0;
+    formation_forget(world, unit, kept ? 0 : task->command);
     return kept;
 }
 
@@ -156,6 +158,7 @@ static void interrupt(World *world, Unit *unit, Listing *listing) {
     Actor actor = actor_of_unit(world, unit, WORD_BODY);
     Frame *running = running_order(world, unit);
     bool resent = serves_the_same(world, running, &task);
+    formation_take_place(world, unit, &task);
     Name moot = resent ? 0 : task_is_moot(&actor, &task);
     list_report((Change){world, resent ? WORD_MERGED : 0, 0}, blob, WORD_PROCESSING, unit, listing->order);
     listing->processing += !moot;
@@ -206,6 +209,7 @@ void blob_order(World *world, Selection selection, const Task *task, Name mode) 
     order->size = selection.count;
     order->listings = 1; /* held here, so that a part which passes it at once does not free it */
     ARGUMENTS_SET(order, task->arguments);
+    if ((order->formation = task->formation)) formation_assign(world, selection, order, mode == WORD_QUEUE);
     if (mode == WORD_REPLACE)
         replace(world, selection, task, order->link);
     else

@@ -131,6 +131,7 @@ bool bot_compose(const Scope *scope, const CommandSpec *spec, Command *command) 
                          .action = spec->action,
                          .mode = spec->mode,
                          .faction = spec->faction,
+                         .formation = spec->formation,
                          .units = {command->units.items, 0, command->units.capacity}};
     for (Argument which = 0; which < ARGUMENT_COUNT; which++) {
         if (!spec->arguments[which]) continue;

@@ -13,6 +13,7 @@ static void note_orders(World *world, const Blob *blob, Link list) {
 }
 
 static void note_tasks(World *world, const Unit *unit) {
+    if (unit_is_plan(unit)) holders_note(&world->holders, unit->placed, unit->input, HOLDER_UNIT, unit->id);
     Roots roots;
     manager_roots(world, unit, &roots);
     for (Frame **root = roots.items; root < roots.items + roots.count; root++)
@@ -130,7 +131,12 @@ static void cancel_in_unit(Cancel *cancel, int32_t id) {
     const Command *command = cancel->applying->command;
     Unit *unit = world_unit(world, id);
     Roots roots = {.count = 0};
-    if (unit && unit->player == command->player) manager_roots(world, unit, &roots);
+    if (!unit || unit->player != command->player) return;
+    if (unit_is_plan(unit) && is_named(command, unit->placed, unit->input)) {
+        cancel->found = true;
+        cancel->site = id;
+    }
+    manager_roots(world, unit, &roots);
     for (int32_t i = 0; i < roots.count; i++) {
         if (!is_cancelled(roots.items[i], command)) continue;
         cancel->found = true;

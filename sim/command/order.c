@@ -15,7 +15,8 @@ static Birth site_of(const Applying *applying, const Task *task) {
     return (Birth){.type = places ? rules_meaning(applying->world->rules, given->type)->type : NULL,
                    .player = applying->command->player,
                    .at = {given->x, given->y},
-                   .is_site = true};
+                   .command = task->command,
+                   .input = task->input};
 }
 
 /* An order to place what is already being built there is an order to go on with it. */
@@ -47,6 +48,7 @@ static void place_site(Applying *applying, Task *task, int32_t maker) {
     Unit *site = life_begin(applying->world, &birth);
     if (task->action->pays) bank_pay(applying->world, birth.player, birth.type->recipe.cost, &site->stock);
     task->arguments.target = applying->event.created = site->id;
+    holders_note(&applying->world->holders, site->placed, site->input, HOLDER_UNIT, site->id);
 }
 
 static Name target_refusal(const Applying *applying, const Task *task) {
@@ -126,7 +128,8 @@ Name command_order(Applying *applying, const Action *action) {
                  .priority = action->priority,
                  .command = applying->event.id,
                  .input = applying->command->input,
-                 .cause = WORD_ORDERED};
+                 .cause = WORD_ORDERED,
+                 .formation = applying->command->formation};
     adopt_site(applying, &task);
     return action->for_groups ? order_group(applying, &task) : order_units(applying, &task);
 }

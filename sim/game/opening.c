@@ -4,6 +4,7 @@
 #include "mechanics/economy.h"
 #include "mechanics/life.h"
 #include "nav/placing.h"
+#include "nav/room.h"
 
 enum { KIT_SEARCH_TILES = 10 };
 
@@ -27,7 +28,7 @@ static bool place_listed(World *world, Placements list, const char *pointer, Err
     for (int32_t i = 0; i < list.count; i++) {
         const Placement *item = &list.items[i];
         if (item->player > world->setup->player_count) continue;
-        Birth birth = {item->type, item->player, item->at, item->amount, item->family, 0, false};
+        Birth birth = {item->type, item->player, item->at, item->amount, item->family};
         Player *player = world_player(world, item->player);
         bool in_wall = map->walls[item->at.y / ONE * map->width + item->at.x / ONE];
         Name obstacle = in_wall ? WORD_BLOCKED : life_obstacle(world, &birth);
@@ -67,7 +68,7 @@ static Unit *place_item(World *world, const KitItem *item, Point start, int32_t 
     Point step = point_resize(point_sub(start, birth.at), ONE / 2);
     while (!point_within(birth.at, start, ONE) &&
            (terrain_ground(&world->nav->terrain, tile_at(birth.at)) == GROUND_WALL ||
-            nav_region_near(world, birth.at) != nav_region_near(world, start)))
+            room_region(world, &world->nav->terrain, birth.at) != room_region(world, &world->nav->terrain, start)))
         birth.at = point_add(birth.at, step);
     Placing placing = {.near = birth.at, .half = item->type->radius, .radius = KIT_SEARCH_TILES};
     if (item->type->kind != WORD_UNIT && !placing_find(world, &placing, &birth.at)) return NULL;

@@ -1,12 +1,13 @@
 #include "action/stack.h"
 #include "game/parts.h"
 #include "mechanics/economy.h"
-#include "nav/nav.h"
+#include "nav/room.h"
 
 void refresh_from_rules(World *world) {
     EACH_ROW (Unit, unit, world->state, TABLE_UNITS) {
         nav_set_sight(world, unit, world_type(world, unit)->sight);
         unit->claims = 0;
+        room_make_fit(world, unit);
     }
     EACH_ROW (Frame, frame, world->state, TABLE_FRAMES) {
         Unit *target = world_unit(world, frame->target);

@@ -1,6 +1,6 @@
 /* Checks that a state fits a setup: that of a fork, whose rules may differ, or that of an imported file. */
 #include "game/parts.h"
-#include "nav/terrain.h"
+#include "nav/crowd.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -82,7 +82,9 @@ static bool check_owners(const Fitting *check) {
 static bool unit_is_sound(const Fitting *check, const Unit *unit) {
     return is_on_map(check, unit->x, unit->y, unit_is_mobile(unit) ? CLEARANCE : unit->radius) &&
            is_on_map(check, unit->plan_x, unit->plan_y, 0) && unit->id <= state_globals(check->state, 1)->last_unit &&
-           unit->hp <= MOST_HEALTH && unit->progress <= unit->site && (unit->kind == WORD_RESOURCE) == !!unit->field;
+           unit->hp <= MOST_HEALTH && unit->progress <= unit->site && unit->side <= SIDE_RIGHT_AGAIN &&
+           (!unit->placed || (unit->site && unit->player && !unit_is_mobile(unit))) &&
+           (unit->kind == WORD_RESOURCE) == !!unit->field;
 }
 
 static bool check_units(const Fitting *check) {
@@ -95,6 +97,8 @@ static bool check_units(const Fitting *check) {
         if (unit->cargo && !meaning(check, unit->cargo)->is_resource) return in_use(check, "resource", unit->cargo);
         if (!unit_is_sound(check, unit)) return damaged(check, "unit", unit->id);
     }
+    EACH_ROW (const Entry, place, check->state, TABLE_PLACES)
+        if (!is_on_map(check, place->value, place->extra, 0)) return damaged(check, "place", place->id);
     EACH_ROW (const Corner, corner, check->state, TABLE_CORNERS)
         if (!is_on_map(check, corner->x, corner->y, 0) || corner->rest > MOST_ROUTE)
             return damaged(check, "corner", corner->id);

@@ -41,7 +41,7 @@ static int32_t largest_region(Terrain *terrain) {
 
 static Spots sample_spots(const Map *map) {
     Terrain terrain;
-    terrain_init(&terrain, map);
+    terrain_init(&terrain, map, false);
     uint8_t *room = measure_room(&terrain);
     int32_t region = largest_region(&terrain), step = (MAX_OF(map->width, map->height) - 1) / MOST_SAMPLES_A_SIDE + 1;
     Spots spots = {0};

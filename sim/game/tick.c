@@ -55,7 +55,7 @@ static void judge_victory(World *world) {
     int32_t contenders = 0, standing = 0, last = 0;
     EACH_ROW (const Player, player, world->state, TABLE_PLAYERS) {
         contenders += player->has_owned;
-        if (!world->rosters[player->id].all.count) continue;
+        if (!world_stands(world, player->id)) continue;
         standing++;
         last = player->id;
     }

@@ -21,25 +21,29 @@ int64_t combat_bonus(const World *world, const Unit *unit, Stat stat) {
     return bonus;
 }
 
-void combat_strike(World *world, Unit *unit, const Unit *target) {
-    int32_t damage = combat_stat(world, unit, STAT_DAMAGE), splash = combat_stat(world, unit, STAT_SPLASH);
-    unit->ready_tick = world_tick(world) + combat_stat(world, unit, STAT_COOLDOWN);
-    VEC_PUSH(&world->hits, (Hit){unit->id, target->id, damage});
-    if (!splash) return;
-    Ints *near = &world->nav->found;
-    GridQuery query = {
-        .from = unit_position(target), .range = splash, .owners = OWNERS_PLAYERS & ~(1U << unit->player)};
-    grid_collect(&world->nav->grid, world->state, &query, near);
-    for (int32_t i = 0; i < near->count; i++)
-        if (near->items[i] != target->id) VEC_PUSH(&world->hits, (Hit){unit->id, near->items[i], damage});
+/* Armour never stops a blow whole, and is no help against harm that nobody dealt. */
+static int32_t harm_of(const World *world, Hit hit, const Unit *victim) {
+    return MAX_OF(hit.damage - (hit.attacker ? combat_stat(world, victim, STAT_ARMOUR) : 0), 1);
 }
 
-/* Armour never stops a blow whole, and is no help against harm that nobody dealt. */
+bool combat_is_doomed(const World *world, const Unit *unit) {
+    return unit->link < world->aimed.count && world->aimed.items[unit->link] >= unit->hp;
+}
+
+void combat_strike(World *world, Unit *unit, const Unit *target) {
+    Hit hit = {unit->id, target->id, combat_stat(world, unit, STAT_DAMAGE), combat_stat(world, unit, STAT_SPLASH)};
+    unit->ready_tick = world_tick(world) + combat_stat(world, unit, STAT_COOLDOWN);
+    VEC_PUSH(&world->hits, hit);
+    while (world->aimed.count <= target->link) VEC_PUSH(&world->aimed, 0);
+    int32_t *aimed = &world->aimed.items[target->link];
+    *aimed = MIN_OF(*aimed + harm_of(world, hit, target), target->hp);
+}
+
 static void land(World *world, Hit hit) {
     Unit *victim = world_unit(world, hit.victim);
     if (!victim || victim->hp <= 0) return;
-    int32_t armour = hit.attacker ? combat_stat(world, victim, STAT_ARMOUR) : 0;
-    int32_t damage = clamp32(hit.damage - armour, 1, victim->hp);
+    if (victim->link < world->aimed.count) world->aimed.items[victim->link] = 0;
+    int32_t damage = MIN_OF(harm_of(world, hit, victim), victim->hp);
     victim->hp -= damage;
     victim->hurt_tick = world_tick(world);
     victim->attacker = hit.attacker;
@@ -48,8 +52,21 @@ static void land(World *world, Hit hit) {
         VEC_PUSH(&world->deaths, (Death){victim->id, hit.attacker, hit.attacker ? WORD_KILLED : WORD_STARVED});
 }
 
+static void splash(World *world, Hit hit) {
+    Ints *near = &world->nav->found;
+    GridQuery query = {unit_position(world_unit(world, hit.victim)), hit.splash,
+                       OWNERS_PLAYERS & ~(1U << world_unit(world, hit.attacker)->player)};
+    grid_collect(&world->nav->grid, world->state, &query, near);
+    for (int32_t i = 0; i < near->count; i++)
+        if (near->items[i] != hit.victim && !unit_is_plan(world_unit(world, near->items[i])))
+            land(world, (Hit){hit.attacker, near->items[i], hit.damage});
+}
+
 void combat_land_hits(World *world) {
-    for (int32_t i = 0; i < world->hits.count; i++) land(world, world->hits.items[i]);
+    for (int32_t i = 0; i < world->hits.count; i++) {
+        land(world, world->hits.items[i]);
+        if (world->hits.items[i].splash) splash(world, world->hits.items[i]);
+    }
     world->hits.count = 0;
 }
 

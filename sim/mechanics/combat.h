@@ -18,8 +18,17 @@ static inline bool combat_in_range(const World *world, const Unit *unit, const U
     return unit_within(unit, target, MAX_OF(range, REACH));
 }
 
+/* How far from the target's centre, or from a structure's edge, the unit's centre may be to strike it. */
+static inline int32_t combat_stand_off(const World *world, const Unit *unit, const Unit *target) {
+    return MAX_OF(combat_stat(world, unit, STAT_RANGE), REACH) + unit->radius +
+           (unit_is_mobile(target) ? target->radius : 0);
+}
+
 /* Aims a blow, with its splash on the enemies round the target, and starts the cooldown. */
 void combat_strike(World *world, Unit *unit, const Unit *target);
+
+/* Whether the blows aimed in this tick are enough to kill it. */
+bool combat_is_doomed(const World *world, const Unit *unit);
 
 /* Lands all of the tick's blows, and dooms those left with no hit points. */
 void combat_land_hits(World *world);

@@ -1,7 +1,8 @@
 #include "mechanics/life.h"
 
 #include "mechanics/economy.h"
-#include "nav/nav.h"
+#include "nav/placing.h"
+#include "nav/room.h"
 
 enum { FIELD_SPACING = 3 * ONE };
 
@@ -72,9 +73,31 @@ static void join_field(World *world, Unit *node, Name resource) {
 }
 
 static bool find_place(const World *world, const Birth *birth, Point *at) {
-    if (birth->type->kind == WORD_UNIT) return nav_standing_room(world, birth->at, at);
+    if (birth->type->kind == WORD_UNIT)
+        return room_find(world, nav_terrain(world, passage_of(birth->type)), birth->at, at) ||
+               room_find(world, &world->nav->terrain, birth->at, at);
     *at = terrain_snap(birth->at, birth->type->radius);
-    return nav_can_build(world, *at, birth->type->radius);
+    return placing_is_free(world, birth->command ? birth->player : 0, *at, birth->type->radius);
+}
+
+static void drop_plan(World *world, Unit *plan, int32_t rival) {
+    stock_pour(world, &plan->stock, &world_player(world, plan->player)->stock);
+    VEC_PUSH(&world->deaths, (Death){plan->id, rival, WORD_BLOCKED});
+}
+
+static void drop_plans_under(World *world, const Unit *structure) {
+    Ints *plans = &world->nav->found;
+    placing_find_plans(world, OWNERS_PLAYERS, unit_position(structure), structure->radius, plans);
+    for (int32_t i = 0; i < plans->count; i++) drop_plan(world, world_unit(world, plans->items[i]), structure->id);
+}
+
+bool life_break_ground(World *world, Unit *plan) {
+    if (!placing_is_free(world, 0, unit_position(plan), plan->radius)) return false;
+    plan->placed = plan->input = 0;
+    world_player(world, plan->player)->has_owned = 1;
+    nav_close_ground(world, plan);
+    drop_plans_under(world, plan);
+    return true;
 }
 
 Name life_obstacle(const World *world, const Birth *birth) {
@@ -96,14 +119,16 @@ Unit *life_begin(World *world, const Birth *birth) {
     unit->radius = type->radius;
     unit->sight = type->sight;
     unit->activity = WORD_IDLE;
-    unit->hp = birth->is_site ? site_first_health(type->hp) : type->hp;
-    unit->site = birth->is_site ? type->recipe.time : 0;
+    unit->hp = birth->command ? site_first_health(type->hp) : type->hp;
+    unit->site = birth->command ? type->recipe.time : 0;
+    unit->placed = birth->command;
+    unit->input = birth->input;
     if (type->kind == WORD_RESOURCE) {
         unit->amount = birth->amount ? birth->amount : type->amount;
         stock_add(world, &world->globals->added, type->yields, unit->amount);
         join_field(world, unit, type->yields);
     } else if ((unit->player = birth->player)) {
-        world_player(world, unit->player)->has_owned = 1;
+        world_player(world, unit->player)->has_owned |= !birth->command;
         if (type->kind == WORD_UNIT && (type->has_family || birth->family)) join_family(world, unit, birth);
     }
     world_enrol(world, unit);
@@ -114,6 +139,7 @@ Unit *life_begin(World *world, const Birth *birth) {
                              .other = birth->maker,
                              .resource = type->yields,
                              .amount = unit->amount});
+    if (!unit_is_mobile(unit) && !unit_is_plan(unit)) drop_plans_under(world, unit);
     return unit;
 }
 
@@ -126,6 +152,7 @@ void life_end(World *world, Unit *unit, Name reason, int32_t killer) {
     stock_pour(world, &unit->stock, lost);
     world_clear_entries(world, TABLE_EFFECTS, &unit->effects);
     world_clear_entries(world, TABLE_MEMORIES, &unit->memory);
+    world_clear_entries(world, TABLE_PLACES, &unit->places);
     Family *family = state_families(world->state, unit->family);
     if (family) {
         Roster *roster = &world->rosters[unit->player];

@@ -10,7 +10,7 @@ typedef struct Birth {
     int32_t amount; /* of a node; 0 for its type's */
     int32_t family; /* a number; 0 for any with room, if the type has families */
     int32_t maker;
-    bool is_site;
+    int32_t command, input; /* that place it as a plan; 0 for what is finished */
 } Birth;
 
 static inline int32_t site_first_health(int32_t full) {
@@ -22,6 +22,9 @@ Name life_obstacle(const World *world, const Birth *birth);
 
 /* There must be no obstacle. */
 Unit *life_begin(World *world, const Birth *birth);
+
+/* Makes a plan a site, if its ground is still free. Other plans on that ground are refunded, and doomed. */
+bool life_break_ground(World *world, Unit *plan);
 
 /* Removes a unit that has no tasks and no blob. What it held is lost. */
 void life_end(World *world, Unit *unit, Name reason, int32_t killer);

@@ -1,6 +1,7 @@
 #include "nav/crowd.h"
 
 #include "base/random.h"
+#include "nav/steer.h"
 
 enum {
     SLACK = 20,                   /* an overlap that nobody minds */
@@ -10,7 +11,8 @@ enum {
     WAKE_TICKS = 32,
     WAKE_ROUNDING = 16, /* so that the deadline seldom changes, and costs the tape little */
     SHARES = 8,
-    THRONG = 256, /* a unit with more than this in the cells around it stops weighing each of them */
+    PATIENCE_TICKS = 96,  /* that a line outlasts the latest blow at its head */
+    SQUEEZE_PERCENT = 80, /* of the touching distance, to which a friend that stands fast lets a walker come */
 };
 
 static int32_t wake_deadline(const World *world) {
@@ -28,6 +30,15 @@ void crowd_put(World *world, Unit *unit, Point to) {
     grid_move(&world->nav->grid, unit->link, to);
 }
 
+bool crowd_is_in_host(const World *world, const Unit *unit) {
+    enum { HOST = 64 };
+    return unit->blob && state_blobs(world->state, unit->blob)->size > HOST;
+}
+
+void crowd_seek(World *world, const Unit *unit) {
+    world->nav->grid.bodies.items[unit->link].is_sought = true;
+}
+
 static Point stride_of(const Body *body) {
     return (Point){body->stride_x, body->stride_y};
 }
@@ -36,17 +47,23 @@ static bool is_firm(const Body *body) {
     return body->stance == STANCE_FIRM && !body->walks;
 }
 
+/* Friends with a longer range let one by, since it has farther to go. */
 static bool pass_through(const Body *a, const Body *b) {
     int slip = MAX_OF(a->slip, b->slip);
     if (b->stance == STANCE_PASSING) return true;
     if (a->owner != b->owner) return slip == SLIP_WALKERS && a->walks && b->walks;
-    return slip == SLIP_WALKERS || (slip == SLIP_FRIENDS && !is_firm(a) && !is_firm(b));
+    if ((a->attacks && !b->walks && a->range < b->range) || (b->attacks && !a->walks && b->range < a->range))
+        return true;
+    return slip == SLIP_WALKERS || (slip == SLIP_FRIENDS && !is_firm(a) && !is_firm(b) && !a->waits && !b->waits);
 }
 
 /* How many SHARES of their overlap `body` gives way by. */
 static int32_t share_of(const Body *body, const Body *other) {
     if (is_firm(body)) return is_firm(other);
-    if (is_firm(other)) return SHARES;
+    if (body->is_sought && !body->walks) return is_firm(other);
+    if (is_firm(other) || (other->is_sought && !other->walks) ||
+        (other->waits && body->walks && other->owner == body->owner))
+        return SHARES;
     return body->walks == other->walks ? SHARES / 2 - 1 : body->walks ? 1 : SHARES - 2;
 }
 
@@ -71,11 +88,11 @@ static Point push_from(const World *world, Link link, Link other_link, Point awa
     int32_t distance = point_length(away), overlap = touch - distance;
     if (!distance) distance = point_length(away = parting_way(world, link, other_link));
     Point push = point_scale(away, overlap * share_of(body, other), distance * SHARES), stride = stride_of(body);
-    /* Straight pushes alone would hold a walker in front of what it cannot shove aside. */
-    bool in_the_way = point_dot(stride, away) < 0 && (is_firm(other) || point_dot(stride, stride_of(other)) < 0);
+    /* Straight pushes alone would hold a walker in front of one that comes the other way. */
+    bool in_the_way = point_dot(stride, away) < 0 && point_dot(stride, stride_of(other)) < 0;
     if (in_the_way) push = point_add(push, point_scale(aside(stride, away), 1, 2));
     /* They would also drive one at rest along in front of the walker. */
-    if (!body->walks && !is_firm(body) && point_dot(stride_of(other), away) > 0)
+    if (!body->walks && !is_firm(body) && !body->is_sought && point_dot(stride_of(other), away) > 0)
         push = point_add(push, aside(stride_of(other), away));
     return push;
 }
@@ -87,24 +104,34 @@ static Point leave_throng(World *world, const Unit *unit, int32_t wakes) {
     return point_scale(drawn_way(world, unit->id), RESTING_SPEED, 32);
 }
 
-static Point pushes_on(World *world, const Unit *unit) {
+/* Also lists those who stand fast within a move of it. */
+static Point pushes_on(World *world, const Unit *unit, Posts *posts) {
     Nav *nav = world->nav;
     const Grid *grid = &nav->grid;
     const Body *body = &grid->bodies.items[unit->link];
-    Window window = grid_window(grid, LAYER_FINE, body->at, body->radius + grid->widest_unit);
+    int32_t margin = body->walks ? abs32(body->stride_x) + abs32(body->stride_y) : RESTING_SPEED;
+    Window window = grid_window(grid, LAYER_FINE, body->at, body->radius + grid->widest_unit + margin);
     int32_t until = body->walks ? wake_deadline(world) : unit->awake_until;
     Point total = {0, 0};
     int32_t met = 0, wakes = nav->wakes.count;
     bool touched = false;
     EACH_NEAR (link, grid, LAYER_FINE, window) {
-        if (++met > THRONG) return leave_throng(world, unit, wakes);
+        if (++met > THRONG) {
+            posts->count = 0;
+            return leave_throng(world, unit, wakes);
+        }
         const Body *other = &grid->bodies.items[link];
         int32_t touch = body->radius + other->radius;
-        if (!point_within(body->at, other->at, touch - SLACK) || link == unit->link) continue;
+        if (!point_within(body->at, other->at, touch + margin) || link == unit->link) continue;
+        bool is_friend = other->owner == body->owner, is_post = is_firm(other) || (other->waits && is_friend);
+        if (is_post && body->walks && is_friend) touch = touch * SQUEEZE_PERCENT / 100;
+        if (is_post && !pass_through(body, other))
+            posts->items[posts->count++] = (Post){point_sub(other->at, body->at), touch, !is_friend, link};
+        if (!point_within(body->at, other->at, touch - SLACK)) continue;
         touched = true;
         if (pass_through(body, other)) continue;
         total = point_add(total, push_from(world, unit->link, link, point_sub(body->at, other->at), touch));
-        if (!other->walks) VEC_PUSH(&nav->wakes, (Wake){link, until});
+        if (!other->walks && !(is_post && body->walks)) VEC_PUSH(&nav->wakes, (Wake){link, until});
     }
     if (touched && body->walks) VEC_PUSH(&nav->wakes, (Wake){unit->link, until});
     return total;
@@ -119,40 +146,74 @@ static Point slide(const Terrain *terrain, Point from, Point move) {
     return y_fits ? along_y : from;
 }
 
-static Point destination(World *world, const Unit *unit, const Body *body) {
-    Point move = stride_of(body), push = body->stance == STANCE_PASSING ? (Point){0, 0} : pushes_on(world, unit);
+/* Until when the friends in its way are worth waiting for; 0 if they are not. */
+static int32_t patience(const World *world, const Unit *unit, const Body *body, const Posts *posts, bool *joins_line) {
+    int32_t until = 0;
+    for (const Post *post = posts->items; post < posts->items + posts->count; post++) {
+        if (post->is_enemy || !steer_runs_into(stride_of(body), post)) continue;
+        const Unit *other = state_units(world->state, post->link);
+        if (!body->attacks && other->blob != unit->blob) continue;
+        *joins_line |= other->stance != STANCE_FIRM;
+        until = MAX_OF(until, other->stance != STANCE_FIRM ? other->waits_until
+                              : other->ready_tick          ? (other->ready_tick + PATIENCE_TICKS) | (WAKE_TICKS - 1)
+                                                           : 0);
+    }
+    return until > world_tick(world) ? until : 0;
+}
+
+static Shove find_move(World *world, Unit *unit, const Body *body) {
+    const Terrain *terrain = world->nav->goings.items[body->terrain].terrain;
+    Shove shove = {unit->link, body->at, body->walks ? 0 : unit->waits_until};
+    Posts posts;
+    posts.count = 0;
+    Point move = stride_of(body),
+          push = body->stance == STANCE_PASSING ? (Point){0, 0} : pushes_on(world, unit, &posts);
+    if (posts.count && body->walks) {
+        bool joins_line = false;
+        int32_t until = patience(world, unit, body, &posts, &joins_line);
+        move = steer_round(terrain, body->at, move, &posts,
+                           body->slip == SLIP_TIRED || (until && joins_line) ? NULL : &unit->side);
+        if (!move.x && !move.y && (body->slip == SLIP_TIRED || crowd_is_in_host(world, unit)) &&
+            (shove.waits_until = until))
+            return shove;
+    }
     if (push.x || push.y) {
-        int32_t limit = body->walks ? clamp32(point_length(move), 1, LONGEST_MOVE) : RESTING_SPEED;
+        int32_t limit = body->walks ? clamp32(point_length(stride_of(body)), 1, LONGEST_MOVE) : RESTING_SPEED;
         move = point_add(move, push);
         if (!point_within(move, (Point){0, 0}, limit)) move = point_resize(move, limit);
     }
-    return slide(&world->nav->terrain, body->at, move);
+    Point to = slide(terrain, body->at, posts.count ? steer_deflect(move, &posts) : move);
+    if (!posts.count || !steer_meets_enemy(point_sub(to, body->at), &posts)) shove.to = to;
+    return shove;
 }
 
 void crowd_move(World *world) {
     Nav *nav = world->nav;
     nav->shoves.count = nav->wakes.count = nav->charges.count = 0;
     nav->planning_spent = 0;
-    EACH_ROW (const Unit, unit, world->state, TABLE_UNITS) {
+    EACH_ROW (Unit, unit, world->state, TABLE_UNITS) {
         const Body *body = &nav->grid.bodies.items[unit->link];
-        if (!body->walks && (!body->mobile || unit->awake_until < world_tick(world))) continue;
-        Point to = destination(world, unit, body);
-        VEC_PUSH(&nav->shoves, (Shove){unit->link, to});
+        if (body->walks || (body->mobile && !body->waits && unit->awake_until >= world_tick(world)))
+            VEC_PUSH(&nav->shoves, find_move(world, unit, body));
     }
     for (int32_t i = 0; i < nav->shoves.count; i++) {
         const Shove *shove = &nav->shoves.items[i];
         Body *body = &nav->grid.bodies.items[shove->link];
-        body->walks = false;
+        Unit *unit = state_units(world->state, shove->link);
+        body->walks = body->attacks = false;
         body->stride_x = body->stride_y = body->slip = 0;
-        crowd_put(world, state_units(world->state, shove->link), shove->to);
+        unit->waits_until = shove->waits_until;
+        crowd_put(world, unit, shove->to);
     }
+    for (Link link = 1; link <= world->state->tables[TABLE_UNITS].end; link++)
+        nav->grid.bodies.items[link].waits = nav->grid.bodies.items[link].is_sought = false;
     for (int32_t i = 0; i < nav->wakes.count; i++) {
         Unit *unit = state_units(world->state, nav->wakes.items[i].link);
         unit->awake_until = MAX_OF(unit->awake_until, nav->wakes.items[i].until);
     }
 }
 
-Company crowd_company(const World *world, const Unit *unit, int32_t command) {
+Company crowd_company(const World *world, const Unit *unit, int32_t command, bool by_rest) {
     const Grid *grid = &world->nav->grid;
     Point at = unit_position(unit);
     Window window = grid_window(grid, LAYER_FINE, at, unit->radius + grid->widest_unit + TOUCHING);
@@ -162,8 +223,19 @@ Company crowd_company(const World *world, const Unit *unit, int32_t command) {
         if (++met > THRONG) return COMPANY_STRANGERS;
         const Body *other = &grid->bodies.items[link];
         if (link == unit->link || !point_within(at, other->at, unit->radius + other->radius + TOUCHING)) continue;
-        if (command && state_units(world->state, link)->arrived == command) company = COMPANY_ARRIVED;
+        const Unit *near = state_units(world->state, link);
+        if (command && (near->arrived == command || (by_rest && near->blob == unit->blob && !near->plan)))
+            company = COMPANY_ARRIVED;
         if (company == COMPANY_NONE) company = COMPANY_STRANGERS;
     }
     return company;
+}
+
+static bool stands_fast(const void *context __attribute__((unused)), const Unit *unit) {
+    return unit->stance == STANCE_FIRM;
+}
+
+bool crowd_is_among_friends(const World *world, const Unit *unit) {
+    GridQuery query = {unit_position(unit), unit->radius + 2 * ONE, 1U << unit->player, stands_fast};
+    return grid_nearest(&world->nav->grid, world->state, &query) != NULL;
 }

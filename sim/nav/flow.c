@@ -114,9 +114,9 @@ static void restart(Flow *flow, const Terrain *terrain, Patch goal) {
 Flow *flow_to(FlowCache *cache, const Terrain *terrain, Patch goal) {
     Flow *flow = NULL, *oldest = cache->flows;
     for (Flow *each = cache->flows; each < cache->flows + cache->count && !flow; each++) {
-        if (each->version != terrain->version)
+        if (!each->terrain || each->version != each->terrain->version)
             each->last_use = each->marks ? -1 : 0; /* reuse memory first */
-        else if (!memcmp(&each->goal, &goal, sizeof goal))
+        else if (each->terrain == terrain && !memcmp(&each->goal, &goal, sizeof goal))
             flow = each;
         if (each->last_use < oldest->last_use) oldest = each;
     }
@@ -182,6 +182,16 @@ int32_t flow_cost(Flow *flow, Tile from) {
         settle_rank(flow);
     }
     return *mark < flow->base ? FLOW_UNREACHABLE : cost_of(flow, *mark);
+}
+
+/* No tile that is left can be nearer than the rank in hand, once the aim is this one. */
+int32_t flow_cost_within(Flow *flow, Tile from, int32_t most) {
+    const int32_t *mark = &flow->marks[terrain_index(flow->terrain, from)];
+    if ((*mark < flow->base || *mark & WAITING) && (flow->aim.x != from.x || flow->aim.y != from.y))
+        take_aim(flow, from);
+    while (flow->waiting && flow->rank <= most && (*mark < flow->base || *mark & WAITING)) settle_rank(flow);
+    return *mark < flow->base || *mark & WAITING || cost_of(flow, *mark) > most ? FLOW_UNREACHABLE
+                                                                                : cost_of(flow, *mark);
 }
 
 bool flow_descend(Flow *flow, Tile *tile) {

@@ -26,6 +26,9 @@ Flow *flow_to(FlowCache *cache, const Terrain *terrain, Patch goal);
 
 int32_t flow_cost(Flow *flow, Tile from);
 
+/* The same, but a cost above `most` is FLOW_UNREACHABLE, and is not searched for. */
+int32_t flow_cost_within(Flow *flow, Tile from, int32_t most);
+
 /* Moves `tile`, which must have a cost, one step nearer. False if it is the goal's, or beside the
  * structure that is the goal. */
 bool flow_descend(Flow *flow, Tile *tile);

@@ -85,44 +85,81 @@ void grid_move(Grid *grid, Link link, Point to) {
 }
 
 /* From the query's point to the body's edge; above `limit` if it is not wanted or not that near. */
-static int32_t body_distance(const Body *body, const GridQuery *query, int32_t limit) {
-    if (!(query->owners >> body->owner & 1)) return INT32_MAX;
+static inline int32_t body_distance(const Body *body, const GridQuery *query, int32_t limit) {
     int32_t round = body->mobile ? body->radius : 0;
     Point edge = body->mobile ? body->at : point_clamp(query->from, body->at, body->radius);
-    return point_within(edge, query->from, limit + round + 1) ? point_distance(edge, query->from) - round : INT32_MAX;
+    bool is_wanted = (query->owners >> body->owner & 1) & point_within(edge, query->from, limit + round + 1);
+    return is_wanted ? point_distance(edge, query->from) - round : INT32_MAX;
 }
 
-static bool cell_is_within(int32_t x, int32_t y, Point from, int32_t distance) {
+enum { CELL_BITS = 20 };
+
+static int64_t cell_square(int32_t x, int32_t y, Point from) {
     const int32_t side = 1 << grid_shift(LAYER_COARSE);
-    return point_within(from, point_clamp(from, (Point){x * side + side / 2, y * side + side / 2}, side / 2), distance);
+    Point offset = point_sub(from, point_clamp(from, (Point){x * side + side / 2, y * side + side / 2}, side / 2));
+    return point_dot(offset, offset);
 }
 
-/* How far the centre of a body may be from its edge, across a corner too. */
-static int32_t slack(const Grid *grid) {
-    return grid->widest * 3 / 2 + 1;
+/* The centre of a body may be so far from its edge, across a corner too. */
+static bool is_within(const Grid *grid, int64_t square, int32_t distance) {
+    int64_t reach = distance + grid->widest * 3 / 2 + 1;
+    return square <= reach * reach;
+}
+
+static bool comes_before(const GridFew *few, int32_t at, const Unit *unit, int32_t distance) {
+    return distance != few->distances[at] ? distance < few->distances[at] : unit->id < few->units[at]->id;
+}
+
+/* Gives the distance beyond which no more can come in. */
+static int32_t search_cell(const Grid *grid, const State *state, const GridQuery *query, int32_t cell, int32_t least,
+                           GridFew *few) {
+    for (Link link = grid->layers[LAYER_COARSE].heads[cell]; link;
+         link = grid->bodies.items[link].after[LAYER_COARSE]) {
+        int32_t distance = body_distance(&grid->bodies.items[link], query, least), at = few->count;
+        if (distance > least) continue;
+        Unit *unit = state_units(state, link);
+        if (at == few->wanted && !comes_before(few, --at, unit, distance)) continue;
+        if (query->accepts && !query->accepts(query->context, unit)) continue;
+        for (few->count = at + 1; at && comes_before(few, at - 1, unit, distance); at--) {
+            few->units[at] = few->units[at - 1];
+            few->distances[at] = few->distances[at - 1];
+        }
+        few->units[at] = unit;
+        few->distances[at] = distance;
+        if (few->count == few->wanted) least = few->distances[few->count - 1];
+    }
+    return least;
+}
+
+/* The cells are searched from the nearest outward, so that the far ones seldom need be. */
+void grid_find_few(const Grid *grid, const State *state, const GridQuery *query, GridFew *few) {
+    enum { MOST_SORTED = 32 };
+    Window window = grid_window(grid, LAYER_COARSE, query->from, query->range + grid->widest + 1);
+    int64_t cells[MOST_SORTED]; /* each has the square of its distance above its number */
+    int32_t least = query->range, count = 0;
+    few->count = 0;
+    for (int32_t y = window.top; y <= window.bottom; y++)
+        for (int32_t x = window.left; x <= window.right; x++) {
+            int32_t cell = y * grid->layers[LAYER_COARSE].columns + x;
+            int64_t square = grid->owners[cell] & query->owners ? cell_square(x, y, query->from) : INT64_MAX;
+            if (!is_within(grid, square, least)) continue;
+            if (count == MOST_SORTED || square >> 40) {
+                least = search_cell(grid, state, query, cell, least, few);
+                continue;
+            }
+            int32_t at = count++;
+            for (; at && cells[at - 1] >> CELL_BITS > square; at--) cells[at] = cells[at - 1];
+            cells[at] = square << CELL_BITS | cell;
+        }
+    for (int32_t i = 0; i < count && is_within(grid, cells[i] >> CELL_BITS, least); i++)
+        least = search_cell(grid, state, query, (int32_t)(cells[i] & ((1 << CELL_BITS) - 1)), least, few);
 }
 
 Unit *grid_nearest(const Grid *grid, const State *state, const GridQuery *query) {
-    const GridLayer *layer = &grid->layers[LAYER_COARSE];
-    Window window = grid_window(grid, LAYER_COARSE, query->from, query->range + grid->widest + 1);
-    Unit *best = NULL;
-    int32_t least = query->range;
-    for (int32_t y = window.top; y <= window.bottom; y++)
-        for (int32_t x = window.left; x <= window.right; x++) {
-            int32_t cell = y * layer->columns + x;
-            if (!(grid->owners[cell] & query->owners) || !cell_is_within(x, y, query->from, least + slack(grid)))
-                continue;
-            for (Link link = layer->heads[cell]; link; link = grid->bodies.items[link].after[LAYER_COARSE]) {
-                int32_t distance = body_distance(&grid->bodies.items[link], query, least);
-                if (distance > least) continue;
-                Unit *unit = state_units(state, link);
-                if (best && distance == least && unit->id > best->id) continue;
-                if (query->accepts && !query->accepts(query->context, unit)) continue;
-                best = unit;
-                least = distance;
-            }
-        }
-    return best;
+    GridFew few;
+    few.wanted = 1;
+    grid_find_few(grid, state, query, &few);
+    return few.count ? few.units[0] : NULL;
 }
 
 void grid_collect(const Grid *grid, const State *state, const GridQuery *query, Ints *ids) {

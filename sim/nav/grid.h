@@ -18,8 +18,13 @@ typedef struct Body {
     Link after[LAYER_COUNT];
     int16_t radius;
     uint8_t owner, stance;
-    uint8_t slip; /* this and the stride are set for the tick by a walk */
+    uint8_t slip;    /* this and the stride are set for the tick by a walk */
+    uint8_t terrain; /* its place among the Nav's */
+    uint8_t range;   /* its type's, in tiles */
     bool walks, mobile;
+    bool waits : 1;     /* in line, in this tick */
+    bool attacks : 1;   /* its walk is to an enemy */
+    bool is_sought : 1; /* someone walks up to it in this tick */
     int16_t stride_x, stride_y;
 } Body;
 
@@ -83,3 +88,14 @@ Unit *grid_nearest(const Grid *grid, const State *state, const GridQuery *query)
 
 /* Replaces `ids` with those of all that are found, in order. */
 void grid_collect(const Grid *grid, const State *state, const GridQuery *query, Ints *ids);
+
+enum { GRID_FEW = 8 };
+
+/* The nearest few, nearest first. */
+typedef struct GridFew {
+    int32_t wanted, count;
+    Unit *units[GRID_FEW];
+    int32_t distances[GRID_FEW];
+} GridFew;
+
+void grid_find_few(const Grid *grid, const State *state, const GridQuery *query, GridFew *few);

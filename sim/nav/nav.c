@@ -1,117 +1,111 @@
 #include "nav/nav.h"
 
 #include "nav/crowd.h"
+#include "nav/room.h"
 #include "nav/route.h"
 
 #include <stdlib.h>
 
-static Patch footprint(const Unit *unit) {
-    return patch_around(unit_position(unit), unit_is_mobile(unit) ? 0 : unit->radius);
+static bool blocks(const Unit *unit, Passage passage) {
+    return !unit_is_mobile(unit) && !unit_is_plan(unit) && !(passage.breaker && unit_is_enemy(unit, passage.breaker));
 }
 
-static void occupy(Nav *nav, const Unit *unit) {
+static void fill(Going going, const Unit *unit, Ground ground) {
+    if (blocks(unit, going.passage))
+        terrain_fill(going.terrain, terrain_patch(going.terrain, unit_position(unit), unit->radius), ground);
+}
+
+static void add_going(const World *world, Passage passage, Terrain *terrain) {
+    Going going = {passage, terrain};
+    terrain_init(terrain, &world->setup->map, passage.is_wide);
+    EACH_ROW (const Unit, unit, world->state, TABLE_UNITS) fill(going, unit, GROUND_BUILDING);
+    VEC_PUSH(&world->nav->goings, going);
+}
+
+static int32_t find_going(const World *world, Passage passage) {
+    const Nav *nav = world->nav;
+    for (int32_t i = 0; i < nav->goings.count; i++) {
+        Passage known = nav->goings.items[i].passage;
+        if (known.is_wide == passage.is_wide && known.breaker == passage.breaker) return i;
+    }
+    add_going(world, passage, memory_alloc(1, sizeof(Terrain)));
+    return nav->goings.count - 1;
+}
+
+Terrain *nav_terrain(const World *world, Passage passage) {
+    int32_t at = find_going(world, passage);
+    return world->nav->goings.items[at].terrain;
+}
+
+static void occupy(const World *world, const Unit *unit) {
+    Nav *nav = world->nav;
     grid_add(&nav->grid, unit);
+    nav->grid.bodies.items[unit->link].terrain = (uint8_t)find_going(world, passage_of(world_type(world, unit)));
+    nav->grid.bodies.items[unit->link].range = (uint8_t)(world_type(world, unit)->stats[STAT_RANGE] / ONE);
     nav->farthest_sight = MAX_OF(nav->farthest_sight, unit->sight);
-    if (!unit_is_mobile(unit))
-        terrain_fill(&nav->terrain, footprint(unit), unit->kind == WORD_RESOURCE ? GROUND_NODE : GROUND_BUILDING);
 }
 
 void nav_build(World *world, int32_t cached_flows) {
     nav_free(world);
     Nav *nav = world->nav = memory_alloc(1, sizeof *nav);
-    terrain_init(&nav->terrain, &world->setup->map);
+    add_going(world, (Passage){0}, &nav->terrain);
     grid_init(&nav->grid, &world->setup->map);
     flow_cache_init(&nav->flows, &nav->terrain, cached_flows);
-    EACH_ROW (const Unit, unit, world->state, TABLE_UNITS) occupy(nav, unit);
+    flow_cache_init(&nav->measures, &nav->terrain, 1);
+    EACH_ROW (const Unit, unit, world->state, TABLE_UNITS) occupy(world, unit);
 }
 
 void nav_free(World *world) {
     Nav *nav = world->nav;
     if (!nav) return;
-    terrain_free(&nav->terrain);
+    for (int32_t i = 0; i < nav->goings.count; i++) {
+        terrain_free(nav->goings.items[i].terrain);
+        if (i) free(nav->goings.items[i].terrain);
+    }
     grid_free(&nav->grid);
     flow_cache_free(&nav->flows);
-    void *blocks[] = {nav->charges.items, nav->shoves.items, nav->wakes.items, nav->trail.items, nav->found.items, nav};
+    flow_cache_free(&nav->measures);
+    void *blocks[] = {nav->goings.items,  nav->charges.items, nav->shoves.items, nav->wakes.items,
+                      nav->marches.items, nav->trail.items,   nav->found.items,  nav};
     for (int i = 0; i < COUNT_OF(blocks); i++) free(blocks[i]);
     world->nav = NULL;
 }
 
-bool nav_standing_room(const World *world, Point near, Point *room) {
-    const Terrain *terrain = &world->nav->terrain;
-    Tile tile = tile_at(near);
-    if (!terrain_ground(terrain, tile)) {
-        *room = terrain_settle(terrain, near);
-        return true;
-    }
-    TileSearch search = {.from = near, .way = point_sub(world_centre(world), near), .radius = LIMIT_MAP_SIDE};
-    if (!terrain_nearest(terrain, &search, &tile)) return false;
-    *room = tile_centre(tile);
-    return true;
+/* Lists in `found` all that a structure's ground can bear on. */
+static void find_neighbours(World *world, const Unit *structure) {
+    GridQuery query = {unit_position(structure), (structure->radius + ONE) * 3 / 2, UINT32_MAX};
+    grid_collect(&world->nav->grid, world->state, &query, &world->nav->found);
 }
 
-static bool is_beside(const void *context, Tile tile) {
-    const Patch *patch = context;
-    int32_t x = abs32(tile.x - clamp32(tile.x, patch->low.x, patch->high.x));
-    return x + abs32(tile.y - clamp32(tile.y, patch->low.y, patch->high.y)) == 1;
-}
-
-/* The nearest open tile that shares a side with the patch. One farther off might be behind a wall. */
-static bool way_out(const World *world, Patch patch, Point from, Tile *tile) {
-    TileSearch search = {from, point_sub(world_centre(world), from), patch.high.x - patch.low.x + 1, is_beside, &patch,
-                         0};
-    return terrain_nearest(&world->nav->terrain, &search, tile);
-}
-
-static GridQuery units_under(Point centre, int32_t half) {
-    return (GridQuery){.from = centre, .range = (half + CLEARANCE) * 3 / 2, .owners = OWNERS_PLAYERS};
-}
-
-static bool is_in_patch(const void *context, const Unit *unit) {
-    const Patch *patch = context;
-    Tile tile = tile_at(unit_position(unit));
-    return tile.x >= patch->low.x && tile.x <= patch->high.x && tile.y >= patch->low.y && tile.y <= patch->high.y;
-}
-
-bool nav_can_build(const World *world, Point centre, int32_t half) {
-    if (!terrain_vacant(&world->nav->terrain, centre, half)) return false;
-    Patch patch = patch_around(centre, half);
-    GridQuery query = units_under(centre, half);
-    query.accepts = is_in_patch;
-    query.context = &patch;
-    return way_out(world, patch, centre, &(Tile){0}) || !grid_nearest(&world->nav->grid, world->state, &query);
-}
-
-static void clear_ground(World *world, const Unit *structure) {
+void nav_close_ground(World *world, const Unit *structure) {
     Nav *nav = world->nav;
-    GridQuery query = units_under(unit_position(structure), structure->radius);
-    grid_collect(&nav->grid, world->state, &query, &nav->found);
-    for (int32_t i = 0; i < nav->found.count; i++) {
-        Unit *unit = world_unit(world, nav->found.items[i]);
-        Point at = unit_position(unit);
-        if (!unit_is_mobile(unit) || terrain_fits(&nav->terrain, at)) continue;
-        Tile tile = tile_at(at);
-        bool covered = terrain_ground(&nav->terrain, tile) && way_out(world, footprint(structure), at, &tile);
-        crowd_put(world, unit, covered ? tile_centre(tile) : terrain_settle(&nav->terrain, at));
-        crowd_wake(world, unit);
-    }
+    world->globals->obstacles++;
+    for (int32_t i = 0; i < nav->goings.count; i++) fill(nav->goings.items[i], structure, GROUND_BUILDING);
+    find_neighbours(world, structure);
+    for (int32_t i = 0; i < nav->found.count; i++) room_make_fit(world, world_unit(world, nav->found.items[i]));
 }
 
 void nav_enter(World *world, Unit *unit) {
-    occupy(world->nav, unit);
-    if (unit_is_mobile(unit)) {
+    occupy(world, unit);
+    if (unit_is_mobile(unit))
         crowd_wake(world, unit);
-        return;
-    }
-    world->globals->obstacles++;
-    clear_ground(world, unit);
+    else if (!unit_is_plan(unit))
+        nav_close_ground(world, unit);
 }
 
+/* On a wide terrain, neighbours close some of the same tiles. */
 void nav_leave(World *world, Unit *unit) {
+    Nav *nav = world->nav;
     route_forget(world, unit);
-    grid_remove(&world->nav->grid, unit->link);
-    if (unit_is_mobile(unit)) return;
+    grid_remove(&nav->grid, unit->link);
+    if (!blocks(unit, (Passage){0})) return;
     world->globals->obstacles++;
-    terrain_fill(&world->nav->terrain, footprint(unit), GROUND_OPEN);
+    find_neighbours(world, unit);
+    for (const Going *going = nav->goings.items; going < nav->goings.items + nav->goings.count; going++) {
+        fill(*going, unit, GROUND_OPEN);
+        for (int32_t i = 0; going->passage.is_wide && i < nav->found.count; i++)
+            fill(*going, world_unit(world, nav->found.items[i]), GROUND_BUILDING);
+    }
 }
 
 void nav_set_stance(World *world, Unit *unit, Stance stance) {
@@ -126,40 +120,13 @@ void nav_set_sight(World *world, Unit *unit, int32_t sight) {
     world->nav->farthest_sight = MAX_OF(world->nav->farthest_sight, sight);
 }
 
-int32_t nav_region_near(const World *world, Point point) {
-    Point room;
-    return nav_standing_room(world, point, &room) ? terrain_region(&world->nav->terrain, tile_at(room)) : 0;
-}
-
-bool nav_can_reach(const World *world, const Unit *unit, const Unit *other) {
-    Terrain *terrain = &world->nav->terrain;
-    return terrain_touches(terrain, footprint(other), terrain_region(terrain, tile_at(unit_position(unit))));
-}
-
-typedef struct RegionTest {
-    Terrain *terrain;
-    int32_t region;
-} RegionTest;
-
-static bool is_in_region(const void *context, Tile tile) {
-    const RegionTest *test = context;
-    return terrain_region(test->terrain, tile) == test->region;
-}
-
-int32_t nav_nearest_reachable(const World *world, Point from, Point goal, Tile *nearest) {
-    RegionTest test = {&world->nav->terrain, nav_region_near(world, from)};
-    TileSearch search = {goal, point_sub(from, goal), LIMIT_MAP_SIDE, is_in_region, &test, 0};
-    *nearest = tile_at(from);
-    terrain_nearest(test.terrain, &search, nearest);
-    return search.visited;
-}
-
 static bool is_watching(const void *context, const Unit *viewer) {
     return unit_sees(viewer, context);
 }
 
 bool nav_visible(const World *world, int32_t player, const Unit *unit) {
-    if (!world->fog || !player || !unit_is_enemy(unit, player)) return true;
+    if (!unit_is_enemy(unit, player)) return true;
+    if (unit_is_plan(unit) || !world->fog || !player) return !unit_is_plan(unit);
     GridQuery query = {unit_position(unit), world->nav->farthest_sight + unit->radius, 1U << player, is_watching, unit};
     return grid_nearest(&world->nav->grid, world->state, &query) != NULL;
 }

@@ -4,6 +4,17 @@
 #include "nav/flow.h"
 #include "nav/grid.h"
 
+/* What decides where a walker can go. Each has a terrain, which is made when it is first asked for. */
+typedef struct Passage {
+    bool is_wide;
+    int32_t breaker; /* a player who goes through its enemies' buildings; 0 for none */
+} Passage;
+
+typedef struct Going {
+    Passage passage;
+    Terrain *terrain;
+} Going;
+
 /* How much of the tick's planning a goal has been charged for. */
 typedef struct Charge {
     Tile goal;
@@ -13,6 +24,7 @@ typedef struct Charge {
 typedef struct Shove {
     Link link;
     Point to;
+    int32_t waits_until;
 } Shove;
 
 typedef struct Wake {
@@ -20,10 +32,17 @@ typedef struct Wake {
     int32_t until;
 } Wake;
 
+/* A formation on the march. */
+typedef struct March {
+    int32_t tick, pace;
+    Point lag; /* the mean offset of its members from their places */
+} March;
+
 typedef struct Nav {
-    Terrain terrain;
+    Terrain terrain;   /* the map's own tiles */
+    VEC(Going) goings; /* the first is for that */
     Grid grid;
-    FlowCache flows;
+    FlowCache flows, measures; /* to goals; from one who asks how far things are */
     int32_t farthest_sight;
 
     /* Of this tick alone. */
@@ -31,6 +50,7 @@ typedef struct Nav {
     VEC(Charge) charges;
     VEC(Shove) shoves;
     VEC(Wake) wakes;
+    VEC(March) marches; /* by the link of a listing */
 
     /* Scratch space. */
     VEC(Point) trail;
@@ -41,25 +61,25 @@ typedef struct Nav {
 void nav_build(World *world, int32_t cached_flows);
 void nav_free(World *world);
 
-/* Whether a structure's ground is vacant, and any unit that stands on it can step aside. */
-bool nav_can_build(const World *world, Point centre, int32_t half);
-/* For a structure nav_can_build must hold. Units that stand on its ground are moved aside. */
+static inline Passage passage_of(const UnitType *type) {
+    return (Passage){.is_wide = type->kind == WORD_UNIT && type->radius > ONE / 2};
+}
+
+Terrain *nav_terrain(const World *world, Passage passage);
+
+/* That which a unit walks on; for NULL, the map's own. */
+static inline Terrain *nav_terrain_of(const World *world, const Unit *unit) {
+    return world->nav->goings.items[unit ? world->nav->grid.bodies.items[unit->link].terrain : 0].terrain;
+}
+
 void nav_enter(World *world, Unit *unit);
 void nav_leave(World *world, Unit *unit);
+
+/* Closes the ground under a structure that has entered, and moves aside those who stand on it. */
+void nav_close_ground(World *world, const Unit *structure);
 
 void nav_set_stance(World *world, Unit *unit, Stance stance);
 void nav_set_sight(World *world, Unit *unit, int32_t sight);
 
-/* The place nearest to a point of the map where a unit fits. False if all ground is taken. */
-bool nav_standing_room(const World *world, Point near, Point *room);
-
-/* The region of the open ground at or nearest to a point. */
-int32_t nav_region_near(const World *world, Point point);
-
-/* Finds the tile nearest to `goal` that can be walked to from `from`. Returns how many it looked at. */
-int32_t nav_nearest_reachable(const World *world, Point from, Point goal, Tile *nearest);
-/* Whether a mobile unit could walk up to another unit. */
-bool nav_can_reach(const World *world, const Unit *unit, const Unit *other);
-
-/* Whether a player sees a unit. Without fog, and for the neutral player, all is seen. */
+/* Whether a player sees a unit. Without fog, and for the neutral player, it sees all but others' plans. */
 bool nav_visible(const World *world, int32_t player, const Unit *unit);

@@ -9,11 +9,6 @@ enum {
     PLANNING_PER_TILE_WALKED = 8,
 };
 
-Point route_end(const Terrain *terrain, Goal goal, Point from) {
-    if (goal.half) return point_clamp(from, goal.at, goal.half + CLEARANCE);
-    return terrain_settle(terrain, goal.at);
-}
-
 void route_drop_corner(World *world, Unit *unit) {
     Link link = unit->route;
     unit->route = state_corners(world->state, link)->next;
@@ -27,7 +22,7 @@ static void drop_corners(World *world, Unit *unit) {
 void route_forget(World *world, Unit *unit) {
     drop_corners(world, unit);
     unit->plan = PLAN_NONE;
-    unit->stall = 0;
+    unit->stall = unit->side = 0;
 }
 
 /* Searches for one goal share their work, so only the widest counts. */
@@ -43,10 +38,10 @@ static void charge(Nav *nav, Tile goal, Tile from) {
 }
 
 /* The farthest of the trail's next points that can be walked to in a line. The first always can. */
-static int32_t farthest_in_line(const Nav *nav, Point from, int32_t first) {
+static int32_t farthest_in_line(const Nav *nav, const Terrain *terrain, Point from, int32_t first) {
     int32_t good = first, bad = MIN_OF(first + LONGEST_LEG, nav->trail.count);
     for (int32_t tried = bad - 1; tried > good; tried = (good + bad) / 2) {
-        if (terrain_line_clear(&nav->terrain, from, nav->trail.items[tried]))
+        if (terrain_line_clear(terrain, from, nav->trail.items[tried]))
             good = tried;
         else
             bad = tried;
@@ -59,26 +54,28 @@ static int32_t farthest_in_line(const Nav *nav, Point from, int32_t first) {
 static bool lay_corners(World *world, Unit *unit, Patch patch, int32_t rest) {
     Nav *nav = world->nav;
     Point from = unit_position(unit);
-    Tile tile = tile_at(from);
+    const Terrain *terrain = nav_terrain_of(world, unit);
+    Tile tile = terrain_tile_at(terrain, from);
     charge(nav, patch.low, tile);
-    Flow *flow = flow_to(&nav->flows, &nav->terrain, patch);
+    Flow *flow = flow_to(&nav->flows, terrain, patch);
     nav->trail.count = 0;
-    VEC_PUSH(&nav->trail, tile_centre(tile));
+    VEC_PUSH(&nav->trail, terrain_centre(terrain, tile));
     if (flow_cost(flow, tile) != FLOW_UNREACHABLE)
         while (nav->trail.count <= MOST_CORNERS * LONGEST_LEG && flow_descend(flow, &tile))
-            VEC_PUSH(&nav->trail, tile_centre(tile));
+            VEC_PUSH(&nav->trail, terrain_centre(terrain, tile));
     nav->planning_spent += (int64_t)nav->trail.count * PLANNING_PER_TILE_WALKED;
 
     Point corners[MOST_CORNERS];
     int32_t count = 0, next = 0;
     for (; next < nav->trail.count && count < MOST_CORNERS; next++) {
-        next = farthest_in_line(nav, from, next);
+        next = farthest_in_line(nav, terrain, from, next);
         from = corners[count++] = nav->trail.items[next];
     }
     bool whole = next == nav->trail.count;
     if (!whole) {
         drop_corners(world, unit);
-        rest = (int32_t)MIN_OF((int64_t)flow_cost(flow, tile_at(from)) * ONE / FLOW_SIDE, INT32_MAX / 2);
+        rest =
+            (int32_t)MIN_OF((int64_t)flow_cost(flow, terrain_tile_at(terrain, from)) * ONE / FLOW_SIDE, INT32_MAX / 2);
     }
     for (int32_t i = count - 1; i >= 0; i--) {
         Corner *corner = world_add_row(world, TABLE_CORNERS);
@@ -91,31 +88,43 @@ static bool lay_corners(World *world, Unit *unit, Patch patch, int32_t rest) {
     return whole;
 }
 
+/* Whether only a structure that covers the point, or the unit's own width, keeps it from going on from `at`. */
+static bool is_beside(const Terrain *map, const Terrain *own, Point at, Point point) {
+    if (!terrain_ground(own, terrain_tile_at(own, point))) return false;
+    Ground ground = terrain_ground(map, tile_at(point));
+    if (!ground) return point_within(at, point, 3 * ONE / 2);
+    bool is_covered = ground != GROUND_WALL;
+    for (Point step = point_resize(point_sub(point, at), ONE / 2); is_covered && !point_within(at, point, ONE);
+         at = point_add(at, step))
+        is_covered = terrain_ground(map, tile_at(at)) != GROUND_WALL;
+    return is_covered;
+}
+
 static Plan plan_detour(World *world, Unit *unit, Goal goal) {
     Nav *nav = world->nav;
-    Terrain *terrain = &nav->terrain;
+    Terrain *terrain = nav_terrain_of(world, unit);
     Point from = unit_position(unit);
-    Patch patch = patch_around(goal.at, goal.half);
-    Ground ground = terrain_ground(terrain, patch.low);
-    if ((goal.half || !ground) && terrain_touches(terrain, patch, terrain_region(terrain, tile_at(from))))
+    Patch patch = terrain_patch(terrain, goal.at, goal.half);
+    int32_t region = terrain_region(terrain, terrain_tile_at(terrain, from));
+    if (!region) return PLAN_NEAREST;
+    if ((goal.half || !terrain_ground(terrain, patch.low)) && terrain_touches(terrain, patch, region))
         return lay_corners(world, unit, patch, 0) ? PLAN_WHOLE : PLAN_PART;
 
     Tile nearest;
-    nav->planning_spent += nav_nearest_reachable(world, from, goal.at, &nearest);
+    bool is_barred = reach_barrier(world, unit, goal, &nearest);
+    if (!is_barred) nav->planning_spent += reach_nearest(world, terrain, from, goal.at, &nearest);
     if (!lay_corners(world, unit, (Patch){nearest, nearest}, 0)) return PLAN_PART;
-    bool covered = !goal.half && ground > GROUND_WALL && !terrain_ground(terrain, nearest);
-    for (Point at = tile_centre(nearest), step = point_resize(point_sub(goal.at, at), ONE / 2);
-         covered && !point_within(at, goal.at, ONE); at = point_add(at, step))
-        covered = terrain_ground(terrain, tile_at(at)) != GROUND_WALL;
-    return covered ? PLAN_BESIDE : PLAN_NEAREST;
+    return !goal.half && is_beside(&nav->terrain, terrain, terrain_centre(terrain, nearest), goal.at) ? PLAN_BESIDE
+                                                                                                      : PLAN_NEAREST;
 }
 
 bool route_plan(World *world, Unit *unit, Goal goal) {
     Nav *nav = world->nav;
     if (nav->planning_spent >= PLANNING_PER_TICK) return false;
-    Point from = unit_position(unit), end = route_end(&nav->terrain, goal, from);
+    const Terrain *terrain = nav_terrain_of(world, unit);
+    Point from = unit_position(unit), end = reach_end(terrain, goal, from);
     drop_corners(world, unit);
-    unit->plan = (int32_t)(terrain_line_clear(&nav->terrain, from, end) ? PLAN_WHOLE : plan_detour(world, unit, goal));
+    unit->plan = (int32_t)(terrain_line_clear(terrain, from, end) ? PLAN_WHOLE : plan_detour(world, unit, goal));
     unit->plan_x = goal.at.x;
     unit->plan_y = goal.at.y;
     unit->plan_epoch = world->globals->obstacles;
@@ -133,16 +142,16 @@ void route_mend(World *world, Unit *unit, Goal goal) {
     int32_t rest = corner->rest;
     if (nav->planning_spent >= PLANNING_PER_TICK) return;
     route_drop_corner(world, unit);
-    if (!lay_corners(world, unit, patch_around(at, 0), rest)) unit->plan = PLAN_PART;
+    if (!lay_corners(world, unit, terrain_patch(nav_terrain_of(world, unit), at, 0), rest)) unit->plan = PLAN_PART;
 }
 
 bool route_is_clear(const World *world, const Unit *unit, Goal goal) {
-    const Terrain *terrain = &world->nav->terrain;
+    const Terrain *terrain = nav_terrain_of(world, unit);
     Point from = unit_position(unit);
     EACH_LINKED (const Corner, corner, world->state, TABLE_CORNERS, unit->route, next) {
         if (!terrain_line_clear(terrain, from, (Point){corner->x, corner->y})) return false;
         from = (Point){corner->x, corner->y};
     }
     return unit->plan == PLAN_PART ||
-           (unit->plan == PLAN_WHOLE && terrain_line_clear(terrain, from, route_end(terrain, goal, from)));
+           (unit->plan == PLAN_WHOLE && terrain_line_clear(terrain, from, reach_end(terrain, goal, from)));
 }

@@ -4,13 +4,7 @@
  * the same whether or not the flow is still cached. */
 #pragma once
 
-#include "nav/nav.h"
-
-/* A point, or a structure's square. */
-typedef struct Goal {
-    Point at;
-    int32_t half;
-} Goal;
+#include "nav/reach.h"
 
 typedef enum Plan {
     PLAN_NONE,
@@ -19,9 +13,6 @@ typedef enum Plan {
     PLAN_BESIDE,  /* a structure covers the point; the last corner is next to it */
     PLAN_NEAREST, /* the goal cannot be reached; the last corner is as near as one gets */
 } Plan;
-
-/* Where a unit that comes from `from` stops. */
-Point route_end(const Terrain *terrain, Goal goal, Point from);
 
 /* Gives the unit a plan. False, with nothing changed, if this tick has had its share of planning. */
 bool route_plan(World *world, Unit *unit, Goal goal);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-void terrain_init(Terrain *terrain, const Map *map) {
+void terrain_init(Terrain *terrain, const Map *map, bool is_wide) {
     *terrain =
         (Terrain){.width = map->width, .height = map->height, .stride = map->width + 2 * TERRAIN_BORDER, .version = 1};
     terrain->cell_count = terrain->stride * (map->height + 2 * TERRAIN_BORDER);
@@ -12,6 +12,10 @@ void terrain_init(Terrain *terrain, const Map *map) {
     for (int32_t y = 0; y < map->height; y++)
         memcpy(terrain->cells + terrain_index(terrain, (Tile){0, y}), map->walls + (size_t)y * (size_t)map->width,
                (size_t)map->width);
+    terrain->shift = is_wide ? ONE / 2 : 0;
+    uint8_t *cell = terrain->cells;
+    for (; is_wide && cell + terrain->stride + 1 < terrain->cells + terrain->cell_count; cell++)
+        *cell |= (uint8_t)(cell[1] | cell[terrain->stride] | cell[terrain->stride + 1]);
 }
 
 void terrain_free(Terrain *terrain) {
@@ -21,7 +25,7 @@ void terrain_free(Terrain *terrain) {
 
 Point terrain_settle(const Terrain *terrain, Point point) {
     if (terrain_fits(terrain, point)) return point;
-    Point inner = point_clamp(point, tile_centre(tile_at(point)), ONE / 2 - CLEARANCE);
+    Point inner = point_clamp(point, terrain_centre(terrain, terrain_tile_at(terrain, point)), ONE / 2 - CLEARANCE);
     Point along_x = {inner.x, point.y}, along_y = {point.x, inner.y};
     return terrain_fits(terrain, along_x) ? along_x : terrain_fits(terrain, along_y) ? along_y : inner;
 }
@@ -43,6 +47,8 @@ static Point transposed(Point point) {
 /* Goes along the longer axis. At each step only three tiles across it can be touched. */
 bool terrain_line_clear(const Terrain *terrain, Point from, Point to) {
     if (point_equal(from, to)) return terrain_fits(terrain, from);
+    from = terrain_own(terrain, from);
+    to = terrain_own(terrain, to);
     bool steep = abs32(to.y - from.y) > abs32(to.x - from.x);
     Point a = steep ? transposed(from) : from, b = steep ? transposed(to) : to;
     int32_t along = steep ? terrain->stride : 1, across = steep ? 1 : terrain->stride;
@@ -104,19 +110,25 @@ static int32_t region_beside(const Terrain *terrain, Patch patch) {
     return only;
 }
 
+static void forget_regions(Terrain *terrain) {
+    free(terrain->regions);
+    terrain->regions = NULL;
+}
+
 /* Most changes neither cut a region in two nor join two, and then the regions are kept. */
 void terrain_fill(Terrain *terrain, Patch patch, Ground ground) {
     int32_t region = terrain->regions && !ground ? region_beside(terrain, patch) : 0;
-    if (terrain->regions && (ground ? terrain_ring(terrain, patch).runs > 1 : !region)) {
-        free(terrain->regions);
-        terrain->regions = NULL;
-    }
+    if (terrain->regions && (ground ? terrain_ring(terrain, patch).runs > 1 : !region)) forget_regions(terrain);
+    bool has_walls = false;
     for (int32_t y = patch.low.y; y <= patch.high.y; y++)
         for (int32_t x = patch.low.x; x <= patch.high.x; x++) {
             int32_t at = terrain_index(terrain, (Tile){x, y});
+            has_walls |= terrain->cells[at] == GROUND_WALL;
+            if (terrain->cells[at] == GROUND_WALL) continue;
             terrain->cells[at] = (uint8_t)ground;
             if (terrain->regions) terrain->regions[at] = region;
         }
+    if (has_walls && !ground) forget_regions(terrain);
     terrain->version++;
 }
 
@@ -149,7 +161,8 @@ int32_t terrain_region(Terrain *terrain, Tile tile) {
 }
 
 bool terrain_touches(Terrain *terrain, Patch patch, int32_t region) {
-    if (!terrain_ground(terrain, patch.low)) return terrain_region(terrain, patch.low) == region;
+    if (terrain_region(terrain, patch.low) == region) return true;
+    if (!terrain_ground(terrain, patch.low) && patch.low.x == patch.high.x) return false;
     for (int32_t x = patch.low.x; x <= patch.high.x; x++)
         if (terrain_region(terrain, (Tile){x, patch.low.y - 1}) == region ||
             terrain_region(terrain, (Tile){x, patch.high.y + 1}) == region)
@@ -162,7 +175,7 @@ bool terrain_touches(Terrain *terrain, Patch patch, int32_t region) {
 }
 
 bool terrain_nearest(const Terrain *terrain, TileSearch *search, Tile *found) {
-    Tile centre = tile_at(search->from);
+    Tile centre = terrain_tile_at(terrain, search->from);
     Point best = {0};
     int64_t least = INT64_MAX;
     int32_t last_ring = MIN_OF(search->radius, MAX_OF(terrain->width, terrain->height));
@@ -172,7 +185,7 @@ bool terrain_nearest(const Terrain *terrain, TileSearch *search, Tile *found) {
                 Tile tile = {x, y};
                 search->visited++;
                 if (x < 0 || x >= terrain->width || terrain_ground(terrain, tile)) continue;
-                Point offset = point_sub(tile_centre(tile), search->from);
+                Point offset = point_sub(terrain_centre(terrain, tile), search->from);
                 int64_t distance = point_dot(offset, offset);
                 if (distance > least || (distance == least && !direction_preferred(offset, best, search->way)))
                     continue;

@@ -1,7 +1,8 @@
 /* The hard ground: walls, buildings and nodes, by tile.
  *
- * A unit's centre keeps CLEARANCE from all of it, whatever the unit's radius, so that every unit
- * fits through a gap of one tile. */
+ * A unit's centre keeps CLEARANCE from all of it, so that a unit up to a tile wide fits through a gap of one tile. A
+ * wider one has a terrain of its own, whose tiles lie half a tile off: each is open if all four that it overlaps are.
+ */
 #pragma once
 
 #include "base/geometry.h"
@@ -9,10 +10,11 @@
 
 enum { CLEARANCE = 200, TERRAIN_BORDER = 3 };
 
-typedef enum Ground { GROUND_OPEN, GROUND_WALL, GROUND_BUILDING, GROUND_NODE } Ground;
+typedef enum Ground { GROUND_OPEN, GROUND_WALL, GROUND_BUILDING } Ground;
 
 typedef struct Terrain {
     int32_t width, height;
+    int32_t shift;              /* of its tiles from the map's */
     int32_t stride, cell_count; /* cells include a border of wall, which saves bounds checks */
     uint8_t *cells;             /* a Ground each */
     int32_t version;            /* rises with each change */
@@ -24,7 +26,8 @@ typedef struct Patch {
     Tile low, high;
 } Patch;
 
-void terrain_init(Terrain *terrain, const Map *map);
+/* With the walls alone. */
+void terrain_init(Terrain *terrain, const Map *map, bool is_wide);
 void terrain_free(Terrain *terrain);
 
 static inline int32_t terrain_index(const Terrain *terrain, Tile tile) {
@@ -52,9 +55,30 @@ static inline Patch patch_around(Point centre, int32_t half) {
                    {terrain_floor(centre.x + inside), terrain_floor(centre.y + inside)}};
 }
 
+static inline Point terrain_own(const Terrain *terrain, Point point) {
+    return (Point){point.x - terrain->shift, point.y - terrain->shift};
+}
+
+static inline Tile terrain_tile_at(const Terrain *terrain, Point point) {
+    return (Tile){terrain_floor(point.x - terrain->shift), terrain_floor(point.y - terrain->shift)};
+}
+
+static inline Point terrain_centre(const Terrain *terrain, Tile tile) {
+    return point_add(tile_centre(tile), (Point){terrain->shift, terrain->shift});
+}
+
+/* The tiles that a structure closes; with `half` 0, the one that holds the point. */
+static inline Patch terrain_patch(const Terrain *terrain, Point centre, int32_t half) {
+    return patch_around(terrain_own(terrain, centre), half ? half + terrain->shift : 0);
+}
+
+static inline bool terrain_holds(const Terrain *terrain, Point point) {
+    return point.x >= 0 && point.y >= 0 && point.x < terrain->width * ONE && point.y < terrain->height * ONE;
+}
+
 /* Whether a unit may stand here. The point must be within a tile of the map. */
 static inline bool terrain_fits(const Terrain *terrain, Point point) {
-    Patch box = patch_around(point, CLEARANCE);
+    Patch box = patch_around(terrain_own(terrain, point), CLEARANCE);
     const uint8_t *top = terrain->cells + terrain_index(terrain, (Tile){0, box.low.y});
     const uint8_t *bottom = terrain->cells + terrain_index(terrain, (Tile){0, box.high.y});
     return !(top[box.low.x] | top[box.high.x] | bottom[box.low.x] | bottom[box.high.x]);
@@ -71,6 +95,8 @@ Point terrain_snap(Point point, int32_t half);
 
 /* Whether such a square lies on the map, on open ground alone. */
 bool terrain_vacant(const Terrain *terrain, Point centre, int32_t half);
+
+/* Leaves the walls in the patch as they are. */
 void terrain_fill(Terrain *terrain, Patch patch, Ground ground);
 
 /* The tiles round a patch: how many are open, and in how many runs between closed ones. With one run

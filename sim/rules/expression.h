@@ -15,6 +15,8 @@ typedef enum Operator {
     OP_UNIT_TO_GROUP,
     OP_GROUP_TO_POINT,
     OP_FIRST,
+    OP_PICK,
+    OP_IF,
     OP_NOT,
     OP_AND,
     OP_OR,
@@ -37,18 +39,11 @@ typedef struct Expression {
     Value constant; /* also a slot's index, or a memory's initial value */
     Name memory;
     const Sensor *sensor;
+    const struct Pick *pick;
     const struct Expression *operands[MOST_PARAMETERS];
     const char *text; /* as it is written; NULL for a literal, and for what is only implied */
     int length;
 } Expression;
-
-/* Those of all the sensors in it. */
-static inline int expression_traits(const Expression *expression) {
-    int traits = expression->op == OP_SENSOR ? expression->sensor->traits : 0;
-    for (int i = 0; i < MOST_PARAMETERS; i++)
-        if (expression->operands[i]) traits |= expression_traits(expression->operands[i]);
-    return traits;
-}
 
 /* A name that a bot brings into its expressions: a parameter, a memory or a focus slot. */
 typedef struct Symbol {
@@ -92,3 +87,6 @@ typedef struct Pick {
     Name text;
     const Site *site;
 } Pick;
+
+/* Those of all the sensors in it. */
+int expression_traits(const Expression *expression);

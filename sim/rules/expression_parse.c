@@ -13,6 +13,7 @@ typedef struct Parser {
     const cJSON *node;
     const char *text, *at;
     int nesting;
+    bool takes_any; /* the whole may be of any type */
 } Parser;
 
 typedef struct Infix {
@@ -232,6 +233,31 @@ static const Expression *parse_call(Parser *parser, const Sensor *sensor) {
     return make(parser, call);
 }
 
+static const Expression *parse_formula(Parser *parser, const cJSON *formula) {
+    const Pick *pick = load_formula(parser->context, parser->node, formula, VALUE_ANY);
+    if (!pick) return &blank;
+    bool is_plain = !pick->single && !pick->where.count && !pick->limit;
+    return make(parser, is_plain ? *pick->from : (Expression){.op = OP_PICK, .type = pick->type, .pick = pick});
+}
+
+static const Expression *parse_if(Parser *parser, char sort) {
+    Expression choice = {.op = OP_IF, .operands = {convert(parser, parse(parser, 0, 0), VALUE_TRUTH)}};
+    if (!take(parser, ",")) return expected(parser, "\",\"");
+    choice.operands[1] = parse(parser, 0, sort);
+    choice.type = choice.operands[1]->type;
+    if (!take(parser, ",")) return expected(parser, "\",\"");
+    choice.operands[2] = parse(parser, 0, choice.type == VALUE_NAME ? 'w' : 0);
+    if (choice.type == VALUE_UNIT && choice.operands[2]->type != VALUE_GROUP) choice.type = choice.operands[2]->type;
+    for (int i = 1; i <= 2; i++) choice.operands[i] = convert(parser, choice.operands[i], choice.type);
+    return take(parser, ")") ? make(parser, choice) : expected(parser, "\")\"");
+}
+
+/* Whether the word just read could be a name, though none is asked for: as the whole, or to be compared. */
+static bool may_be_name(Parser *parser) {
+    if (!sees(parser, "==") && !sees(parser, "!=")) return parser->takes_any && parser->nesting == 1 && !*parser->at;
+    return !strchr("0123456789-", parser->at[2 + strspn(parser->at + 2, BLANKS)]);
+}
+
 /* Where a name of some sort is expected, the rules' names come before sensors. */
 static const Expression *parse_word(Parser *parser, char sort) {
     const Context *context = parser->context;
@@ -250,8 +276,12 @@ static const Expression *parse_word(Parser *parser, char sort) {
     const Sensor *sensor = find_sensor(parser, word);
     Name name = names_find(&setup->names, word);
     bool is_name = name && name_is_of_sort(setup, name, sort) && !sees(parser, "(");
-    if (is_name && (sort || !sensor || sensor->traits & SENSOR_YIELDS))
+    const cJSON *formula = sees(parser, "(") ? NULL : formula_find(setup, word);
+    bool yields = formula || (sensor && sensor->traits & SENSOR_YIELDS);
+    if (is_name && (sort || (yields ? may_be_name(parser) : !sensor)))
         return make(parser, (Expression){.type = VALUE_NAME, .constant = name});
+    if (!strcmp(word, "if") && take(parser, "(")) return spell(parser, parse_if(parser, sort), from);
+    if (formula) return spell(parser, parse_formula(parser, formula), from);
     if (sensor) return spell(parser, parse_call(parser, sensor), from);
 
     for (int i = 0; i < 2; i++) {
@@ -265,6 +295,8 @@ static const Expression *parse_word(Parser *parser, char sort) {
             suggestion_offer(&suggestion, known->name);
     if (!sees(parser, "(")) suggest_names(setup, sort, &suggestion);
     suggest_symbols(context->parameters, &suggestion);
+    for (formula = setup->formulas ? setup->formulas->child : NULL; formula; formula = formula->next)
+        suggestion_offer(&suggestion, formula->string);
     return unknown(parser, wants_name ? sort_title(sort) : "sensor or name", &suggestion);
 }
 
@@ -346,7 +378,7 @@ static const Expression *parse(Parser *parser, int binds, char sort) {
 const Expression *parse_expression(const Context *context, const cJSON *node, const char *text, ValueType wanted,
                                    char sort) {
     text = arena_copy_text(loader_arena(context->loader), text);
-    Parser parser = {context, node, text, text, 0};
+    Parser parser = {context, node, text, text, 0, wanted == VALUE_ANY};
     const Expression *expression = parse(&parser, 0, wanted == VALUE_NAME ? sort : 0);
     if (*parser.at) expected(&parser, "an operator (+ - * / % == != < <= > >= and or)");
     expression = convert(&parser, expression, wanted);
@@ -376,5 +408,6 @@ Name load_source_text(const Loader *loader, const cJSON *node) {
         snprintf(number, sizeof number, "%.15g", node->valuedouble);
         text = number;
     }
-    return loader->reader->failed ? 0 : names_intern(&loader->setup->names, text);
+    if (loader->reader->failed) return 0;
+    return loader->question ? names_find(&loader->setup->names, text) : names_intern(&loader->setup->names, text);
 }

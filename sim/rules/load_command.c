@@ -48,6 +48,8 @@ bool command_check_shape(const Setup *setup, const Command *command, bool has_un
     } else if (has_units || (command->family && command->action != WORD_SPAWN)) {
         return error_set(error, ERROR_INVALID, "%s takes no units or family", action);
     }
+    if (command->formation && (!order || order->channel != WORD_BODY || !command->arguments.has_point || order->places))
+        return error_set(error, ERROR_INVALID, "a formation is for an order that sends units to a point");
     int cancelled = (command->cancel_command != 0) + (command->cancel_input != 0);
     if (cancelled == (command->action == WORD_CANCEL)) return true;
     return error_set(error, ERROR_INVALID, "cancel, and nothing else, takes either \"command\" or \"input\"");
@@ -95,6 +97,7 @@ bool command_check(const Setup *setup, const Command *command, Error *error) {
     return check_name(setup, "action", command->action, 'o', error) &&
            check_range("player", command->player, !stages, setup->player_count, error) &&
            (!has_mode || check_range("mode", command->mode, WORD_INTERRUPT, WORD_REPLACE, error)) &&
+           (!command->formation || check_range("formation", command->formation, WORD_KEEP, WORD_BOX, error)) &&
            check_range("family", command->family, 0, LIMIT_UNITS, error) &&
            check_range("cancel_command", command->cancel_command, 0, INT32_MAX, error) &&
            check_range("cancel_input", command->cancel_input, command->cancels_ahead, INT32_MAX, error) &&
@@ -138,7 +141,12 @@ static void load_units(const Loader *loader, const cJSON *units, Command *comman
     ints_make_set(&command->units);
 }
 
-#define COMMAND_KEYS "player action units family faction mode target x y type amount command input note"
+Name load_formation(Reader *reader, const cJSON *command) {
+    const cJSON *node = json_get(command, "formation");
+    return node ? WORD_BOX - json_choice(reader, node, "box line keep", 0) : 0;
+}
+
+#define COMMAND_KEYS "player action units family faction mode formation target x y type amount command input note"
 
 void load_command_of(const Loader *loader, const cJSON *node, int32_t decider, Command *command) {
     Reader *reader = loader->reader;
@@ -152,6 +160,7 @@ void load_command_of(const Loader *loader, const cJSON *node, int32_t decider, C
         json_fail(reader, player, ERROR_INVALID, "the decision is player %d's, and so are its commands", decider);
     command->mode = WORD_REPLACE - json_choice(reader, json_get(node, "mode"), "replace queue interrupt", 0);
 
+    command->formation = load_formation(reader, node);
     load_units(loader, json_get(node, "units"), command);
     command->family = json_int(reader, json_get(node, "family"), 1, LIMIT_UNITS, 0);
     command->faction = json_bool(reader, json_get(node, "faction"), false);

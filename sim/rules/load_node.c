@@ -115,7 +115,7 @@ static const CommandSpec *load_command_spec(const GraphLoader *self, const cJSON
     const Context *context = &self->context;
     const Loader *loader = context->loader;
     Reader *reader = loader->reader;
-    if (!json_object(reader, node, "action units family faction mode " ARGUMENT_KEYS)) return NULL;
+    if (!json_object(reader, node, "action units family faction mode formation " ARGUMENT_KEYS)) return NULL;
     CommandSpec *spec = LOADER_NEW(loader, CommandSpec, 1);
     bool per_unit = context->has & NEEDS_SELF;
     spec->action = load_name(loader, json_need(reader, node, "action"), 'o');
@@ -123,6 +123,7 @@ static const CommandSpec *load_command_spec(const GraphLoader *self, const cJSON
         json_fail(reader, json_get(node, "action"), ERROR_INVALID, "a bot may not spawn, destroy or cancel");
     spec->mode =
         WORD_REPLACE - json_choice(reader, json_get(node, "mode"), "replace queue interrupt", per_unit ? 2 : 0);
+    spec->formation = load_formation(reader, node);
     spec->units = load_expression(context, json_get(node, "units"), VALUE_GROUP, 0);
     spec->family = load_expression(context, json_get(node, "family"), VALUE_NUMBER, 0);
     spec->faction = json_bool(reader, json_get(node, "faction"), false);
@@ -136,6 +137,7 @@ static const CommandSpec *load_command_spec(const GraphLoader *self, const cJSON
     Command shape = {.action = spec->action,
                      .family = spec->family != NULL,
                      .faction = spec->faction,
+                     .formation = spec->formation,
                      .arguments = {.target = !!given[ARGUMENT_TARGET],
                                    .has_point = !!given[ARGUMENT_POINT],
                                    .type = !!given[ARGUMENT_TYPE],

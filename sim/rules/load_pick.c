@@ -51,6 +51,9 @@ static void load_choice(const Context *context, const cJSON *node, ValueType wan
 
 const Pick *load_pick(const Context *context, const cJSON *node, ValueType wanted) {
     if (!node) return NULL;
+    const cJSON *formula =
+        context->parameters ? NULL : formula_find(context->loader->setup, cJSON_GetStringValue(node));
+    if (cJSON_IsObject(formula)) return load_formula(context, node, formula, wanted);
     Pick *pick = LOADER_NEW(context->loader, Pick, 1);
     pick->site = context->site;
     if (cJSON_IsObject(node)) {
@@ -60,4 +63,20 @@ const Pick *load_pick(const Context *context, const cJSON *node, ValueType wante
         pick->text = load_source_text(context->loader, node);
     }
     return context->loader->reader->failed ? NULL : pick;
+}
+
+static int pick_traits(const Pick *pick) {
+    int traits = expression_traits(pick->from) | expression_traits(pick->limit);
+    for (int i = 0; i < MOST_PICK_KEYS; i++) traits |= expression_traits(pick->keys[i]);
+    for (int32_t i = 0; i < pick->where.count; i++) traits |= expression_traits(pick->where.items[i].test);
+    return traits;
+}
+
+int expression_traits(const Expression *expression) {
+    if (!expression) return 0;
+    int traits = expression->op == OP_SENSOR ? expression->sensor->traits
+                 : expression->op == OP_PICK ? pick_traits(expression->pick)
+                                             : 0;
+    for (int i = 0; i < MOST_PARAMETERS; i++) traits |= expression_traits(expression->operands[i]);
+    return traits;
 }

@@ -208,11 +208,13 @@ void load_rules(const Loader *loader, const cJSON *document) {
     Reader *reader = loader->reader;
     if (!load_heading(loader, document,
                       DOCUMENT_KEYS
-                      "ticks_per_second resources units upgrades abilities actions reflexes families start"))
+                      "ticks_per_second resources units upgrades abilities formulas actions reflexes families start"))
         return;
     meaning_to_fill(loader, 0);
     loader->setup->rules.ticks_per_second = json_int(reader, json_get(document, "ticks_per_second"), 1, 1000, 20);
     declare(loader, document);
+    declare_formulas(loader, json_get(document, "formulas"));
+    check_formulas(loader, json_get(document, "formulas"));
     load_actions(loader, json_get(document, "actions"));
     const cJSON *reflexes = section(loader, document, "reflexes"), *units = json_need(reader, document, "units");
     const cJSON *upgrades = json_get(document, "upgrades"), *abilities = json_get(document, "abilities");

@@ -70,6 +70,7 @@ void setup_free(Setup *setup) {
     free(setup->rules.meanings.items);
     free(setup->warnings.items);
     state_destroy(setup->kept);
+    cJSON_Delete(setup->formulas);
     names_free(&setup->names);
     arena_free(&setup->arena);
 }

@@ -60,6 +60,7 @@ typedef struct Context {
     const Symbols *memories, *slots;
     uint64_t filled_slots;
     const Site *site;
+    int formula_depth;
 } Context;
 
 /* From a string, a number or a truth; turned into `wanted` unless that is VALUE_ANY. For a name,
@@ -72,6 +73,16 @@ const Expression *load_question(const Context *context, const cJSON *node, Value
 
 /* Where a question of this player's stands: it may read the parameters and memories of the player's bot. */
 Context question_context(const Loader *loader, int32_t player, bool has_unit);
+
+/* Checks the rules' formulas, and keeps them for what is loaded later. */
+void declare_formulas(const Loader *loader, const cJSON *table);
+void check_formulas(const Loader *loader, const cJSON *table);
+
+/* The formula of that name; NULL if there is none. */
+const cJSON *formula_find(const Setup *setup, const char *text);
+
+/* Reads a formula where `user` names it. NULL after a fault. */
+const Pick *load_formula(const Context *context, const cJSON *user, const cJSON *formula, ValueType wanted);
 
 Conditions load_conditions(const Context *context, const cJSON *node);
 const Pick *load_pick(const Context *context, const cJSON *node, ValueType wanted);
@@ -95,6 +106,7 @@ Bot *load_bot(const Loader *loader, const cJSON *document);
 cJSON *kept_state_document(const State *state, const Names *names);
 void load_kept_state(const Loader *loader, const cJSON *node);
 void load_setup(const Loader *loader, const cJSON *document);
+Name load_formation(Reader *reader, const cJSON *command);
 void load_command(const Loader *loader, const cJSON *node, Command *command);
 /* One that a player's decision gives; with player 0, one that stands alone. */
 void load_command_of(const Loader *loader, const cJSON *node, int32_t decider, Command *command);

@@ -43,7 +43,7 @@ typedef struct MemoryWrite {
 
 /* The command that an action node issues. */
 typedef struct CommandSpec {
-    Name action, mode;
+    Name action, mode, formation;
     const Expression *units, *family, *arguments[ARGUMENT_COUNT];
     bool faction;
 } CommandSpec;
@@ -91,6 +91,7 @@ typedef struct Setup {
     Placements units;
     State *kept; /* the state that the match starts from, if it is given one */
     Warnings warnings;
+    struct cJSON *formulas;
 } Setup;
 
 /* What a command's action asks of its other fields. */

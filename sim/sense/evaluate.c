@@ -3,7 +3,8 @@
 
 Unit *scope_unit(const Scope *scope, Value id) {
     Unit *unit = world_unit(scope->world, (int32_t)id);
-    return unit && scope->world->fog && !nav_visible(scope->world, scope->player, unit) ? NULL : unit;
+    return unit && (scope->world->fog || unit_is_plan(unit)) && !nav_visible(scope->world, scope->player, unit) ? NULL
+                                                                                                                : unit;
 }
 
 bool scope_compare(Operator op, Value left, Value right) {
@@ -76,8 +77,23 @@ static Value apply_unary(const Scope *scope, const Expression *expression, Value
     return value_of_list(scope->world->lists.count - 1, 1);
 }
 
+/* Most expressions are a constant, or a sensor of one such or of none. They are worked out here, with no further call.
+ */
+static inline Value leaf_value(const Scope *scope, const Expression *leaf) {
+    if (leaf->op == OP_CONSTANT) return leaf->constant;
+    return leaf->op == OP_SENSOR && !leaf->operands[0] ? leaf->sensor->read(scope, (const Value[MOST_PARAMETERS]){0})
+                                                       : scope_evaluate(scope, leaf);
+}
+
 static inline Value operand_value(const Scope *scope, const Expression *operand) {
-    return operand->op == OP_CONSTANT ? operand->constant : scope_evaluate(scope, operand);
+    if (operand->op != OP_SENSOR || !operand->operands[0] || operand->operands[1]) return leaf_value(scope, operand);
+    return operand->sensor->read(scope, (const Value[MOST_PARAMETERS]){leaf_value(scope, operand->operands[0])});
+}
+
+static Value pick_quietly(Scope scope, const Pick *pick) {
+    Value value;
+    scope.tracer = NULL;
+    return scope_pick(&scope, pick, &value) ? value : 0;
 }
 
 Value scope_evaluate(const Scope *scope, const Expression *expression) {
@@ -85,16 +101,18 @@ Value scope_evaluate(const Scope *scope, const Expression *expression) {
     if (expression->op == OP_SENSOR) {
         Value arguments[MOST_PARAMETERS] = {0};
         for (int i = 0; i < MOST_PARAMETERS; i++)
-            if (operands[i]) arguments[i] = operand_value(scope, operands[i]);
+            if (operands[i]) arguments[i] = leaf_value(scope, operands[i]);
         return expression->sensor->read(scope, arguments);
     }
     switch (expression->op) {
     case OP_CONSTANT: return expression->constant;
     case OP_SLOT: return scope->slots[expression->constant];
     case OP_MEMORY: return recall(scope, expression, world_player(scope->world, scope->player)->memory);
-    case OP_NOT: return !scope_evaluate(scope, operands[0]);
-    case OP_AND: return scope_evaluate(scope, operands[0]) && scope_evaluate(scope, operands[1]);
-    case OP_OR: return scope_evaluate(scope, operands[0]) || scope_evaluate(scope, operands[1]);
+    case OP_NOT: return !operand_value(scope, operands[0]);
+    case OP_AND: return operand_value(scope, operands[0]) && operand_value(scope, operands[1]);
+    case OP_OR: return operand_value(scope, operands[0]) || operand_value(scope, operands[1]);
+    case OP_IF: return operand_value(scope, operands[scope_evaluate(scope, operands[0]) ? 1 : 2]);
+    case OP_PICK: return pick_quietly(*scope, expression->pick);
     default: break;
     }
     Value left = operand_value(scope, operands[0]);
@@ -109,6 +127,7 @@ int32_t scope_work(const World *world, const Expression *expression) {
     enum { UNITS_PER_WORK = 16, TILES_PER_WORK = 64 };
     const Map *map = &world->setup->map;
     int32_t work = 1;
+    if (expression->op == OP_PICK) work += world->state->tables[TABLE_UNITS].live;
     if (expression->op == OP_SENSOR || expression->op == OP_GROUP_TO_POINT)
         work += world->state->tables[TABLE_UNITS].live / UNITS_PER_WORK;
     if (expression->op == OP_SENSOR && expression->sensor->traits & SENSOR_WALKS)
@@ -119,7 +138,7 @@ int32_t scope_work(const World *world, const Expression *expression) {
 }
 
 static bool condition_holds(const Scope *scope, const Condition *condition) {
-    if (!scope->tracer) return scope_evaluate(scope, condition->test);
+    if (!scope->tracer) return operand_value(scope, condition->test);
     return tracing_condition(scope, condition, tracing_evaluate(scope, condition->test));
 }
 

@@ -12,10 +12,11 @@
 /* What a distance to nothing reads as. */
 #define FAR_AWAY whole(LIMIT_AMOUNT)
 
-extern const Sensor unit_sensors[], action_sensors[], player_sensors[], search_sensors[], place_sensors[];
+extern const Sensor unit_sensors[], action_sensors[], player_sensors[], search_sensors[], nearest_sensors[],
+    place_sensors[];
 
-/* The nearest node that yields `resource`, or any for 0. With a `walker`, one that it can reach. */
-const Unit *sense_nearest_node(const Scope *scope, Point from, Name resource, const Unit *walker);
+/* The nearest node that yields `resource`, or any for 0. It goes by walking. */
+const Unit *sense_nearest_node(const Scope *scope, Point from, Name resource);
 
 /* The nodes of the linked field that have anything left. */
 Value sense_patches(const Scope *scope, Link link);

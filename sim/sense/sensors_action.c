@@ -25,6 +25,18 @@ SENSOR(succeeded) {
     return whole(scope->frame->succeeded);
 }
 
+SENSOR(failures) {
+    return whole(scope->frame->failures);
+}
+
+SENSOR(is_fresh) {
+    return scope->frame->last_child || scope->frame->started == world_tick(scope->world);
+}
+
+SENSOR(resuming) {
+    return scope->frame->suspended;
+}
+
 SENSOR(delivered) {
     return whole(scope->frame->delivered);
 }
@@ -47,6 +59,11 @@ SENSOR(ordered) {
     return order && order->target && order->target == scope->frame->target;
 }
 
+SENSOR(order_size) {
+    const Order *order = state_orders(scope->world->state, root_of(scope)->order);
+    return order ? whole(order->size) : 0;
+}
+
 SENSOR(order_waiting) {
     const State *state = scope->world->state;
     const Order *order = state_orders(state, root_of(scope)->order);
@@ -59,7 +76,7 @@ SENSOR(order_waiting) {
 static Link field_in_hand(const Scope *scope) {
     if (scope->frame->field) return scope->frame->field;
     Name wanted = rules_meaning(scope->world->rules, scope->frame->type)->is_resource ? scope->frame->type : 0;
-    const Unit *node = sense_nearest_node(scope, unit_position(scope->self), wanted, scope->self);
+    const Unit *node = sense_nearest_node(scope, unit_position(scope->self), wanted);
     return node ? node->field : 0;
 }
 
@@ -92,10 +109,14 @@ const Sensor action_sensors[] = {
     SENSOR_ROW(amount,         "",  NUMBER, NEEDS_FRAME, "the action's amount"),
     SENSOR_ROW(elapsed,        "",  NUMBER, NEEDS_FRAME, "ticks since the action was pushed"),
     SENSOR_ROW(succeeded,      "",  NUMBER, NEEDS_FRAME, "children and dealt tasks that ended well"),
+    SENSOR_ROW(failures,       "",  NUMBER, NEEDS_FRAME | SENSOR_YIELDS, "those that have ended badly since"),
+    SENSOR_ROW(is_fresh,       "",  TRUTH,  NEEDS_FRAME | SENSOR_YIELDS, "whether the action has just been pushed, or any child has just ended well"),
+    SENSOR_ROW(resuming,       "",  TRUTH,  NEEDS_FRAME | SENSOR_YIELDS, "in the exits of a task, whether it has just been uncovered by one that interrupted it"),
     SENSOR_ROW(just_finished,  "a", TRUTH,  NEEDS_FRAME, "whether a child of that name has just ended well"),
     SENSOR_ROW(delivered,      "",  NUMBER, NEEDS_FRAME, "resources brought in by the action and all that it set going"),
     SENSOR_ROW(origin,         "",  POINT,  OF_UNITS, "where the unit stood when its task began"),
     SENSOR_ROW(ordered,        "",  TRUTH,  OF_UNITS, "whether the target is the one that the order named"),
+    SENSOR_ROW(order_size,     "",  NUMBER, OF_UNITS | SENSOR_YIELDS, "how many units were given the order"),
     SENSOR_ROW(order_waiting,  "",  TRUTH,  OF_UNITS, "whether a later order is queued behind this one"),
     SENSOR_ROW(patches,        "",  GROUP,  OF_UNITS, "the nodes in the field of the latest target; before any, in the nearest field"),
     SENSOR_ROW(field_has_more, "",  TRUTH,  OF_UNITS, "whether anything is left in that field"),

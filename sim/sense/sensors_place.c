@@ -1,5 +1,7 @@
 /* Sensors of points and places. */
 #include "nav/placing.h"
+#include "nav/reach.h"
+#include "nav/room.h"
 #include "sense/sensors.h"
 
 enum { SITE_SEARCH_TILES = 24, DEPOT_FROM_NODES = 2 * ONE, BUILDING_FROM_NODES = 5 * ONE };
@@ -47,7 +49,7 @@ SENSOR(home) {
 SENSOR(enemy_starts) {
     int32_t first = scope->world->lists.count;
     EACH_ROW (const Player, player, scope->world->state, TABLE_PLAYERS)
-        if (player->id != scope->player && scope->world->rosters[player->id].all.count)
+        if (player->id != scope->player && world_stands(scope->world, player->id))
             VEC_PUSH(&scope->world->lists, start_of(player));
     return scope_list_since(scope, first);
 }
@@ -83,7 +85,8 @@ SENSOR(site_near) {
                        .half = type->radius,
                        .lane = ONE,
                        .from_nodes = type->accepts.count ? DEPOT_FROM_NODES : BUILDING_FROM_NODES,
-                       .radius = SITE_SEARCH_TILES};
+                       .radius = SITE_SEARCH_TILES,
+                       .player = scope->player};
     Point centre;
     return placing_find(scope->world, &placing, &centre) ? value_of_point(centre) : 0;
 }
@@ -91,25 +94,57 @@ SENSOR(site_near) {
 SENSOR(can_place) {
     const UnitType *type = building_type(scope, given[0]);
     return type && given[1] &&
-           nav_can_build(scope->world, terrain_snap(value_point(given[1]), type->radius), type->radius);
+           placing_is_free(scope->world, scope->player, terrain_snap(value_point(given[1]), type->radius),
+                           type->radius);
 }
 
 SENSOR(connected) {
+    Terrain *terrain = nav_terrain_of(scope->world, scope->self);
     return given[0] && given[1] &&
-           nav_region_near(scope->world, value_point(given[0])) == nav_region_near(scope->world, value_point(given[1]));
+           room_region(scope->world, terrain, value_point(given[0])) ==
+               room_region(scope->world, terrain, value_point(given[1]));
+}
+
+SENSOR(walking_distance) {
+    Terrain *terrain = nav_terrain_of(scope->world, scope->self);
+    Point from, to;
+    if (!given[0] || !given[1] || !room_find(scope->world, terrain, value_point(given[1]), &from) ||
+        !room_find(scope->world, terrain, value_point(given[0]), &to))
+        return FAR_AWAY;
+    int32_t length = reach_length(scope->world, terrain, from, (Goal){to}, NO_WAY - 1);
+    return length == NO_WAY ? FAR_AWAY : MAX_OF(length, sense_distance(given[0], given[1]));
+}
+
+SENSOR(barrier) {
+    const Unit *barrier = given[0] && unit_is_mobile(scope->self)
+                              ? reach_barrier(scope->world, scope->self, (Goal){value_point(given[0])}, &(Tile){0})
+                              : NULL;
+    return value_of_unit(scope_unit(scope, value_of_unit(barrier)));
+}
+
+SENSOR(in_wall) {
+    const Unit *unit = scope_unit(scope, given[0]);
+    if (!unit || unit->kind != WORD_BUILDING) return false;
+    Ring ring = terrain_ring(&scope->world->nav->terrain, patch_around(unit_position(unit), unit->radius));
+    return ring.open < 8 * unit->radius / ONE + 4;
 }
 
 SENSOR(ground_near) {
     if (!given[0] || !given[1]) return 0;
     Tile tile;
-    nav_nearest_reachable(scope->world, value_point(given[1]), value_point(given[0]), &tile);
-    return value_of_point(tile_centre(tile));
+    Terrain *terrain = nav_terrain_of(scope->world, scope->self);
+    reach_nearest(scope->world, terrain, value_point(given[1]), value_point(given[0]), &tile);
+    Point centre = terrain_centre(terrain, tile);
+    return value_of_point(map_clamp(scope->world, centre.x, centre.y));
 }
 
 // clang-format off
 const Sensor place_sensors[] = {
     SENSOR_ROW(distance,            "pP",  NUMBER, 0, "tiles between two points, in a straight line"),
+    SENSOR_ROW(walking_distance,    "pP",  NUMBER, SENSOR_WALKS | SENSOR_YIELDS, "the same by walking; a billion if there is no way"),
     SENSOR_ROW(connected,           "pP",  TRUTH,  SENSOR_WALKS, "whether one can walk between the open ground nearest to each"),
+    SENSOR_ROW(barrier,             "p",   UNIT,   NEEDS_SELF | SENSOR_WALKS | SENSOR_YIELDS, "the enemy building to break first, if only such buildings keep it from the point"),
+    SENSOR_ROW(in_wall,             "u",   TRUTH,  SENSOR_YIELDS, "whether it is a building that touches a wall or another structure"),
     SENSOR_ROW(x,                   "P",   NUMBER, 0, "tiles from the left"),
     SENSOR_ROW(y,                   "P",   NUMBER, 0, "tiles from the top"),
     SENSOR_ROW(at,                  "nn",  POINT,  0, "the point with that x and y"),

@@ -162,6 +162,14 @@ SENSOR(max) {
     return MAX_OF(given[0], given[1]);
 }
 
+SENSOR(abs) {
+    return given[0] < 0 ? -given[0] : given[0];
+}
+
+SENSOR(sqrt) {
+    return square_root(given[0] * ONE);
+}
+
 // clang-format off
 const Sensor player_sensors[] = {
     SENSOR_ROW(tick,         "",    NUMBER, 0, "the tick being run"),
@@ -188,6 +196,8 @@ const Sensor player_sensors[] = {
     SENSOR_ROW(strength,     "g",   NUMBER, 0, "the sum over a group of the root of hit points times damage per tick"),
     SENSOR_ROW(min,          "nn",  NUMBER, 0, "the smaller"),
     SENSOR_ROW(max,          "nn",  NUMBER, 0, "the larger"),
+    SENSOR_ROW(abs,          "n",   NUMBER, SENSOR_YIELDS, "the number without its sign"),
+    SENSOR_ROW(sqrt,         "n",   NUMBER, SENSOR_YIELDS, "its square root"),
     {0},
 };
 // clang-format on

@@ -1,31 +1,23 @@
 /* Sensors that look for units. Groups list them by id. */
-#include "mechanics/combat.h"
-#include "mechanics/economy.h"
 #include "nav/nav.h"
 #include "sense/sensors.h"
 
 typedef struct Wanted {
     const Scope *scope;
-    Name name;          /* a type, kind or tag; for nodes, a resource; 0 for any */
-    const Unit *walker; /* which must be able to get at it; may be NULL */
+    Name name; /* a type, kind or tag; for nodes, a resource; 0 for any */
 } Wanted;
 
 static bool is_wanted(const void *context, const Unit *unit) {
     const Wanted *wanted = context;
     const World *world = wanted->scope->world;
     if (wanted->name && !rules_type_is(world->rules, world_type(world, unit), wanted->name)) return false;
-    const Unit *walker = wanted->walker;
-    if (walker && !combat_in_range(world, walker, unit) &&
-        !(unit_is_mobile(walker) && nav_can_reach(world, walker, unit)))
-        return false;
     return nav_visible(world, wanted->scope->player, unit);
 }
 
 static bool is_wanted_node(const void *context, const Unit *node) {
     const Wanted *wanted = context;
     const World *world = wanted->scope->world;
-    return node->amount && (!wanted->name || world_type(world, node)->yields == wanted->name) &&
-           (!wanted->walker || nav_can_reach(world, wanted->walker, node));
+    return node->amount && (!wanted->name || world_type(world, node)->yields == wanted->name);
 }
 
 static uint32_t enemy_owners(const Scope *scope) {
@@ -34,7 +26,7 @@ static uint32_t enemy_owners(const Scope *scope) {
 
 static void list_owned(const Scope *scope, int32_t player, Name name, bool idle_only) {
     const Roster *roster = &scope->world->rosters[player];
-    Wanted wanted = {scope, name, NULL};
+    Wanted wanted = {scope, name};
     for (int32_t i = 0; i < roster->all.count; i++) {
         const Unit *unit = roster->all.items[i];
         if (idle_only && (unit->site || unit->body || unit->work || unit->pending)) continue;
@@ -88,7 +80,7 @@ static Value list_found(const Scope *scope, const Ints *found) {
 /* `given` is a distance, a point and a name. */
 static Value list_near(const Scope *scope, const Value *given, uint32_t owners) {
     Nav *nav = scope->world->nav;
-    Wanted wanted = {scope, (Name)given[2], NULL};
+    Wanted wanted = {scope, (Name)given[2]};
     GridQuery query = {value_point(given[1]), clamp32(given[0], 0, 2 * LIMIT_MAP_SIDE * ONE), owners,
                        owners == 1U << OWNER_NODES ? is_wanted_node : is_wanted, &wanted};
     if (!given[1]) return 0;
@@ -113,31 +105,6 @@ SENSOR(nodes) {
     return list_near(scope, everywhere, 1U << OWNER_NODES);
 }
 
-SENSOR(nearest_enemy) {
-    const Unit *self = scope->self;
-    Wanted wanted = {scope, (Name)given[1], self};
-    int32_t range = given[0] ? clamp32(given[0], 0, 2 * LIMIT_MAP_SIDE * ONE) + self->radius : self->sight;
-    GridQuery query = {unit_position(self), range, enemy_owners(scope), is_wanted, &wanted};
-    return value_of_unit(grid_nearest(&scope->world->nav->grid, scope->world->state, &query));
-}
-
-/* The search widens, so that it covers no more of the map than it must. */
-const Unit *sense_nearest_node(const Scope *scope, Point from, Name resource, const Unit *walker) {
-    const Map *map = &scope->world->setup->map;
-    Wanted wanted = {scope, resource, walker};
-    GridQuery query = {from, 4 * ONE, 1U << OWNER_NODES, is_wanted_node, &wanted};
-    const Unit *node = NULL;
-    while (!node && query.range < (map->width + map->height) * ONE) {
-        query.range *= 3;
-        node = grid_nearest(&scope->world->nav->grid, scope->world->state, &query);
-    }
-    return node;
-}
-
-SENSOR(nearest_node) {
-    return given[1] ? value_of_unit(sense_nearest_node(scope, value_point(given[1]), (Name)given[0], scope->self)) : 0;
-}
-
 Value sense_patches(const Scope *scope, Link link) {
     const Field *field = state_fields(scope->world->state, link);
     Ints *found = &scope->world->nav->found;
@@ -153,50 +120,17 @@ SENSOR(field_of) {
     return node ? sense_patches(scope, node->field) : 0;
 }
 
-static Value nearest_building(const Scope *scope, int64_t (*has)(const World *, const Unit *, Name), Name resource) {
-    const Roster *roster = &scope->world->rosters[scope->player];
-    const Unit *best = NULL;
-    int32_t least = INT32_MAX;
-    for (int32_t i = 0; i < roster->buildings.count; i++) {
-        const Unit *building = roster->buildings.items[i];
-        if (!has(scope->world, building, resource)) continue;
-        int32_t distance = unit_distance(building, unit_position(scope->self));
-        if (distance >= least || !nav_can_reach(scope->world, scope->self, building)) continue;
-        best = building;
-        least = distance;
-    }
-    return value_of_unit(best);
-}
-
-SENSOR(nearest_depot) {
-    return nearest_building(scope, depot_room, given[0] ? (Name)given[0] : scope->self->cargo);
-}
-
-SENSOR(nearest_store) {
-    return nearest_building(scope, depot_holds, (Name)given[0]);
-}
-
-SENSOR(reachable) {
-    const Unit *other = scope_unit(scope, given[0]), *unit = scope_unit(scope, given[1]);
-    return unit && other && nav_can_reach(scope->world, unit, other);
-}
-
 // clang-format off
 const Sensor search_sensors[] = {
-    SENSOR_ROW(units,         "T",   GROUP, 0, "own units, buildings and sites"),
-    SENSOR_ROW(idle,          "T",   GROUP, 0, "those of them that are finished and have no task"),
-    SENSOR_ROW(assigned,      "u",   GROUP, 0, "own units that have an action aimed at it: its builders, miners or attackers"),
-    SENSOR_ROW(enemies,       "T",   GROUP, 0, "all enemies in sight"),
-    SENSOR_ROW(nodes,         "R",   GROUP, 0, "all nodes that have anything left"),
-    SENSOR_ROW(allies_near,   "nPT", GROUP, 0, "own things within so many tiles of a point"),
-    SENSOR_ROW(enemies_near,  "nPT", GROUP, 0, "enemies within so many tiles of a point"),
-    SENSOR_ROW(nodes_near,    "nPR", GROUP, 0, "nodes within so many tiles of a point"),
-    SENSOR_ROW(field_of,      "u",   GROUP, 0, "the nodes in the same field as a node"),
-    SENSOR_ROW(nearest_node,  "RP",  UNIT,  0, "the nearest node; for a unit, that it can reach"),
-    SENSOR_ROW(nearest_enemy, "NT",  UNIT,  NEEDS_SELF, "the nearest enemy that it can get at, within that gap or its sight"),
-    SENSOR_ROW(nearest_depot, "R",   UNIT,  NEEDS_SELF, "the nearest own depot with room for the resource, or for the cargo"),
-    SENSOR_ROW(nearest_store, "r",   UNIT,  NEEDS_SELF, "the nearest own depot that can hand the resource out"),
-    SENSOR_ROW(reachable,     "uU",  TRUTH, 0, "whether the second could walk up to the first"),
+    SENSOR_ROW(units,        "T",   GROUP, 0, "own units, buildings and sites"),
+    SENSOR_ROW(idle,         "T",   GROUP, 0, "those of them that are finished and have no task"),
+    SENSOR_ROW(assigned,     "u",   GROUP, 0, "own units that have an action aimed at it: its builders, miners or attackers"),
+    SENSOR_ROW(enemies,      "T",   GROUP, 0, "all enemies in sight"),
+    SENSOR_ROW(nodes,        "R",   GROUP, 0, "all nodes that have anything left"),
+    SENSOR_ROW(allies_near,  "nPT", GROUP, 0, "own things within so many tiles of a point"),
+    SENSOR_ROW(enemies_near, "nPT", GROUP, 0, "enemies within so many tiles of a point"),
+    SENSOR_ROW(nodes_near,   "nPR", GROUP, 0, "nodes within so many tiles of a point"),
+    SENSOR_ROW(field_of,     "u",   GROUP, 0, "the nodes in the same field as a node"),
     {0},
 };
 // clang-format on

@@ -114,6 +114,9 @@ OF_UNIT(sight, 0, unit->sight)
 OF_UNIT(speed, 0, combat_stat(world, unit, STAT_SPEED))
 OF_UNIT(damage, 0, whole(combat_stat(world, unit, STAT_DAMAGE)))
 OF_UNIT(reload, 0, whole(MAX_OF(unit->ready_tick - world_tick(world), 0)))
+OF_UNIT(since_ready, 0, whole(MAX_OF(world_tick(world) - unit->ready_tick, 0)))
+OF_UNIT(radius, 0, unit->radius)
+OF_UNIT(is_plan, 0, unit_is_plan(unit))
 OF_UNIT(attacker, 0, value_of_unit(scope_unit(scope, unit->attacker)))
 OF_UNIT(left, 0, whole(unit->amount))
 OF_UNIT(yields, 0, world_type(world, unit)->yields)
@@ -127,6 +130,7 @@ OF_UNIT(under, 1, ability_is_active(world, unit, (Name)given[0]))
 OF_OWN_UNIT(ready, 1, ability_is_ready(world, unit, (Name)given[0]))
 OF_OWN_UNIT(doing, 0, is_doing(world, unit, (Name)given[1]))
 OF_OWN_UNIT(is_idle, 0, !unit->site && !unit->body && !unit->work && !unit->pending)
+OF_OWN_UNIT(in_line, 0, unit->waits_until >= world_tick(world) && unit->body && unit->stance != STANCE_FIRM)
 OF_OWN_UNIT(has_orders, 0, has_orders(world, unit))
 OF_OWN_UNIT(queue, 0, whole(production_queue(world, unit)))
 OF_OWN_UNIT(stock, 0, whole(depot_holds(world, unit, (Name)given[1])))
@@ -143,6 +147,7 @@ const Sensor unit_sensors[] = {
     SENSOR_ROW(is_enemy,    "u",  TRUTH,  0, "whether it is another player's, or a neutral unit"),
     SENSOR_ROW(is_own,      "u",  TRUTH,  0, "whether it is this player's"),
     SENSOR_ROW(is_site,     "u",  TRUTH,  0, "whether it is still being built"),
+    SENSOR_ROW(is_plan,     "u",  TRUTH,  SENSOR_YIELDS, "whether it is a site that nobody has worked on"),
     SENSOR_ROW(progress,    "u",  NUMBER, 0, "the percentage of it that is built"),
     SENSOR_ROW(hp,          "U",  NUMBER, 0, "its hit points"),
     SENSOR_ROW(max_hp,      "U",  NUMBER, 0, "its hit points when whole"),
@@ -152,6 +157,7 @@ const Sensor unit_sensors[] = {
     SENSOR_ROW(activity,    "U",  NAME,   0, "what it is seen to do, to compare with a 'word'"),
     SENSOR_ROW(doing,       "ua", TRUTH,  0, "whether it has that action, on a stack or pending"),
     SENSOR_ROW(is_idle,     "U",  TRUTH,  0, "whether it is finished and has no task"),
+    SENSOR_ROW(in_line,     "U",  TRUTH,  SENSOR_YIELDS, "whether its walk waits behind friends who fight"),
     SENSOR_ROW(has_orders,  "U",  TRUTH,  0, "whether it owes its blob an order"),
     SENSOR_ROW(family,      "U",  NUMBER, 0, "its family's number, or 0"),
     SENSOR_ROW(speed,       "U",  NUMBER, 0, "tiles that it walks in a tick"),
@@ -159,6 +165,8 @@ const Sensor unit_sensors[] = {
     SENSOR_ROW(range,       "U",  NUMBER, 0, "the widest gap that it strikes across"),
     SENSOR_ROW(damage,      "U",  NUMBER, 0, "the damage of its blow"),
     SENSOR_ROW(reload,      "U",  NUMBER, 0, "ticks until it may strike again"),
+    SENSOR_ROW(since_ready, "U",  NUMBER, SENSOR_YIELDS, "ticks for which it could have struck, and has not"),
+    SENSOR_ROW(radius,      "U",  NUMBER, SENSOR_YIELDS, "half its width"),
     SENSOR_ROW(reach,       "",   NUMBER, 0, "the widest gap across which anyone mines, builds or hands over"),
     SENSOR_ROW(gap,         "uU", NUMBER, 0, "tiles between the two, from edge to edge"),
     SENSOR_ROW(in_range,    "uU", TRUTH,  0, "whether the second can strike the first from where it is"),

@@ -41,8 +41,9 @@ void tracing_note(const Scope *scope, ValueType type, Value value, const char *f
     VEC_PUSH(&tracer->parts, part);
 }
 
-static bool is_decided(const Expression *expression, Value left) {
-    return (expression->op == OP_AND && !left) || (expression->op == OP_OR && left);
+static bool is_skipped(const Expression *expression, int operand, Value first) {
+    if (expression->op == OP_IF) return operand == (first ? 2 : 1);
+    return operand && ((expression->op == OP_AND && !first) || (expression->op == OP_OR && first));
 }
 
 /* The operands are worked out first, and stand in a copy as constants. One that `and` or `or` would skip is shown too,
@@ -53,7 +54,7 @@ Value tracing_evaluate(const Scope *scope, const Expression *expression) {
     for (int i = 0; i < MOST_PARAMETERS; i++) {
         const Expression *operand = expression->operands[i];
         if (!operand) continue;
-        if (!i || !is_decided(expression, given[0]) || !(expression_traits(operand) & SENSOR_DRAWS))
+        if (!is_skipped(expression, i, given[0]) || !(expression_traits(operand) & SENSOR_DRAWS))
             given[i] = scope_operand(scope, operand);
         constants[i] = (Expression){.op = OP_CONSTANT, .type = operand->type, .constant = given[i]};
         call.operands[i] = &constants[i];

@@ -56,7 +56,9 @@ DETAIL(in_range) {
 DETAIL(nearest_enemy) {
     if (value) return;
     const Value anywhere[] = {whole(2 * LIMIT_MAP_SIDE), given[1]};
-    const Unit *nearest = scope_unit(scope, call->sensor->read(scope, anywhere));
+    Value found = call->sensor->read(scope, anywhere);
+    const Unit *nearest =
+        scope_unit(scope, found && call->type == VALUE_GROUP ? scope_list_item(scope, found, 0) : found);
     if (!given[0]) tracing_note(scope, VALUE_NUMBER, scope->self->sight, "sight");
     if (nearest) tracing_note(scope, VALUE_NUMBER, unit_gap(scope->self, nearest), "gap(unit(%d))", nearest->id);
 }
@@ -68,7 +70,8 @@ void tracing_detail(const Scope *scope, const Expression *call, const Value *giv
     } details[] = {{"affordable", detail_affordable},
                    {"unlocked", detail_unlocked},
                    {"in_range", detail_in_range},
-                   {"nearest_enemy", detail_nearest_enemy}};
+                   {"nearest_enemy", detail_nearest_enemy},
+                   {"targets", detail_nearest_enemy}};
     for (int i = 0; i < COUNT_OF(details); i++)
         if (!strcmp(details[i].sensor, call->sensor->name)) details[i].note(scope, call, given, value);
 }

@@ -12,7 +12,7 @@
 
 /* A blow that lands when the tick's damage is applied. */
 typedef struct Hit {
-    int32_t attacker, victim, damage;
+    int32_t attacker, victim, damage, splash;
 } Hit;
 
 /* A unit that leaves the world at the end of the tick. */
@@ -61,6 +61,7 @@ typedef struct World {
     int32_t command_work[LIMIT_PLAYERS + 1];
 
     VEC(Hit) hits;
+    Ints aimed; /* by a unit's link, the harm in those hits */
     VEC(Death) deaths;
     VEC(OrderEnd) order_ends;
     VEC(Value) lists; /* the items of the lists that expressions compute */
@@ -91,7 +92,9 @@ static inline int32_t world_tick(const World *world) {
 /* True once in `period` ticks, at a time that depends on `id`, which spreads such work evenly, and
  * on the seed, so that no id is always the quicker one. */
 static inline bool world_beat(const World *world, int32_t id, int32_t period) {
-    return ((uint32_t)world_tick(world) + (uint32_t)id + (uint16_t)world->globals->seed) % (uint32_t)period == 0;
+    uint32_t count = (uint32_t)world_tick(world) + (uint32_t)id + (uint16_t)world->globals->seed,
+             mask = (uint32_t)period - 1;
+    return !((uint32_t)period & mask ? count % (uint32_t)period : count & mask);
 }
 
 static inline const UnitType *world_type(const World *world, const Unit *unit) {
@@ -105,6 +108,14 @@ static inline const Action *world_action(const World *world, Name action) {
 /* NULL for the neutral player. */
 static inline Player *world_player(const World *world, int32_t player) {
     return state_players(world->state, player);
+}
+
+/* Whether a player owns anything but plans. */
+static inline bool world_stands(const World *world, int32_t player) {
+    const Roster *roster = &world->rosters[player];
+    int32_t at = 0;
+    while (at < roster->all.count && unit_is_plan(roster->all.items[at])) at++;
+    return at < roster->all.count;
 }
 
 static inline Point world_centre(const World *world) {

@@ -122,7 +122,7 @@ static const struct Bug {
      " 'actions': {'gather': {'exit': [{'if': ['carried == 0', 'elapsed > 0', 'left(target) == 0'], 'reason': "
      "'exhausted'}]}}}",
      "{'extends': 'skirmish', 'units': {'minerals': {'amount': 500}}}",
-     "{'event': {'event': 'pop', 'action': 'gather', 'reason': 'exhausted'}, 'if': 'field_has_more'}"},
+     "{'event': {'event': 'pop', 'action': 'gather', 'reason': 'exhausted'}, 'if': 'field_left > 20'}"},
     {"--rules", "mine.json",
      "{'extends': 'skirmish', 'units': {'grenadier': {'reflexes': ['engage', 'leash']}}, 'reflexes': {'leash':"
      " {'every': 10, 'priority': 'urgent', 'if': 'distance(self, home) > 25', 'do': 'move', 'with': {'point': "
@@ -221,4 +221,28 @@ TEST(inputs_shrink_too_and_a_match_from_a_kept_state_is_whole) {
 
 TEST(the_manual_on_scenarios_runs_as_it_is_written) {
     follow_doc("docs/scenarios.md", NULL);
+}
+
+TEST_EACH(units_do_as_a_player_would_expect_however_the_map_is_turned, i, 4) {
+    static const char *const turns[] = {"plain", "mirrored", "quarter", "half"};
+    const char *root = test_keep(getcwd(NULL, 0));
+    expect_exit(shell("python3 '%s'/tests/scenarios/turn.py . '%s'/tests/scenarios/*.json && \"$DEBRIEF\" test --jobs "
+                      "1 ./*.%s.json",
+                      root, root, turns[i]),
+                0);
+}
+
+TEST(old_patches_still_load_and_a_ranking_displaces_an_inherited_one) {
+    const char *root = test_keep(getcwd(NULL, 0));
+    expect_exit(shell("for file in '%s'/tests/fixtures/patches/rules/*; do \"$DEBRIEF\" run --rules \"$file\" --bots "
+                      "idle,idle --ticks 50 || exit; done",
+                      root),
+                0);
+    expect_exit(shell("for file in '%s'/tests/fixtures/patches/bots/*; do \"$DEBRIEF\" run --bots \"$file\",idle "
+                      "--ticks 50 || exit; done",
+                      root),
+                0);
+    write_json("a.json", "{'extends': 'skirmish', 'formulas': {'best_target': {'max': 'hp(it)'}}}");
+    assert_json(json_of(cli_ok("show", "rules", "a.json", "--resolved")), "formulas/best_target",
+                "{'from': 'targets', 'max': 'hp(it)'}");
 }

@@ -116,15 +116,15 @@ TEST(a_reflex_ends_the_chain_and_the_dead_name_their_killer) {
     stage("'units': [" WORKER(2, 2) ", {'type': 'brute', 'player': 2, 'x': 4, 'y': 2}]");
     step(20, "{'player': 1, 'action': 'hold', 'units': [1]}");
     const cJSON *reply = why(2);
-    ck_assert_str_eq(kinds(reply, "chain"), "action action rule");
-    assert_contains(text_at(reply, "chain/2/text"), "The rules give every brute the reflex engage");
+    ck_assert_str_eq(kinds(reply, "chain"), "action action action rule");
+    assert_contains(text_at(reply, "chain/3/text"), "The rules give every brute the reflex engage");
     step(300, "");
     reply = why(1);
     ck_assert_str_eq(text_at(reply, "status"), "dead");
     assert_contains(text_at(reply, "summary"),
                     test_format("was killed by brute 2 at tick %d. It was running strike(brute 2), ordered by input 1.",
                                 (int)query_int("a.db", "SELECT died_tick FROM units WHERE unit_id = 1")));
-    assert_contains(text_at(why(2), "notes/1/text"), "engage would begin attack, but `nearest_enemy` gave nobody");
+    assert_contains(text_at(why(2), "notes/1/text"), "engage would begin answer_intruder, but `targets` gave nobody");
 }
 
 TEST(a_building_a_site_and_a_unit_yet_to_come_have_answers) {

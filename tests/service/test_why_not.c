@@ -24,7 +24,7 @@ static const struct Case {
     {"'units': [" UNIT(worker, 1, 2) ", " UNIT(base, 1, 8.5) "]", "", "units/1/why?not=build&type=barracks", "order",
      "refused", "too_poor (bank(minerals) = 0, cost(barracks, minerals) = 150)"},
     {"'fog': true, 'units': [" UNIT(soldier, 1, 2) ", " UNIT(base, 2, 30.5) "]", "", "units/1/why?not=attack&target=2",
-     "reflex", "hidden", "the fog hides base 2"},
+     "order", "hidden", "the fog hides base 2"},
     {"'units': [" UNIT(worker, 1, 2) ", " UNIT(base, 2, 6.5) "]", "", "units/1/why?not=attack", "order", "not_ordered",
      "the type worker has no such reflex"},
     {"'rules': {'extends': 'skirmish', 'actions': {'dance': {'step': 'wait'}}}, 'units': [" UNIT(worker, 1, 2) "]", "",
@@ -91,8 +91,8 @@ TEST(checks_tell_what_the_rules_tried_in_a_tick) {
     expect(api(server, "POST /matches/1/step", "{'ticks': 2, 'commands': " FIRST("'follow', 'target': 2") "}"), 200);
     const cJSON *reply = api_get(server, "/matches/1/units/1/why?checks=true&tick=1"), *check, *gap = NULL;
     cJSON_ArrayForEach (check, json_at(reply, "checks"))
-        if (!strcmp(text_at(check, "text"), "gap(target) > 3")) gap = check;
+        if (!strcmp(text_at(check, "text"), "gap(target) > 3 + crowd_radius")) gap = check;
     assert_json(gap, "action", "'follow'");
     assert_json(gap, "passed", "true");
-    assert_json(gap, "parts/-1", "{'text': 'gap(target)', 'type': 'number', 'value': 17.4}");
+    assert_json(gap, "parts/1", "{'text': 'gap(target)', 'type': 'number', 'value': 17.4}");
 }

@@ -214,3 +214,22 @@ TEST_EACH(new_rules_may_not_take_away_what_a_state_uses, i, COUNT_OF(in_forks)) 
     game_destroy(fork);
     assert_error(&error, &in_forks[i]);
 }
+
+static const Mistake in_formulas[] = {
+    {"{'a': 'hp +'}", "invalid", "/rules/formulas/a", "expected a value"},
+    {"{'a': 'b', 'b': 'a + 1'}", "over_limit", "/rules/formulas/a", "in a circle"},
+    {"{'a': 'if(hp > 1, 2)'}", "invalid", "/rules/formulas/a", "expected ','"},
+    {"{'a': 'best_targit'}", "unknown_name", "/rules/formulas/a", "'best_target'"},
+    {"{'best_target': 'target'}", "invalid", "/rules/reflexes/engage/with/target", "in the formula best_target"},
+    {"{'a': 'b+b+b+b+b+b+b+b+b+b+b+b', 'b': 'c+c+c+c+c+c+c+c+c+c+c+c', 'c': 'd+d+d+d+d+d+d+d+d+d+d+d', 'd': "
+     "'e+e+e+e+e+e+e+e+e+e+e+e',"
+     " 'e': 'f+f+f+f+f+f+f+f+f+f+f+f', 'f': '1+1+1+1+1+1+1+1+1+1+1+1'}",
+     "over_limit", "/rules/formulas/a", "written out"},
+};
+
+TEST_EACH(a_mistake_in_a_formula_is_named, i, COUNT_OF(in_formulas)) {
+    Error error = {0};
+    ck_assert(!game_create(scene_setup("{'rules': {'extends': 'skirmish', 'formulas': %s}}", in_formulas[i].text), NULL,
+                           &error));
+    assert_error(&error, &in_formulas[i]);
+}

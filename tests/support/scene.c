@@ -53,7 +53,7 @@ void scene_check_every(Scene *scene, int32_t ticks) {
 
 static void expand_range(cJSON *command) {
     char *range = cJSON_GetStringValue(json_get(command, "units"));
-    if (!range) return;
+    if (!range || *range > '9') return;
     long first = strtol(range, &range, 10), last = labs(strtol(range, NULL, 10));
     cJSON *units = cJSON_CreateArray();
     for (long id = first; id <= last; id++) cJSON_AddItemToArray(units, cJSON_CreateNumber((double)id));

@@ -155,9 +155,9 @@ static Name activity_of(const World *world, const Unit *unit) {
 
 static void check_units(const Scene *scene, const World *world) {
     Terrain ground;
-    terrain_init(&ground, &world->setup->map);
+    terrain_init(&ground, &world->setup->map, false);
     EACH_ROW (const Unit, unit, world->state, TABLE_UNITS) {
-        if (unit_is_mobile(unit)) continue;
+        if (unit_is_mobile(unit) || unit_is_plan(unit)) continue;
         scene_require(scene, terrain_vacant(&ground, unit_position(unit), unit->radius), "%d overlaps", unit->id);
         terrain_fill(&ground, patch_around(unit_position(unit), unit->radius), GROUND_BUILDING);
     }

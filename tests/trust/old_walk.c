@@ -4,6 +4,6 @@
 
 __typeof__(walk_toward) todays_walk __asm__("__real_walk_toward"), old_walk __asm__("__wrap_walk_toward");
 
-Walk old_walk(World *world, Unit *unit, Goal goal, int32_t speed, int32_t *left) {
-    return todays_walk(world, unit, goal, speed * 9 / 10, left);
+Walk old_walk(World *world, Unit *unit, Goal goal, Gait gait, int32_t *left) {
+    return todays_walk(world, unit, goal, (Gait){gait.speed * 9 / 10, gait.target, gait.march}, left);
 }

@@ -21,6 +21,7 @@ typedef struct Command {
     int32_t units_text, target_text;
     /* It stands for a program's decision, which that block holds with its commands. Only game_read_command sets it. */
     bool is_decision;
+    Name formation; /* 0 for none */
 } Command;
 
 /* The caller frees the copy's `units.items`. */

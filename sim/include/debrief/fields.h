@@ -100,7 +100,12 @@
     X(stock,       BOOK,  STOCKS,    "a site's materials, or what a depot with a cap holds") \
     X(effects,     BOOK,  EFFECTS,   "the abilities it has used") \
     X(memory,      BOOK,  MEMORIES,  "what its player's bot remembers of it") \
-    X(faltered,    BOOK,  NUMBER,    "1 if the task that was last dealt to it failed")
+    X(faltered,    BOOK,  NUMBER,    "1 if the task that was last dealt to it failed") \
+    X(side,        BOOK,  NUMBER,    "a Side: which way its walk goes round those who stand fast") \
+    X(placed,      BOOK,  NUMBER,    "while it is a plan, the command that placed it") \
+    X(input,       BOOK,  NUMBER,    "the input behind that command") \
+    X(places,      BOOK,  PLACES,    "its places in the formations that it owes") \
+    X(waits_until, BOOK,  NUMBER,    "the last tick that it will wait in line behind friends who fight")
 
 /* What an action or an order is aimed at. */
 #define ARGUMENT_FIELDS(X) \
@@ -153,7 +158,8 @@
     X(size,     BOOK, NUMBER, "units it was given to") \
     X(input,    BOOK, NUMBER, "the input behind the command") \
     X(action,   BOOK, NAME,   "what to do") \
-    ARGUMENT_FIELDS(X)
+    ARGUMENT_FIELDS(X) \
+    X(formation, BOOK, NAME,  "the shape that its units keep")
 
 #define BLOB_FIELDS(X) \
     X(id,         BOOK, NUMBER,   "the blob id") \
@@ -205,6 +211,7 @@
 #define MEMORY_FIELDS(X)  ENTRY_FIELDS(X, MEMORIES, BOOK, NAME)
 #define VOID_FIELDS(X)    ENTRY_FIELDS(X, VOIDS, BOOK, NUMBER)
 #define PAYMENT_FIELDS(X) ENTRY_FIELDS(X, PAYMENTS, BOOK, NAME)
+#define PLACE_FIELDS(X)   ENTRY_FIELDS(X, PLACES, BOOK, NUMBER) /* x and y, by order */
 
 /* X(constant, name, row struct, fields). Only ever append. */
 #define STATE_TABLES(X) \
@@ -224,7 +231,8 @@
     X(EFFECTS,  effects,  Entry,   EFFECT_FIELDS) \
     X(MEMORIES, memories, Entry,   MEMORY_FIELDS) \
     X(VOIDS,    voids,    Entry,   VOID_FIELDS) \
-    X(PAYMENTS, payments, Entry,   PAYMENT_FIELDS)
+    X(PAYMENTS, payments, Entry,   PAYMENT_FIELDS) \
+    X(PLACES,   places,   Entry,   PLACE_FIELDS)
 
 /* X(table, traits). The rows of a table that is not listed stand free, as units do.
  *
@@ -243,7 +251,8 @@
     X(EFFECTS,  TRAIT_OWNED | TRAIT_KEYED) \
     X(MEMORIES, TRAIT_OWNED | TRAIT_KEYED | TRAIT_MANY) \
     X(VOIDS,    TRAIT_OWNED | TRAIT_KEYED) \
-    X(PAYMENTS, TRAIT_OWNED | TRAIT_KEYED | TRAIT_MANY)
+    X(PAYMENTS, TRAIT_OWNED | TRAIT_KEYED | TRAIT_MANY) \
+    X(PLACES,   TRAIT_OWNED | TRAIT_KEYED | TRAIT_MANY)
 
 /* X(table, row struct, field, traits)
  *

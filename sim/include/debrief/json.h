@@ -18,6 +18,7 @@ typedef struct Reader {
     const cJSON *root;
     Error *error;
     bool failed;
+    int32_t expanded; /* bytes of formulas that have been read in place of their names */
 } Reader;
 
 /* Each records a fault at `node` unless there is one already. */

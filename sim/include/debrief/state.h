@@ -158,10 +158,15 @@ static inline Point unit_position(const Unit *unit) {
     return (Point){unit->x, unit->y};
 }
 
+/* A site that nobody has worked on. It holds the ground for its own side, and to all else it is not there. */
+static inline bool unit_is_plan(const Unit *unit) {
+    return unit->placed != 0;
+}
+
 /* Under fog, a player sees its own units, all nodes, and whatever one of its units sees. */
 static inline bool unit_sees(const Unit *viewer, const Unit *other) {
     int64_t x = other->x - viewer->x, y = other->y - viewer->y, reach = viewer->sight + other->radius;
-    return x * x + y * y <= reach * reach;
+    return x * x + y * y <= reach * reach && !unit_is_plan(viewer) && !unit_is_plan(other);
 }
 
 enum { CHANNEL_COUNT = 3 };
