@@ -115,6 +115,7 @@ static const char *tell_idleness(Report *report, Query *row) {
                   phrase_reason(record, query_int32(row, 7)));
 }
 
+/* A task that ends in the tick that it begins never shows as activity, so one in the next tick counts as the last. */
 void report_find_idle_workers(Report *report) {
     Record *record = report->record;
     const char *workers = worker_types(record);
@@ -127,8 +128,12 @@ void report_find_idle_workers(Report *report) {
         " ending AS MATERIALIZED (SELECT unit_id, popped_tick AS tick, max(pop_seq), action_id, action, pop_reason,"
         "  failed, command_id AND NOT parent_action_id AS is_order"
         "  FROM action_row WHERE match_id = ?1 AND pop_seq AND depth = 0 AND channel = ?8 GROUP BY 1, 2)"
-        "SELECT unit_id, tick, ticks, player, type, action_id, action, pop_reason, failed, is_order"
-        " FROM spell LEFT JOIN ending USING (unit_id, tick) WHERE is_idle AND ticks >= ?7 ORDER BY tick, unit_id",
+        "SELECT s.unit_id, s.tick, ticks, player, type, coalesce(n.action_id, e.action_id), coalesce(n.action, "
+        "e.action),"
+        " coalesce(n.pop_reason, e.pop_reason), coalesce(n.failed, e.failed), coalesce(n.is_order, e.is_order)"
+        " FROM spell s LEFT JOIN ending e USING (unit_id, tick) LEFT JOIN ending n ON n.unit_id = s.unit_id AND n.tick "
+        "= s.tick + 1"
+        " WHERE is_idle AND ticks >= ?7 ORDER BY 2, 1",
         "lisiiili", record->match, record->tape.last_tick, workers, WORD_BORN, WORD_ACTIVITY, WORD_IDLE,
         (int64_t)report_patience_ticks(report), WORD_BODY);
     while (db_next(record->db, row)) {

@@ -41,9 +41,7 @@ TEST(walled_in_workers_are_one_finding) {
     const cJSON *report =
         report_of("'map': {'rows': ['....#.......', '....#.......', '....#.......', '....#.......']},"
                   " 'units': [" WORKER(1, 1) ", " WORKER(2, 2) ", {'type': 'minerals', 'x': 9.5, 'y': 1.5}]",
-                  "{'player': 1, 'action': 'move', 'units': [1, 2], 'x': 3, 'y': 1}, {'player': 1, 'action': 'gather', "
-                  "'units': [1, 2], 'target': 3, 'mode': 'queue'}",
-                  700);
+                  "{'player': 1, 'action': 'gather', 'units': [1, 2], 'target': 3}", 700);
     const cJSON *stuck = finding_of(report, "stuck");
     assert_json(stuck, "units", "[1, 2]");
     assert_contains(text_at(stuck, "text"), "had to give up gather(minerals 3): unreachable");
