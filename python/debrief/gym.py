@@ -91,6 +91,7 @@ class ArenaVectorEnv(VectorEnv[Array, Array, Array]):
         """As in Gymnasium's own vector forms, game i takes the seed `seed + i`."""
         if options:
             raise ValueError("reset takes no options, and begins all the games again")
+        super().reset(seed=seed if isinstance(seed, int) else None)
         seeds = ([None] * self.num_envs if seed is None else seed if isinstance(seed, Sequence)
                  else range(seed, seed + self.num_envs))
         for index, own in zip(range(self.num_envs), seeds, strict=True):

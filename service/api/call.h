@@ -17,6 +17,7 @@ typedef struct Service {
     EventCache *events;
     Sandbox sandbox;
     Tokens tokens;
+    bool is_private;          /* it serves one match to its programs, and its stopping is no news */
     atomic_int long_work[2];  /* how many questions are under way: the owner's, and all seats' */
     const Http *_Atomic http; /* NULL for a moment as it starts */
 } Service;

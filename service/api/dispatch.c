@@ -128,7 +128,8 @@ static void handle(void *service, Request *request, Response *response) {
     if (ok && response->body.length && !strcmp(response->content_type, "application/json"))
         text_add_byte(&response->body, '\n');
     if (ok) return;
-    if (error_specs[error.code].status >= 500) log_line("%s %s: %s", request->method, request->path, error.detail);
+    if (error_specs[error.code].status >= 500 && !(call.service->is_private && error.code == ERROR_STOPPING))
+        log_line("%s %s: %s", request->method, request->path, error.detail);
     http_problem(response, &error);
 }
 

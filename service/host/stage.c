@@ -193,7 +193,8 @@ static bool read_match(Session *session, Error *error) {
 }
 
 bool stage_play(Stage *stage, const Programs *programs, Referee referee, Error *error) {
-    Session session = {stage, programs, .service = {stage->store, .tokens = {true}}, .referee = referee};
+    Session session = {stage, programs, .service = {stage->store, .tokens = {true}, .is_private = true},
+                       .referee = referee};
     randombytes_buf(session.service.tokens.key, sizeof session.service.tokens.key);
     session.service.pool = pool_open(stage->store, 1, DEFAULT_IDLE_MS);
     session.service.events = event_cache_create();

@@ -245,10 +245,18 @@ static bool take_commands(const StepRequest *step, Writer *writer, Error *error)
     return true;
 }
 
-static bool await_earlier_seats(StepRequest *step, Error *error) {
+/* At the referee's last tick nobody's turn comes, so what is kept does not depend on who was quick enough to send more.
+ */
+static bool must_await_turn(const StepRequest *step) {
+    const Live *live = step->live;
+    if (!live->referee || !json_get(step->json, "commands") || game_is_over(live->play->game)) return false;
+    int32_t awaited = referee_awaited(live);
+    return (awaited && awaited < step->player) || play_tick(live->play) >= live->referee->last_tick;
+}
+
+static bool await_turn(StepRequest *step, Error *error) {
     Live *live = step->live;
-    for (int32_t awaited; live->referee && json_get(step->json, "commands") && !game_is_over(live->play->game) &&
-                          (awaited = referee_awaited(live)) && awaited < step->player;) {
+    while (must_await_turn(step)) {
         live_wait(live, clock_now_us() + WATCH_PERIOD_US);
         if (!is_unbroken(step, error)) return false;
     }
@@ -267,7 +275,7 @@ static bool take_step(StepRequest *step, Writer *writer, Error *error) {
     step->applied = live->play->inputs.taken;
     step->last_command = state_globals(game_state(live->play->game), 1)->last_command;
     writer_object(writer, NULL);
-    bool ok = await_earlier_seats(step, error) && take_commands(step, writer, error) &&
+    bool ok = await_turn(step, error) && take_commands(step, writer, error) &&
               (live->play->pace.clock == CLOCK_STEP ? run_alone : run_in_lockstep)(step, error) &&
               play_commit(live->play, CUT_NEW_TICKS, error) && write_reply(step, writer, error);
     writer_end(writer);

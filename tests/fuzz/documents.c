@@ -63,6 +63,13 @@ static void seed_commands(void) {
         game_destroy(game);
     }
     keep_text(
+        "[{\"player\":1,\"decision\":{\"graph\":\"g\",\"unit_id\":2,\"nodes\":{\"a\":[\"b\",\"c\"]},\"steps\":["
+        "{\"node\":\"a\",\"condition\":\"x\",\"passed\":false,\"value\":\"p\",\"bound\":\"q\"},"
+        "{\"node\":\"b\",\"depth\":1,\"wrote\":\"w\",\"value\":[[1,2]],\"type\":\"points\"},"
+        "{\"node\":\"b\",\"depth\":1,\"enters\":true,\"do\":{\"action\":\"move\",\"units\":\"units\",\"x\":3,\"y\":4}},"
+        "{\"node\":\"a\",\"do\":{\"action\":\"move\",\"units\":[2,3],\"target\":\"units\",\"mode\":\"queue\"}},"
+        "{\"node\":\"c\",\"do\":{\"action\":\"cancel\",\"input\":1}}]}}]");
+    keep_text(
         "[{\"player\":2,\"action\":\"resign\"},{\"player\":1,\"action\":\"cancel\",\"input\":2},"
         "{\"player\":1,\"action\":\"wait\"},{\"action\":\"spawn\",\"type\":\"tree\",\"x\":1,\"y\":9,\"amount\":3}]");
 }

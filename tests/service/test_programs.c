@@ -95,6 +95,15 @@ TEST(a_program_takes_over_a_fork_and_a_run_stops_at_its_ticks) {
     cli_ok("verify", "--all");
 }
 
+TEST(a_run_that_stops_between_turns_keeps_no_later_input_and_says_nothing) {
+    write_files(600000);
+    ck_assert_str_eq(
+        expect_exit(debrief("run --setup setup.json --ticks 20 --bots 'a=exec:trap \"\" TERM; sh walk.sh 5 3,idle'"), 0)
+            .err,
+        "");
+    ck_assert_str_eq(query_rows("debrief.db", "SELECT tick FROM inputs"), "1\n11");
+}
+
 TEST(compare_tells_where_two_programs_part) {
     write_files(600000);
     const cJSON *reply = json_of(expect_exit(debrief("compare 'a=exec:sh walk.sh 5' 'b=exec:sh walk.sh 6' --against "
