@@ -101,12 +101,15 @@ static const char *any_argument(Play *play, char letter) {
 }
 
 static const char *any_order(Play *play, int player) {
+    static const char *const shapes[] = {"box", "line", "keep"};
     const char *form = play->ruleset->commands[roll(play, COUNT_OF(play->ruleset->commands))];
     int length = (int)strcspn(form, " ");
     const char *text =
         test_format("'action': '%.*s'%s", length, form, any_address(play, player, strchr(form + length, 'g')));
     for (const char *letter = form + length; *letter; letter++)
         if (roll(play, 50)) text = test_format("%s%s", text, any_argument(play, *letter));
+    if (!roll(play, strcmp(form + length, " p") ? 50 : 2))
+        text = test_format("%s, 'formation': '%s'", text, shapes[roll(play, COUNT_OF(shapes))]);
     return text;
 }
 
