@@ -57,6 +57,7 @@ DROP VIEW node_coverage;
 DROP VIEW path_step_runs;
 DROP VIEW unit_events;
 DROP VIEW action_spans;
+DROP VIEW commands;
 
 -- A program's edges come with its decisions, each in its `seen_tick`.
 CREATE TABLE node_row (
@@ -93,6 +94,7 @@ DROP TABLE old_decision_row;
 ALTER TABLE match_row ADD COLUMN deaths INT NOT NULL DEFAULT 0;
 ALTER TABLE path_row ADD COLUMN bot_tick INT NOT NULL DEFAULT 0;
 ALTER TABLE action_row ADD COLUMN reflex INT;
+ALTER TABLE command_row ADD COLUMN formation INT;
 ALTER TABLE unit_event_row ADD COLUMN at_x INT;
 ALTER TABLE unit_event_row ADD COLUMN at_y INT;
 
@@ -116,6 +118,19 @@ SELECT e.match_id, e.seq, e.tick,
     (SELECT player FROM unit_row WHERE match_id = e.match_id AND unit_id = e.unit_id) AS player,
     e.at_x / 1000.0 AS at_x, e.at_y / 1000.0 AS at_y
 FROM unit_event_row e WHERE (SELECT NOT hidden FROM match_row WHERE match_id = e.match_id);
+
+CREATE VIEW commands AS
+SELECT c.match_id, c.seq, c.tick, c.command_id, c.player,
+    (SELECT text FROM name_row WHERE match_id = c.match_id AND code = c.action) AS action,
+    (SELECT text FROM name_row WHERE match_id = c.match_id AND code = c.mode) AS mode,
+    (SELECT text FROM name_row WHERE match_id = c.match_id AND code = c.type) AS type,
+    nullif(c.target_id, 0) AS target_id, c.x / 1000.0 AS x, c.y / 1000.0 AS y, nullif(c.amount, 0) AS amount,
+    nullif(c.input_id, 0) AS input_id, nullif(c.decision_id, 0) AS decision_id,
+    (SELECT text FROM name_row WHERE match_id = c.match_id AND code = c.status) AS status,
+    (SELECT text FROM name_row WHERE match_id = c.match_id AND code = c.reason) AS reason,
+    nullif(c.family_id, 0) AS family_id, nullif(c.created_id, 0) AS created_id,
+    (SELECT text FROM name_row WHERE match_id = c.match_id AND code = c.formation) AS formation
+FROM command_row c WHERE (SELECT NOT hidden FROM match_row WHERE match_id = c.match_id);
 
 CREATE VIEW action_spans AS
 SELECT match_id, pushed_tick, CASE WHEN pop_seq THEN popped_tick END AS popped_tick, push_seq,

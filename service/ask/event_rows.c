@@ -60,6 +60,7 @@ void event_row_of_command(PlayedEvent *row) {
     put_name(row, "reason", event->reason);
     put_id(row, "family_id", event->family);
     put_id(row, "created_id", event->created);
+    put_name(row, "formation", event->formation);
 }
 
 void event_row_of_blob(PlayedEvent *row) {

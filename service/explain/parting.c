@@ -11,7 +11,7 @@ static const char odd_deed[] =
     "WITH node AS MATERIALIZED (SELECT player, graph, node FROM all_bot_nodes WHERE match_id = ?1"
     "  INTERSECT SELECT player, graph, node FROM all_bot_nodes WHERE match_id = ?2),"
     " deed AS (SELECT match_id = ?2 AS side, tick, seq, player, decision_id, command_id,"
-    "  json_array(action, mode, type, target_id, x, y, amount, family_id, status, reason,"
+    "  json_array(action, mode, formation, type, target_id, x, y, amount, family_id, status, reason,"
     "   (SELECT group_concat(unit_id) FROM (SELECT unit_id FROM command_unit_row u"
     "    WHERE u.match_id = c.match_id AND u.command_id = c.command_id ORDER BY unit_id))) AS what"
     "  FROM commands c WHERE match_id IN (?1, ?2) AND tick BETWEEN ?3 AND ?4"

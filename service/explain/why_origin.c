@@ -168,15 +168,16 @@ static const char *tell_addressees(const Why *why, int32_t command, int32_t fami
 void why_chain_from_command(Why *why, int32_t command) {
     Record *record = why->record;
     Query *row = db_query(record->db,
-                          "SELECT tick, player, action, mode, family_id, input_id, decision_id, reason, created_id"
-                          " FROM command_row WHERE match_id = ? AND command_id = ?",
+                          "SELECT tick, player, action, mode, family_id, input_id, decision_id, reason, created_id,"
+                          " formation FROM command_row WHERE match_id = ? AND command_id = ?",
                           "li", record->match, command);
     if (!db_next(record->db, row)) return;
     int32_t tick = query_int32(row, 0), player = query_int32(row, 1), created = query_int32(row, 8);
     int32_t input = query_int32(row, 5), decision = query_int32(row, 6);
-    Name action = query_int32(row, 2), mode = query_int32(row, 3);
+    Name action = query_int32(row, 2), mode = query_int32(row, 3), formation = query_int32(row, 9);
     Text text = {0};
     text_format(&text, "Command %d was %s", command, why_command(why, command));
+    if (formation) text_format(&text, ", in formation %s", record_name(record, formation));
     if (action != WORD_SPAWN)
         text_format(&text, ", for %s", tell_addressees(why, command, query_int32(row, 4), mode, query_int32(row, 7)));
     if (created) text_format(&text, ". It placed %s", phrase_unit(record, created));
@@ -186,6 +187,7 @@ void why_chain_from_command(Why *why, int32_t command) {
     writer_int(why->writer, "player", player);
     writer_string(why->writer, "action", record_name(record, action));
     writer_string(why->writer, "mode", record_name(record, mode));
+    if (formation) writer_string(why->writer, "formation", record_name(record, formation));
     writer_int_or_null(why->writer, "input_id", input);
     writer_int_or_null(why->writer, "decision_id", decision);
     writer_end(why->writer);

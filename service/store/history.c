@@ -75,7 +75,7 @@ static void add_command(Batch *batch, const CommandEvent *event, int64_t seq, in
     BATCH_ADD(batch, COMMAND, .command_id = event->id, .seq = seq, .tick = tick, .player = event->player,
               .action = event->action, .mode = event->mode, .family_id = event->family, .input_id = event->input,
               .decision_id = event->decision, .status = event->status, .reason = event->reason,
-              .created_id = event->created, ARGUMENTS(event->arguments));
+              .created_id = event->created, .formation = event->formation, ARGUMENTS(event->arguments));
 }
 
 static void add_answer(Batch *batch, const AnswerEvent *event) {

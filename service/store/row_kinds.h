@@ -19,7 +19,8 @@
     X(detail, INT) X(at_x, INT) X(at_y, INT)
 #define COMMAND_CELLS(X) \
     X(command_id, INT) X(seq, INT) X(tick, INT) X(player, INT) X(action, INT) X(mode, INT) X(family_id, INT) \
-    X(input_id, INT) X(decision_id, INT) X(status, INT) X(reason, INT) X(created_id, INT) ARGUMENT_CELLS(X)
+    X(input_id, INT) X(decision_id, INT) X(status, INT) X(reason, INT) X(created_id, INT) ARGUMENT_CELLS(X) \
+    X(formation, INT)
 #define ANSWER_CELLS(X) X(command_id, INT) X(unit_id, INT) X(reason, INT)
 #define BLOB_EVENT_CELLS(X) \
     X(seq, INT) X(tick, INT) X(event, INT) X(blob_id, INT) X(player, INT) X(unit_id, INT) X(command_id, INT) \

@@ -85,6 +85,7 @@ static const ColumnRule column_rules[] = {
     {NULL, " code graph node ", RANGE_NAME, NOT_ZERO | OR_OUTSIDE},
     {NULL, " condition wrote parent_node action_node ", RANGE_NAME, OR_OUTSIDE},
     {NULL, " type action mode channel resource detail ", RANGE_NAME},
+    {NULL, " formation ", RANGE_NAME, MAY_BE_NULL},
     {NULL, " reason push_reason pop_reason ", RANGE_NAME},
     {NULL, " player ", RANGE_PLAYER},
     {NULL, " input_id ", RANGE_INPUT},

@@ -78,6 +78,7 @@ Name command_apply(World *world, const Command *command) {
                          .command = command,
                          .event = {.id = ++world->globals->last_command,
                                    .player = command->player,
+                                   .formation = command->formation,
                                    .input = command->input,
                                    .decision = command->decision,
                                    .action = command->action,

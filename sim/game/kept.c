@@ -69,12 +69,14 @@ static void report_commands(World *world, Holdings all) {
         const Frame *frame = held->frame;
         if (frame->command && (!told.count || told.items[told.count - 1] != frame->command)) {
             VEC_PUSH(&told, frame->command);
-            world_event(world, EVENT_COMMAND)->command = (CommandEvent){.id = frame->command,
-                                                                        .player = held->actor.player,
-                                                                        .action = frame->action,
-                                                                        .mode = WORD_REPLACE,
-                                                                        .status = WORD_APPLIED,
-                                                                        .arguments = ARGUMENTS_OF(frame)};
+            world_event(world, EVENT_COMMAND)->command =
+                (CommandEvent){.id = frame->command,
+                               .player = held->actor.player,
+                               .action = frame->action,
+                               .mode = WORD_REPLACE,
+                               .formation = frame->order ? state_orders(world->state, frame->order)->formation : 0,
+                               .status = WORD_APPLIED,
+                               .arguments = ARGUMENTS_OF(frame)};
         }
     }
     EACH_ROW (const Blob, blob, world->state, TABLE_BLOBS)
@@ -88,6 +90,7 @@ static void report_commands(World *world, Holdings all) {
                                                                         .player = blob->player,
                                                                         .action = order->action,
                                                                         .mode = WORD_QUEUE,
+                                                                        .formation = order->formation,
                                                                         .status = WORD_APPLIED,
                                                                         .arguments = ARGUMENTS_OF(order)};
         }

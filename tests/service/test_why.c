@@ -31,6 +31,17 @@ static const char *kinds(const cJSON *reply, const char *path) {
     return text;
 }
 
+TEST(a_formation_is_in_the_record_and_in_the_chain) {
+    stage("'units': [" WORKER(2, 2) ", " WORKER(2, 4) "]");
+    step(2, "{'player': 1, 'action': 'move', 'units': [1], 'x': 30, 'y': 2},"
+            "{'player': 1, 'action': 'move', 'units': [1, 2], 'x': 30, 'y': 9, 'formation': 'line'}");
+    const cJSON *reply = why(1), *commands = api_get(server, "/matches/1/events?view=commands&formation=line");
+    ck_assert_str_eq(text_at(reply, "chain/2/text"), "Command 2 was move(30, 9), in formation line, for 2 units.");
+    ck_assert_str_eq(text_at(reply, "chain/2/formation"), "line");
+    ck_assert_int_eq(cJSON_GetArraySize(json_at(commands, "events")), 1);
+    ck_assert_str_eq(text_at(commands, "events/0/formation"), "line");
+}
+
 TEST(a_chain_runs_from_the_top_action_to_the_input_and_its_note) {
     stage("'units': [" BASE ", " WORKER(7, 4) ", {'type': 'minerals', 'x': 30.5, 'y': 4.5}]");
     step(5, "{'player': 1, 'action': 'gather', 'units': [2], 'note': {'plan': 'boom\\u001b[2J'}}");

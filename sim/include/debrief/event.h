@@ -5,7 +5,7 @@
 
 typedef struct CommandEvent {
     int32_t id, player, input, decision;
-    Name action, mode, status, reason;
+    Name action, mode, formation, status, reason;
     Arguments arguments;
     int32_t family;
     int32_t created; /* the unit or site that it made at once */
