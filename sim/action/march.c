@@ -12,7 +12,7 @@ static Link find_listing(const State *state, const Unit *unit, const Order *orde
 /* Members that are fighting or have arrived are not waited for. */
 static March measure(const World *world, const Blob *blob, const Order *order) {
     March march = {world_tick(world), INT32_MAX};
-    int64_t x = 0, y = 0, count = 0;
+    int64_t x = 0, y = 0, left = 0, count = 0;
     EACH_LINKED (const Unit, member, world->state, TABLE_UNITS, blob->first, blob_after) {
         const Frame *top = state_frames(world->state, member->body);
         int32_t speed = combat_stat(world, member, STAT_SPEED);
@@ -22,9 +22,13 @@ static March measure(const World *world, const Blob *blob, const Order *order) {
         march.pace = MIN_OF(march.pace, speed);
         x += member->x - top->x;
         y += member->y - top->y;
+        const Corner *corner = state_corners(world->state, member->route);
+        Point next = corner ? (Point){corner->x, corner->y} : (Point){top->x, top->y};
+        left += point_distance(unit_position(member), next) + (corner ? corner->rest : 0);
         count++;
     }
     march.lag = count ? (Point){(int32_t)(x / count), (int32_t)(y / count)} : (Point){0};
+    march.left = count ? (int32_t)(left / count) : 0;
     return march;
 }
 

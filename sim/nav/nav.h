@@ -35,7 +35,8 @@ typedef struct Wake {
 /* A formation on the march. */
 typedef struct March {
     int32_t tick, pace;
-    Point lag; /* the mean offset of its members from their places */
+    Point lag;    /* the mean offset of its members from their places */
+    int32_t left; /* and their mean walk to them */
 } March;
 
 typedef struct Nav {

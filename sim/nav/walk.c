@@ -70,13 +70,14 @@ static void check_progress(const World *world, Unit *unit, int32_t left, int32_t
 }
 
 /* Goes along its route at the formation's pace, and makes up what it is off its place by, as far as the ground lets it.
- * It never stops for others, since those who are first through a choke would plug it. */
-static Point keep_place(const Terrain *terrain, Point from, Point way, Goal goal, Gait gait) {
+ * It never stops for others, since those who are first through a choke would plug it. Who is first goes by the
+ * walk that is left: by the compass, those on two sides of a lake would each be ahead of the others. */
+static Point keep_place(const Terrain *terrain, Point from, Point way, int32_t left, Goal goal, Gait gait) {
     int32_t pace = gait.march->pace, least = pace * LEAST_PACE_PERCENT / 100 + 1;
     Point off = point_sub(point_add(goal.at, gait.march->lag), from), ahead = point_resize(way, ONE),
           aside = point_turn(ahead);
     int32_t across = (int32_t)(point_dot(off, aside) / ONE), most = MAX_OF(gait.speed, least);
-    int32_t forward = clamp32(pace + point_dot(off, ahead) / ONE / CATCH_UP_TICKS, least, most);
+    int32_t forward = clamp32(pace + (left - gait.march->left) / CATCH_UP_TICKS, least, most);
     Point beside = point_add(from, point_scale(aside, clamp32(across, -2 * ONE, 2 * ONE), ONE));
     if (!terrain_holds(terrain, beside) || !terrain_line_clear(terrain, from, beside) ||
         !terrain_line_clear(terrain, beside, point_add(from, way)))
@@ -132,7 +133,7 @@ Walk walk_toward(World *world, Unit *unit, Goal goal, Gait gait, int32_t *left) 
     *left = distance + (corner ? corner->rest : 0);
     int32_t speed = gait.march ? MIN_OF(gait.march->pace, gait.speed) : gait.speed;
     Point stride = distance > speed ? point_scale(way, speed, distance) : way;
-    if (gait.march && *left > ONE && distance > gait.speed) stride = keep_place(terrain, from, way, goal, gait);
+    if (gait.march && *left > ONE && distance > gait.speed) stride = keep_place(terrain, from, way, *left, goal, gait);
     bool is_close = gait.target && !corner && unit_within(unit, gait.target, CLOSE);
     check_progress(world, unit, *left, gait.march ? speed / 2 : speed);
     if (unit->stall >= STALL_STUCK && is_close && crowd_is_among_friends(world, unit)) unit->stall = unit->side = 0;
