@@ -4,12 +4,14 @@
 #include "nav/room.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-enum { ELBOW_ROOM = 300, LINE_BREADTH = 8 /* times its depth */ };
+enum { ELBOW_ROOM = 300, LINE_BREADTH = 8 /* times its depth */, ON_THE_SPOT = 2 * ONE, FACINGS = 64 };
 
 typedef struct Member {
     Unit *unit;
-    Point offset;    /* from the middle of them all; then its place, from the order's point */
+    Point from;      /* from the middle of them all */
+    Point offset;    /* its place, from the order's point */
     int64_t keys[3]; /* to sort by */
 } Member;
 
@@ -37,11 +39,12 @@ static Point gather(const World *world, Selection selection, bool queues, Member
     for (int32_t i = 0; i < selection.count; i++) {
         Unit *unit = selection.units[i];
         members[i] = (Member){unit, queues ? last_place(world, unit) : unit_position(unit)};
-        x += members[i].offset.x - first.x;
-        y += members[i].offset.y - first.y;
+        x += members[i].from.x - first.x;
+        y += members[i].from.y - first.y;
     }
     Point middle = {first.x + (int32_t)(x / selection.count), first.y + (int32_t)(y / selection.count)};
-    for (int32_t i = 0; i < selection.count; i++) members[i].offset = point_sub(members[i].offset, middle);
+    for (int32_t i = 0; i < selection.count; i++)
+        members[i].offset = members[i].from = point_sub(members[i].from, middle);
     return middle;
 }
 
@@ -56,19 +59,40 @@ static void form_ranks(const World *world, Member *members, int32_t count, Point
                               ? combat_stat(world, unit, STAT_RANGE)
                               : INT32_MAX;
         member->keys[1] = -world_type(world, unit)->hp;
-        member->keys[2] = -point_dot(member->offset, ahead);
+        member->keys[2] = -point_dot(member->from, ahead);
     }
     qsort(members, (size_t)count, sizeof *members, compare_members);
     for (int32_t rank = 0; rank < ranks; rank++) {
         Member *first = members + (ptrdiff_t)rank * breadth;
         int32_t size = MIN_OF(breadth, count - rank * breadth);
         for (int32_t i = 0; i < size; i++)
-            first[i] = (Member){first[i].unit, .keys = {point_cross(ahead, first[i].offset)}};
+            first[i] = (Member){first[i].unit, first[i].from, .keys = {point_cross(ahead, first[i].from)}};
         qsort(first, (size_t)size, sizeof *first, compare_members);
         for (int32_t i = 0; i < size; i++)
             first[i].offset = point_add(point_scale(ahead, (ranks - 1 - 2 * rank) * spacing, 2 * ONE),
                                         point_scale(point_turn(ahead), (2 * i - size + 1) * spacing, 2 * ONE));
     }
+}
+
+/* Those who stand at the point already come from nowhere, so they face the way that moves them least. */
+static Point easiest_facing(const World *world, const Member *members, int32_t count, Name shape) {
+    Member *trial = memory_alloc((size_t)count, sizeof *trial);
+    Point best = {ONE, 0};
+    int64_t least = INT64_MAX;
+    for (int32_t i = -FACINGS / 8; i < FACINGS / 8; i++) {
+        Point ahead = point_resize((Point){ONE, i * ONE * 8 / FACINGS}, ONE);
+        for (int quarter = 0; quarter < 4; quarter++, ahead = point_turn(ahead)) {
+            int64_t walked = 0;
+            memcpy(trial, members, (size_t)count * sizeof *trial);
+            form_ranks(world, trial, count, ahead, shape);
+            for (const Member *member = trial; member < trial + count; member++)
+                walked += point_distance(member->from, member->offset);
+            if (walked < least) best = ahead;
+            least = MIN_OF(least, walked);
+        }
+    }
+    free(trial);
+    return best;
 }
 
 /* A place that a wall or the map's edge cuts off from the point is drawn in toward it. */
@@ -86,9 +110,12 @@ static Point draw_in(const World *world, const Unit *unit, Point point, Point of
 void formation_assign(World *world, Selection selection, const Order *order, bool queues) {
     Member *members = memory_alloc((size_t)selection.count, sizeof *members);
     Point point = {order->x, order->y}, way = point_sub(point, gather(world, selection, queues, members));
-    if (!way.x && !way.y) way = (Point){ONE, 0};
-    if (order->formation != WORD_KEEP)
-        form_ranks(world, members, selection.count, point_resize(way, ONE), order->formation);
+    if (order->formation != WORD_KEEP) {
+        Point ahead = point_within(way, (Point){0}, ON_THE_SPOT)
+                          ? easiest_facing(world, members, selection.count, order->formation)
+                          : point_resize(way, ONE);
+        form_ranks(world, members, selection.count, ahead, order->formation);
+    }
     for (const Member *member = members; member < members + selection.count; member++) {
         if (!member->unit->cursor) formation_forget(world, member->unit, 0);
         Point place = draw_in(world, member->unit, point, member->offset);
