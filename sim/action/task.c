@@ -35,6 +35,7 @@ static Name judge(const Actor *actor, const Task *task, Verdicts verdicts) {
 
 Name task_refusal(const Actor *actor, const Task *task) {
     Name reason = judge(actor, task, task->action->refusals);
+    if (!reason && task->action->refuses_as) reason = judge(actor, task, task->action->refuses_as->refusals);
     if (reason || task->action->channel != WORD_WORK) return reason;
     int32_t pending = 0;
     EACH_LINKED (const Frame, frame, actor->world->state, TABLE_FRAMES, actor->unit->pending, next) pending++;

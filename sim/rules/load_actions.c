@@ -150,7 +150,7 @@ static void load_outline(const Loader *loader, const cJSON *node, Action *action
     Reader *reader = loader->reader;
     load_heading(loader, node,
                  "about for order channel activity stance priority patience timeout pays places claims stops refuse "
-                 "exit stack step deal");
+                 "refuse_as exit stack step deal");
     action->for_groups = json_choice(reader, json_get(node, "for"), "units groups", 0);
     action->channel =
         action->for_groups ? 0 : channel_name(json_choice(reader, json_get(node, "channel"), "body aux work", 0));
@@ -174,6 +174,7 @@ static void load_behaviour(const Loader *loader, const cJSON *node, Action *acti
     Reader *reader = loader->reader;
     Context context = {.loader = loader, .has = NEEDS_FRAME | (action->for_groups ? 0 : NEEDS_SELF)};
     action->refusals = load_verdicts(&context, json_get(node, "refuse"), SITE_REFUSAL, action->name);
+    action->refuses_as = load_action_for(loader, json_get(node, "refuse_as"), action->for_groups);
     action->exits = load_verdicts(&context, json_get(node, "exit"), SITE_EXIT, action->name);
     const cJSON *stack = json_get(node, "stack");
     Stacking *stackings = LOADER_NEW(loader, Stacking, json_list(reader, stack, LIMIT_LIST));

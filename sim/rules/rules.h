@@ -110,6 +110,7 @@ typedef struct Action {
     int32_t height;                      /* the most frames it can have on a stack */
     bool needs_body;                     /* it, or something that it can push, has a step for that channel alone */
     Verdicts refusals, exits;
+    const struct Action *refuses_as; /* whose refusals count too; may be NULL */
     const Stacking *stackings;
     int32_t stacking_count;
     const Step *step;
