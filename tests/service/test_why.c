@@ -42,6 +42,13 @@ TEST(a_formation_is_in_the_record_and_in_the_chain) {
     ck_assert_str_eq(text_at(commands, "events/0/formation"), "line");
 }
 
+TEST(an_idle_fighter_names_the_refusal_that_holds_it_back) {
+    stage("'rules': {'extends': 'skirmish', 'actions': {'attack': {'refuse': [{'if': 'is(target, worker)',"
+          " 'reason': 'too_small'}]}}}, 'units': [{'type': 'brute', 'player': 2, 'x': 5, 'y': 2}, " WORKER(2, 2) "]");
+    step(20, "");
+    assert_contains(text_at(why(1), "notes/1/text"), "it is refused as too_small");
+}
+
 TEST(a_chain_runs_from_the_top_action_to_the_input_and_its_note) {
     stage("'units': [" BASE ", " WORKER(7, 4) ", {'type': 'minerals', 'x': 30.5, 'y': 4.5}]");
     step(5, "{'player': 1, 'action': 'gather', 'units': [2], 'note': {'plan': 'boom\\u001b[2J'}}");
