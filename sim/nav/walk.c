@@ -132,7 +132,7 @@ Walk walk_toward(World *world, Unit *unit, Goal goal, Gait gait, int32_t *left) 
     bool is_last = !corner || (!corner->next && unit->plan > PLAN_PART);
     *left = distance + (corner ? corner->rest : 0);
     int32_t speed = gait.march ? MIN_OF(gait.march->pace, gait.speed) : gait.speed;
-    Point stride = distance > speed ? point_scale(way, speed, distance) : way;
+    Point stride = distance && distance > speed ? point_scale(way, speed, distance) : way;
     if (gait.march && *left > ONE && distance > gait.speed) stride = keep_place(terrain, from, way, *left, goal, gait);
     bool is_close = gait.target && !corner && unit_within(unit, gait.target, CLOSE);
     check_progress(world, unit, *left, gait.march ? speed / 2 : speed);
