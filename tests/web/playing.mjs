@@ -95,3 +95,30 @@ scenario("an order that takes any arguments has a button", async (service, open)
   await button(page, "stop").click();
   assert.deepEqual(await inputOf(service, 1), { player: 1, action: "stop", units: [1], mode: "replace" });
 });
+
+scenario("a formation goes with each order to a point, and with no other", async (service, open) => {
+  await service.record(FIELD);
+  const page = await open("#/matches/1");
+  await drawn(page, 0);
+  await page.getByRole("toolbar", { name: "Orders" }).waitFor();
+  const at = (x, y) => pixelOf(page, FIELD_SIDE, x, y);
+  await dragMouse(page, await at(1, 1), await at(7, 6));
+  await page.getByLabel("Formation").selectOption("line");
+  const orders = [
+    ["build barracks", 14.4, 14.4],
+    [null, 9.5, 9.5],
+    ["move", 20, 8],
+    [null, 20, 4],
+  ];
+  const formations = [];
+  for (const [name, x, y] of orders) {
+    if (name) await button(page, name).click();
+    await page.mouse.click(...(await at(x, y)), { button: name ? "left" : "right" });
+    formations.push((await inputOf(service, formations.length + 1)).formation);
+  }
+  assert.deepEqual(formations, [undefined, undefined, "line", "line"]);
+  await button(page, "Step match").click();
+  await drawn(page, 1);
+  const [one, other] = (await service.api("matches/1/state")).units.map(({ stack }) => stack?.at(-1));
+  assert.notDeepEqual([one.x, one.y], [other.x, other.y]);
+});

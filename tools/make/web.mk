@@ -54,8 +54,8 @@ $(BUILD)/web/debugger.js: $(WEB_SOURCES) $(NODE_MODULES) | $(WEB_TYPES)
 test-web: $(BUILD)/debrief $(NODE_MODULES) | packages-browser ## Test the debugger in Chromium; ONLY=word picks tests
 	DEBRIEF=$< ONLY='$(ONLY)' node --test-reporter=spec tests/web/all.mjs
 
-# A test of each main screen. The rest need more than the driver of Firefox offers, such as word of a download.
-FIREFOX_TESTS = standings lead,the timeline scrubs,a player selects,a why chain,a SQL row,a fork with an edited,every kind of jump,rows are drawn,a watch completes,why not names,odds fill in,staged by mouse
+# A test of each main screen. The rest need more than the driver of Firefox offers, such as word of a download, or a paste.
+FIREFOX_TESTS = standings lead,the timeline scrubs,a player selects,a why chain,a SQL row,a draft outlives,every kind of jump,rows are drawn,a watch completes,why not names,odds fill in,staged by mouse
 
 test-firefox: $(BUILD)/debrief $(NODE_MODULES) | packages-firefox ## Test the debugger's main screens in Firefox; ONLY=word picks others
 	DEBRIEF=$< FIREFOX='$(FIREFOX)' ONLY='$(or $(ONLY),$(FIREFOX_TESTS))' node --test-reporter=spec tests/web/all.mjs

@@ -22,6 +22,7 @@ function namesOf(rules: Rules, bots: Bot[]): Completion[] {
     action: keys(rules.actions),
     upgrade: keys(rules.upgrades),
     ability: keys(rules.abilities),
+    formula: keys(rules.formulas),
     parameter: keys(...bots.map((bot) => bot.parameters)),
     memory: keys(...bots.flatMap((bot) => [bot.memory, bot.unit_memory])).map((name) => `@${name}`),
     operator: ["and", "or", "not"],

@@ -5,10 +5,12 @@ import type { Point } from "../map/camera";
 import type { Unit } from "../match/scene";
 import { clamp } from "../ui/format";
 import type { Size } from "../ui/hooks";
-import { formsOf, type Offer, RIGHT_CLICK } from "./orders";
+import { type Offer, plainOffer, RIGHT_CLICK } from "./orders";
 
 export const MODES = ["replace", "queue", "interrupt"] as const;
 export type Mode = (typeof MODES)[number];
+
+export const FORMATIONS = ["box", "line", "keep"] as const;
 
 export type Modifiers = Pick<MouseEvent, "shiftKey" | "ctrlKey" | "metaKey">;
 
@@ -16,6 +18,7 @@ export class Hand {
   /** The order that waits for a click on the map. */
   readonly armed = signal<Offer | null>(null);
   readonly mode = signal<Mode>("replace");
+  readonly formation = signal<Command["formation"]>(undefined);
   readonly amount = signal(100);
 
   /** `deliver` gets each order, and adds who it is for. */
@@ -47,7 +50,7 @@ export class Hand {
 
   rightClick({ actions = {} }: Rules, point: Point, unit: Unit | undefined, keys: Modifiers): void {
     const action = actions[RIGHT_CLICK]?.order ? RIGHT_CLICK : "move";
-    this.giveAt({ action, forms: formsOf(actions[action]), about: "" }, point, unit, keys);
+    this.giveAt(plainOffer(action, actions[action]), point, unit, keys);
   }
 
   private giveAt(offer: Offer, point: Point, unit: Unit | undefined, keys: Modifiers): boolean {
@@ -60,9 +63,10 @@ export class Hand {
     return true;
   }
 
-  private give({ action, type, forms }: Offer, aim: Aim, keys: Modifiers): void {
+  private give({ action, type, forms, marches }: Offer, aim: Aim, keys: Modifiers): void {
     const mode = keys.shiftKey ? "queue" : keys.ctrlKey || keys.metaKey ? "interrupt" : this.mode.value;
     const amount = forms.some((form) => form.includes("amount")) ? this.amount.value : undefined;
-    this.deliver({ action, type, amount, mode, ...aim });
+    const formation = marches && aim.x !== undefined ? this.formation.value : undefined;
+    this.deliver({ action, type, amount, mode, formation, ...aim });
   }
 }

@@ -5,7 +5,7 @@ import type { Rules } from "../api/types";
 import { RESERVED_KEYS } from "../match/keys";
 import { words } from "../ui/format";
 import { useKeys } from "../ui/hooks";
-import { type Hand, MODES, type Mode } from "./hand";
+import { FORMATIONS, type Hand, MODES, type Mode } from "./hand";
 import { type Offer, offersFor } from "./orders";
 
 /** Each order gets the first free letter of the type that it makes, or of its name, or else a rare one. */
@@ -18,6 +18,25 @@ function withKeys(offers: Offer[]): (Offer & { key?: string })[] {
     if (key) taken.add(key);
     return { ...offer, key };
   });
+}
+
+function FormationMenu({ hand }: { hand: Hand }): JSX.Element {
+  return (
+    <select
+      aria-label="Formation"
+      title="The shape that units keep on their way to a point"
+      value={hand.formation.value ?? ""}
+      onChange={({ currentTarget }) => {
+        hand.formation.value = FORMATIONS.find((name) => name === currentTarget.value);
+        currentTarget.blur();
+      }}
+    >
+      <option value="">no formation</option>
+      {FORMATIONS.map((name) => (
+        <option key={name}>{name}</option>
+      ))}
+    </select>
+  );
 }
 
 interface Props {
@@ -42,6 +61,7 @@ export function Offers({ hand, rules, types, toGroup = false }: Props): JSX.Elem
   if (!offers.length) return <span class="dim">Select your units, then right click or choose an order.</span>;
   return (
     <>
+      {offers.some(({ marches }) => marches) && <FormationMenu hand={hand} />}
       {offers.map((offer) => (
         <button
           key={`${offer.action} ${offer.type}`}

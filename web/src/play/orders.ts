@@ -11,14 +11,22 @@ export interface Offer {
   about: string;
   /** The side of the building that it places. */
   footprint?: number;
+  /** Whether a formation may go with it, when it is aimed at a point. */
+  marches?: boolean;
 }
 
 /** The right click needs no button. */
 export const RIGHT_CLICK = "smart";
 
 /** An order that takes any arguments is offered bare, or aimed at a unit or a point. */
-export const formsOf = ({ order }: ActionRule = {}): Argument[][] =>
-  order === true ? [[], ["target"], ["point"]] : order || [];
+const formsOf = ({ order }: ActionRule): Argument[][] => (order === true ? [[], ["target"], ["point"]] : order || []);
+
+/** An order that needs no type. */
+export function plainOffer(name: string, action: ActionRule = {}): Offer {
+  const forms = formsOf(action);
+  const marches = (action.channel ?? "body") === "body" && !action.places && forms.flat().includes("point");
+  return { action: name, forms, about: action.about ?? "", marches };
+}
 
 const refusals = (action: ActionRule): string[] =>
   (action.refuse ?? []).flatMap((refusal) => (typeof refusal.if === "string" ? [refusal.if] : []));
@@ -47,10 +55,10 @@ export function offersFor(rules: Rules, types: UnitType[], toGroup: boolean): Of
   return Object.entries(rules.actions ?? {}).flatMap(([name, action]): Offer[] => {
     const able = types.filter((type) => suits(action, type));
     if (!action.order || name === RIGHT_CLICK || !able.length || (action.for === "groups" && !toGroup)) return [];
-    const about = action.about ?? "";
-    const forms = formsOf(action);
+    const plain = plainOffer(name, action);
+    const { about, forms } = plain;
     const typed = forms.find((form) => form.includes("type"));
-    if (!typed) return able.some((type) => type.speed || type.damage) ? [{ action: name, forms, about }] : [];
+    if (!typed) return able.some((type) => type.speed || type.damage) ? [plain] : [];
     return [...new Set(typesFor(rules, action, typed, able))].map((type) => {
       const cost = amounts((rules.units?.[type] ?? rules.upgrades?.[type])?.cost);
       return {

@@ -103,9 +103,10 @@ function Setup({ board }: { board: StageBoard }): JSX.Element {
   );
 }
 
-function orderText({ action, type, amount, target, x, y, units, mode }: Order): string {
-  const aim = [amount, type, target && `unit ${target}`, x !== undefined && `(${x}, ${y})`].filter(Boolean);
-  return `${units.length > 1 ? "units" : "unit"} ${units.join(", ")}: ${[words(action), ...aim].join(" ")}${mode === "replace" ? "" : `, ${mode}`}`;
+function orderText({ action, type, amount, target, x, y, units, mode, formation }: Order): string {
+  const aim = [words(action), amount, type, target && `unit ${target}`, x !== undefined && `(${x}, ${y})`];
+  const what = [aim.filter(Boolean).join(" "), formation, mode !== "replace" && mode].filter(Boolean);
+  return `${units.length > 1 ? "units" : "unit"} ${units.join(", ")}: ${what.join(", ")}`;
 }
 
 interface Props {
