@@ -18,12 +18,23 @@ typedef struct Play {
     Scene *scene;
     uint64_t dice;
     char rows[HEIGHT][WIDTH + 1];
+    Tile mouth; /* of the alcove */
     Trail trails[MOST_IDS];
 } Play;
 
 static int roll(Play *play, int sides) {
     play->dice = play->dice * 6364136223846793005U + 1442695040888963407U;
     return (int)((play->dice >> 33) % (unsigned)sides);
+}
+
+/* Chance alone seldom makes a pocket. A barracks in this one's mouth does, on the side that faces the map's middle. */
+static void draw_alcove(Play *play) {
+    int inward = roll(play, 2) ? 1 : -1, depth = 3 + roll(play, 3);
+    play->mouth = (Tile){WIDTH / 2 - inward * (12 + roll(play, 5)), HEIGHT / 2 - 3 + roll(play, 6)};
+    for (int along = -3; along <= depth; along++)
+        for (int across = -2; across <= 2; across++)
+            play->rows[play->mouth.y + across][play->mouth.x + inward * along] =
+                along == depth || (abs(across) == 2 && along >= -1) ? '#' : '.';
 }
 
 static const char *draw_walls(Play *play) {
@@ -34,6 +45,7 @@ static const char *draw_walls(Play *play) {
         for (int left = 3 + roll(play, 12); left-- && x < WIDTH && y < HEIGHT; x += !is_down, y += is_down)
             play->rows[y][x] = '#';
     }
+    draw_alcove(play);
     for (int y = 0; y < HEIGHT; y++) rows = test_format("%s%s'%s'", rows, y ? "," : "", play->rows[y]);
     return rows;
 }
@@ -128,6 +140,8 @@ TEST_EACH(nobody_is_shut_in_dithers_or_stays_astir, seed, count_seeds()) {
                               "'barracks': {'time': 40, 'hp': 60, 'requires': []}}}}",
                               seed, draw_walls(&play));
     scene_check_every(play.scene, 25);
+    scene_send(play.scene, "{'action': 'spawn', 'type': 'barracks', 'player': 1, 'x': %d.5, 'y': %d.5}", play.mouth.x,
+               play.mouth.y);
     for (int i = 0; i < 40; i++) {
         const char *type = types[i % COUNT_OF(types)];
         scene_send(play.scene, "{'action': 'spawn', 'type': '%s', 'player': %d, %s}", type, 1 + (i % 20 == 2),
