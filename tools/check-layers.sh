@@ -4,7 +4,7 @@
 set -eu
 
 find sim service -name '*.[ch]' -exec awk \
-    -v sim='include base rules world nav mechanics sense action faction blob command bot game ask' \
+    -v sim='include base rules world nav mechanics sense action faction blob command effect bot game ask' \
     -v service='base store replay ask explain sql play transfer live tournament trial arena http api host cli' '
 function fault(text) {
     printf "%s:%d: %s\n", FILENAME, FNR, text

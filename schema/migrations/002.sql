@@ -98,6 +98,11 @@ ALTER TABLE command_row ADD COLUMN formation INT;
 ALTER TABLE unit_event_row ADD COLUMN at_x INT;
 ALTER TABLE unit_event_row ADD COLUMN at_y INT;
 
+-- An occasion is one running of a list of effects. An event may begin one, and may come from one or else from an action.
+ALTER TABLE unit_event_row ADD COLUMN occasion INT;
+ALTER TABLE unit_event_row ADD COLUMN cause INT;
+ALTER TABLE unit_event_row ADD COLUMN action_id INT;
+
 -- The public views
 
 CREATE VIEW match_spans AS

@@ -11,10 +11,12 @@ bool *sight_of(const State *state, int32_t player, bool fog) {
     VEC(const Unit *) viewers = {0};
     int32_t farthest = 0;
     EACH_ROW (const Unit, unit, state, TABLE_UNITS) {
-        seen[unit->link] = unit->player == player || unit->kind == WORD_RESOURCE || (!fog && !unit_is_plan(unit));
-        if (unit->player != player || !fog) continue;
+        bool is_friend = state_are_allies(state, player, unit->player);
+        seen[unit->link] =
+            is_friend || unit->kind == WORD_RESOURCE || (!fog && !unit_is_off_the_map(unit) && !unit->hidden);
+        if (!is_friend || (!fog && !unit->detects)) continue;
         VEC_PUSH(&viewers, unit);
-        farthest = MAX_OF(farthest, unit->sight);
+        farthest = MAX_OF(farthest, MAX_OF(unit->sight, unit->detects));
     }
     if (viewers.count) qsort(viewers.items, (size_t)viewers.count, sizeof *viewers.items, compare_by_x);
     EACH_ROW (const Unit, unit, state, TABLE_UNITS) {

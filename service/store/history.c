@@ -64,7 +64,8 @@ static void add_action(Batch *batch, const ActionEvent *event, int64_t seq, int3
 static void add_unit_event(Batch *batch, const UnitEvent *event, int64_t seq, int32_t tick) {
     BATCH_ADD(batch, UNIT_EVENT, .seq = seq, .tick = tick, .event = event->event, .unit_id = event->unit,
               .other_id = event->other, .resource = event->resource, .amount = event->amount, .detail = event->detail,
-              .at_x = event->at.x, .at_y = event->at.y);
+              .at_x = event->at.x, .at_y = event->at.y, .occasion = event->occasion ? event->occasion : -1,
+              .cause = event->cause ? event->cause : -1, .action_id = event->action ? event->action : -1);
     if (event->event == WORD_BORN)
         BATCH_ADD(batch, UNIT, .unit_id = event->unit, .type = event->detail, .player = event->player,
                   .family_id = event->family, .born_tick = tick, .died_tick = -1);

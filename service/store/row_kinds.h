@@ -16,7 +16,7 @@
     X(unit_id, INT) X(type, INT) X(player, INT) X(family_id, INT) X(born_tick, INT) X(died_tick, OPTIONAL)
 #define UNIT_EVENT_CELLS(X) \
     X(seq, INT) X(tick, INT) X(event, INT) X(unit_id, INT) X(other_id, INT) X(resource, INT) X(amount, INT) \
-    X(detail, INT) X(at_x, INT) X(at_y, INT)
+    X(detail, INT) X(at_x, INT) X(at_y, INT) X(occasion, OPTIONAL) X(cause, OPTIONAL) X(action_id, OPTIONAL)
 #define COMMAND_CELLS(X) \
     X(command_id, INT) X(seq, INT) X(tick, INT) X(player, INT) X(action, INT) X(mode, INT) X(family_id, INT) \
     X(input_id, INT) X(decision_id, INT) X(status, INT) X(reason, INT) X(created_id, INT) ARGUMENT_CELLS(X) \

@@ -1,6 +1,7 @@
 #include "action/manager.h"
 
 #include "mechanics/economy.h"
+#include "mechanics/figures.h"
 #include "nav/nav.h"
 
 #include <string.h>
@@ -187,6 +188,10 @@ static void show(World *world, Unit *unit) {
 
 void manager_run(World *world, Unit *unit) {
     int32_t events = world->events.list.count;
+    if (unit->holder || (unit->statuses && unit_is_stunned(world, unit))) {
+        show(world, unit);
+        return;
+    }
     try_reflexes(world, unit, world_type(world, unit)->reflexes);
     if (unit->pending) promote(world, unit);
     for (int i = 0; i < CHANNEL_COUNT; i++) {

@@ -15,7 +15,7 @@ static March measure(const World *world, const Blob *blob, const Order *order) {
     int64_t x = 0, y = 0, left = 0, count = 0;
     EACH_LINKED (const Unit, member, world->state, TABLE_UNITS, blob->first, blob_after) {
         const Frame *top = state_frames(world->state, member->body);
-        int32_t speed = combat_stat(world, member, STAT_SPEED);
+        int32_t speed = unit_figure(world, member, FIGURE_SPEED);
         if (!top || !top->has_point || top->target || !speed ||
             frame_root(world->state, member->body)->order != order->link)
             continue;

@@ -73,6 +73,10 @@ void stack_start(const Actor *actor, Frame *root, bool is_new) {
     push(actor, root, is_new);
 }
 
+void stack_halt(const Actor *actor) {
+    if (*actor->top) halt(actor, top_of(actor));
+}
+
 void stack_cut(const Actor *actor, Frame *root, Name reason) {
     root->dealer = 0;
     root->ended = reason;

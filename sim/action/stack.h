@@ -65,6 +65,9 @@ void stack_start(const Actor *actor, Frame *root, bool is_new);
 /* Runs the task on top for one tick. */
 void stack_run(const Actor *actor);
 
+/* Has the top action let go of its route and its seat, as when it is interrupted. */
+void stack_halt(const Actor *actor);
+
 /* Ends a task from outside, for a reason that counts as neither success nor failure. */
 void stack_cut(const Actor *actor, Frame *root, Name reason);
 

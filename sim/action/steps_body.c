@@ -2,18 +2,30 @@
 #include "action/march.h"
 #include "action/steps.h"
 #include "mechanics/combat.h"
+#include "mechanics/occasion.h"
 #include "nav/crowd.h"
 #include "nav/walk.h"
 
 enum { STALLED = 2, LONG_STALLED = 8, INSIDE_RANGE = 50 };
 
 static int32_t speed_of(const Actor *actor) {
-    return unit_is_mobile(actor->unit) ? combat_stat(actor->world, actor->unit, STAT_SPEED) : 0;
+    const World *world = actor->world;
+    const Unit *unit = actor->unit;
+    int32_t speed = unit_is_mobile(unit) ? unit_figure(world, unit, FIGURE_SPEED) : 0;
+    int32_t factor =
+        world->rules->ways[world_type(world, unit)->way].speeds[map_kind_at(&world->setup->map, unit_position(unit))];
+    return !speed || !factor || factor == ONE ? speed
+                                              : clamp32(speed * factor / ONE, 1, figure_specs[FIGURE_SPEED].highest);
+}
+
+/* One that a status holds fast keeps its task. */
+static Outcome stand_still(const Actor *actor) {
+    return actor->unit->statuses && unit_is_mobile(actor->unit) ? goes_on() : fails(WORD_CANNOT);
 }
 
 static Outcome go_up_to(const Actor *actor, const Unit *target, Goal goal) {
     int32_t speed = speed_of(actor), left;
-    if (!speed) return fails(WORD_CANNOT);
+    if (!speed) return stand_still(actor);
     actor->unit->arrived = 0;
     Walk walk = walk_toward(actor->world, actor->unit, goal, (Gait){speed, target}, &left);
     if (walk == WALK_THERE && actor->unit->plan > PLAN_PART) return fails(WORD_UNREACHABLE);
@@ -52,7 +64,7 @@ static Outcome walk_to_point(const Actor *actor, const Frame *frame) {
     Order *order = order_of(actor->world, frame);
     Gait gait = {speed_of(actor), .march = order && order->formation ? march_of(actor->world, unit, order) : NULL};
     int32_t left;
-    if (!gait.speed) return fails(WORD_CANNOT);
+    if (!gait.speed) return stand_still(actor);
     unit->arrived = 0;
     Walk walk = walk_toward(actor->world, unit, (Goal){{frame->x, frame->y}}, gait, &left);
     if (walk == WALK_WAITING) return goes_on();
@@ -89,24 +101,51 @@ static Outcome walk(const Actor *actor, Frame *frame) {
     return step_approach(actor, target);
 }
 
+/* One that is too near for its weapon backs straight off. */
 static Outcome approach(const Actor *actor, Frame *frame) {
-    const Unit *target = step_target(actor, frame);
+    const World *world = actor->world;
+    const Unit *unit = actor->unit, *target = step_target(actor, frame);
     if (!target) return fails(WORD_TARGET_GONE);
-    if (combat_in_range(actor->world, actor->unit, target)) return succeeds(WORD_ARRIVED);
+    const Weapon *weapon = combat_weapon(world, unit, target, true);
+    if (!weapon) return fails(WORD_CANNOT);
+    if (weapon_reaches(world, unit, weapon, target)) return succeeds(WORD_ARRIVED);
     Goal goal = goal_of(target);
-    goal.short_of = combat_stand_off(actor->world, actor->unit, target) - INSIDE_RANGE;
-    return go_up_to(actor, target, goal);
+    goal.short_of = combat_stand_off(unit, target, weapon_range(world, unit, weapon)) - INSIDE_RANGE;
+    if (!weapon->least_range || !unit_within(unit, target, weapon->least_range)) return go_up_to(actor, target, goal);
+    Point edge = point_clamp(unit_position(unit), goal.at, goal.half), away = point_sub(unit_position(unit), edge);
+    Point place = point_add(edge, point_resize(away, combat_stand_off(unit, target, weapon->least_range) + ONE));
+    return go_up_to(actor, NULL, (Goal){map_clamp(world, place.x, place.y)});
 }
 
 static Outcome strike(const Actor *actor, Frame *frame) {
-    if (actor->unit->ready_tick > world_tick(actor->world)) return goes_on();
+    World *world = actor->world;
+    if (actor->unit->ready_tick > world_tick(world)) return goes_on();
     const Unit *target = step_target(actor, frame);
     if (!target) return fails(WORD_TARGET_GONE);
-    if (target->kind == WORD_RESOURCE || unit_is_plan(target) || !combat_stat(actor->world, actor->unit, STAT_DAMAGE))
+    if (target->kind == WORD_RESOURCE || unit_is_off_the_map(target) || !unit_figure(world, actor->unit, FIGURE_DAMAGE))
         return fails(WORD_CANNOT);
-    if (!combat_in_range(actor->world, actor->unit, target)) return fails(WORD_OUT_OF_REACH);
-    if (!combat_is_doomed(actor->world, target)) combat_strike(actor->world, actor->unit, target);
+    const Weapon *weapon = combat_weapon(world, actor->unit, target, false);
+    if (!weapon) return fails(combat_weapon(world, actor->unit, target, true) ? WORD_OUT_OF_REACH : WORD_CANNOT);
+    if (combat_is_doomed(world, target) || (weapon->wind_up && !step_timer(actor, frame, weapon->wind_up + 1)))
+        return goes_on();
+    frame->deadline = 0;
+    combat_strike(world, actor->unit, weapon, target, frame->id);
     return goes_on();
+}
+
+static void stop_winding_up(const Actor *actor __attribute__((unused)), Frame *frame) {
+    frame->deadline = 0;
+}
+
+static Outcome apply(const Actor *actor, Frame *frame) {
+    const Action *action = world_action(actor->world, frame->action);
+    if (frame->target && !step_target(actor, frame)) return fails(WORD_TARGET_GONE);
+    if (!step_timer(actor, frame, action->time)) return goes_on();
+    Occasion occasion =
+        occasion_of(actor->unit, action->effects, WORD_INVOKED, action->name, (Cause){.action = frame->id});
+    occasion.arguments = ARGUMENTS_OF(frame);
+    VEC_PUSH(&actor->world->occasions, occasion);
+    return succeeds(WORD_DONE);
 }
 
 static Outcome cast(const Actor *actor, Frame *frame) {
@@ -116,8 +155,10 @@ static Outcome cast(const Actor *actor, Frame *frame) {
     if (!target) return fails(WORD_TARGET_GONE);
     if (target != actor->unit && (!ability->range || target->kind == WORD_RESOURCE)) return fails(WORD_CANNOT);
     if (!unit_within(actor->unit, target, ability->range)) return fails(WORD_OUT_OF_REACH);
+    if (frame->has_point && unit_distance(actor->unit, (Point){frame->x, frame->y}) > ability->range)
+        return fails(WORD_OUT_OF_REACH);
     if (!step_timer(actor, frame, ability->time)) return goes_on();
-    ability_use(actor->world, actor->unit, target, frame->type);
+    ability_use(actor->world, actor->unit, target, frame);
     return succeeds(WORD_DONE);
 }
 
@@ -130,10 +171,11 @@ const Step body_steps[] = {
      "walks up to the target, tracking it, or else to the point"},
     {"approach", STEP_FOR_UNITS | STEP_BODY_ONLY, approach, step_stop_walking,
      "walks to the nearest place from which it can strike the target"},
-    {"strike", STEP_FOR_UNITS, strike, NULL,
+    {"strike", STEP_FOR_UNITS, strike, stop_winding_up,
      "strikes the target, which must be in range, whenever the cooldown allows and others' blows will not kill it"},
     {"cast", STEP_FOR_UNITS, cast, NULL,
      "uses the ability that is the type, after its time, on the target or else on the unit itself"},
+    {"apply", STEP_FOR_UNITS | STEP_APPLIES, apply, NULL, "runs the action's effects, after its time"},
     {"wait", STEP_FOR_UNITS | STEP_FOR_GROUPS, wait_out, NULL, "lets as many ticks pass as the amount"},
     {0},
 };

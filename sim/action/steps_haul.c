@@ -1,11 +1,14 @@
 /* Taking loads and handing them over. */
 #include "action/steps.h"
 #include "mechanics/economy.h"
+#include "mechanics/figures.h"
 #include "mechanics/production.h"
 
 static int32_t room_for(const Actor *actor, Name resource) {
     const Unit *unit = actor->unit;
-    return unit->load && unit->cargo != resource ? 0 : MAX_OF(world_type(actor->world, unit)->carry - unit->load, 0);
+    return unit->load && unit->cargo != resource
+               ? 0
+               : MAX_OF(unit_figure(actor->world, unit, FIGURE_CARRY) - unit->load, 0);
 }
 
 static void report_load(const Actor *actor, Name event, int32_t other, Name resource, int32_t amount) {

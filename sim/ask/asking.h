@@ -22,6 +22,7 @@ static inline const Frame *asking_top_action(const State *state, const Unit *uni
 static inline Scope asking_begin(World *world, Asker asker) {
     world->lists.count = 0;
     world->fog = world->setup->fog && asker.fog;
+    world->sees_all = !asker.fog;
     return (Scope){.world = world,
                    .player = asker.player,
                    .is_bot = true,
@@ -32,4 +33,5 @@ static inline Scope asking_begin(World *world, Asker asker) {
 
 static inline void asking_end(World *world) {
     world->fog = world->setup->fog;
+    world->sees_all = false;
 }

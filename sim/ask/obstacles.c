@@ -41,11 +41,12 @@ static void end_way(Search *search) {
 
 /* Would the conditions hold, and the aim find something, if there were no fog? */
 static bool fog_is_to_blame(Scope scope, Conditions when, const Aim *aim, Arguments *arguments) {
-    if (!scope.world->fog) return false;
     scope.tracer = NULL;
     scope.world->fog = false;
+    scope.world->sees_all = true;
     bool passes = scope_holds(&scope, when) && scope_aim(&scope, aim, arguments);
-    scope.world->fog = true;
+    scope.world->fog = scope.world->setup->fog;
+    scope.world->sees_all = false;
     return passes;
 }
 

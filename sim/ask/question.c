@@ -1,4 +1,5 @@
 #include "ask/asking.h"
+#include "mechanics/figures.h"
 #include "sense/tracing.h"
 
 #include <stdlib.h>
@@ -92,7 +93,7 @@ const Unit *game_unit(const Game *game, int32_t id) {
 }
 
 bool game_unit_is(const Game *game, const Unit *unit, Name name) {
-    return rules_type_is(game->world.rules, world_type(&game->world, unit), name);
+    return unit_is(&game->world, unit, name);
 }
 
 Name game_read_name(const Game *game, Reader *reader, const cJSON *node, char sort) {

@@ -80,10 +80,23 @@ static inline Point point_turn(Point offset) {
     return (Point){-offset.y, offset.x};
 }
 
-/* The nearest point of the square around `centre`. */
-static inline Point point_clamp(Point point, Point centre, int32_t half) {
-    return (Point){clamp32(point.x, centre.x - half, centre.x + half),
-                   clamp32(point.y, centre.y - half, centre.y + half)};
+static inline Point point_both(int32_t length) {
+    return (Point){length, length};
+}
+
+static inline Point point_grow(Point half, int32_t by) {
+    return (Point){half.x + by, half.y + by};
+}
+
+/* No point of a rectangle is farther than this from its centre. */
+static inline int32_t point_reach(Point half) {
+    return MAX_OF(half.x, half.y) * 3 / 2;
+}
+
+/* The nearest point of the rectangle around `centre`. */
+static inline Point point_clamp(Point point, Point centre, Point half) {
+    return (Point){clamp32(point.x, centre.x - half.x, centre.x + half.x),
+                   clamp32(point.y, centre.y - half.y, centre.y + half.y)};
 }
 
 /* Breaks a tie between two directions by dot and then cross product with `way`. A fixed order of

@@ -55,10 +55,10 @@ static void form_ranks(const World *world, Member *members, int32_t count, Point
     for (Member *member = members; member < members + count; member++) {
         const Unit *unit = member->unit;
         spacing = MAX_OF(spacing, 2 * unit->radius + ELBOW_ROOM);
-        member->keys[0] = combat_stat(world, unit, STAT_DAMAGE) && !world_type(world, unit)->carry
-                              ? combat_stat(world, unit, STAT_RANGE)
+        member->keys[0] = unit_figure(world, unit, FIGURE_DAMAGE) && !unit_figure(world, unit, FIGURE_CARRY)
+                              ? unit_figure(world, unit, FIGURE_RANGE)
                               : INT32_MAX;
-        member->keys[1] = -world_type(world, unit)->hp;
+        member->keys[1] = -unit_max_hp(world, unit);
         member->keys[2] = -point_dot(member->from, ahead);
     }
     qsort(members, (size_t)count, sizeof *members, compare_members);

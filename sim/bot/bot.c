@@ -1,6 +1,7 @@
 #include "bot/bot.h"
 
 #include "command/apply.h"
+#include "mechanics/figures.h"
 #include "sense/tracing.h"
 
 #include <stdlib.h>
@@ -240,7 +241,7 @@ static void decide(World *world, int32_t player, const Graph *graph, const Unit 
 
 static bool is_for(const World *world, const Graph *graph, const Unit *unit) {
     for (int32_t i = 0; i < graph->unit_types.count; i++)
-        if (rules_type_is(world->rules, world_type(world, unit), graph->unit_types.items[i])) return !unit->site;
+        if (unit_is(world, unit, graph->unit_types.items[i])) return !unit->site;
     return false;
 }
 

@@ -7,10 +7,20 @@
 
 enum { ORDERS_COPIED_PER_WORK = 4 };
 
-void unit_retire(World *world, Unit *unit, Name reason, int32_t killer) {
+/* Passengers go with it, and so go first. None of them holds any. */
+void unit_bury(World *world, Unit *unit, Death death) {
+    EACH_ROW (Unit, passenger, world->state, TABLE_UNITS) {
+        if (!unit->passengers) break;
+        if (passenger->holder == unit->id)
+            unit_bury(world, passenger, (Death){passenger->id, death.killer, WORD_HOLDER_GONE, death.cause});
+    }
     blob_release(world, unit);
     manager_clear(world, unit);
-    life_end(world, unit, reason, killer);
+    life_end(world, unit, death);
+}
+
+void unit_retire(World *world, Unit *unit, Name reason, int32_t killer) {
+    unit_bury(world, unit, (Death){unit->id, killer, reason});
 }
 
 Ints command_addressees(const Applying *applying) {

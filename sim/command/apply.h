@@ -16,6 +16,10 @@ void command_apply_inputs(World *world, const Command *commands, int32_t count);
 
 /* Takes a unit out of its blob, its tasks and the world. */
 void unit_retire(World *world, Unit *unit, Name reason, int32_t killer);
+void unit_bury(World *world, Unit *unit, Death death);
+
+/* Takes a player out of the match, with all that it owns. */
+void player_retire(World *world, int32_t player, Name reason);
 
 /* A command while it is being applied. For the files of this folder. */
 typedef struct Applying {

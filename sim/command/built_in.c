@@ -10,14 +10,11 @@ static bool is_any(const Frame *root __attribute__((unused)), const void *contex
     return true;
 }
 
-static Name resign(const Applying *applying) {
-    World *world = applying->world;
-    int32_t player = applying->command->player;
+void player_retire(World *world, int32_t player, Name reason) {
     const Roster *roster = &world->rosters[player];
     world_player(world, player)->resigned = 1;
-    faction_end_all(world, player, is_any, NULL, WORD_RESIGNED);
-    while (roster->all.count) unit_retire(world, roster->all.items[roster->all.count - 1], WORD_RESIGNED, 0);
-    return 0;
+    faction_end_all(world, player, is_any, NULL, reason);
+    while (roster->all.count) unit_retire(world, roster->all.items[roster->all.count - 1], reason, 0);
 }
 
 static Name spawn(Applying *applying) {
@@ -50,7 +47,7 @@ static Name destroy(Applying *applying) {
 Name command_built_in(Applying *applying) {
     switch (applying->command->action) {
     case WORD_CANCEL: return command_cancel(applying);
-    case WORD_RESIGN: return resign(applying);
+    case WORD_RESIGN: player_retire(applying->world, applying->command->player, WORD_RESIGNED); return 0;
     case WORD_SPAWN: return spawn(applying);
     case WORD_DESTROY: return destroy(applying);
     default: return 0;

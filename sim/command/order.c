@@ -26,7 +26,7 @@ static void adopt_site(const Applying *applying, Task *task) {
     for (int32_t i = 0; birth.type && i < roster->buildings.count; i++) {
         const Unit *site = roster->buildings.items[i];
         if (site->site && site->type == birth.type->name &&
-            point_equal(unit_position(site), terrain_snap(birth.at, site->radius)))
+            point_equal(unit_position(site), terrain_snap(birth.at, HALF_OF(site))))
             task->arguments.target = site->id;
     }
 }

@@ -138,7 +138,7 @@ static Outcome consume(const Actor *actor, Frame *frame) {
             stock_add(world, &actor->family->stock, frame->type, -frame->amount);
             stock_add(world, &world->globals->spent, frame->type, frame->amount);
         } else if (world->rules->starvation_damage) {
-            VEC_PUSH(&world->hits, (Hit){0, member->id, world->rules->starvation_damage});
+            VEC_PUSH(&world->hits, (Hit){0, member->id, world->rules->starvation_damage, .pierces = true});
         }
         world_report(
             world, member,

@@ -1,4 +1,5 @@
 /* Making, restoring and reading a game. */
+#include "effect/effect.h"
 #include "game/parts.h"
 #include "nav/nav.h"
 #include "rules/loader.h"
@@ -74,9 +75,11 @@ bool game_reset(Game *game, uint32_t seed, Error *error) {
     globals->seed = (int32_t)seed;
     for (int32_t id = 1; id <= game->world.setup->player_count; id++) table_add(&state->tables[TABLE_PLAYERS], id);
     game_derive(game);
-    if (!game->world.setup->kept) return opening_place(&game->world, error);
-    if (!state_tick(game->world.setup->kept)) kept_enter(game);
-    return true;
+    const State *kept = game->world.setup->kept;
+    bool ok = kept || opening_place(&game->world, error);
+    effect_resolve(&game->world);
+    if (kept && !state_tick(kept)) kept_enter(game);
+    return ok;
 }
 
 bool game_restore(Game *game, const State *state, Error *error) {

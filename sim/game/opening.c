@@ -3,6 +3,7 @@
 #include "game/parts.h"
 #include "mechanics/economy.h"
 #include "mechanics/life.h"
+#include "mechanics/stats.h"
 #include "nav/placing.h"
 #include "nav/room.h"
 
@@ -30,7 +31,7 @@ static bool place_listed(World *world, Placements list, const char *pointer, Err
         if (item->player > world->setup->player_count) continue;
         Birth birth = {item->type, item->player, item->at, item->amount, item->family};
         Player *player = world_player(world, item->player);
-        bool in_wall = map->walls[item->at.y / ONE * map->width + item->at.x / ONE];
+        bool in_wall = !world->rules->ways[item->type->way].speeds[map_kind_at(map, item->at)];
         Name obstacle = in_wall ? WORD_BLOCKED : life_obstacle(world, &birth);
         if (obstacle) {
             if (obstacle == WORD_BLOCKED)
@@ -70,7 +71,7 @@ static Unit *place_item(World *world, const KitItem *item, Point start, int32_t 
            (terrain_ground(&world->nav->terrain, tile_at(birth.at)) == GROUND_WALL ||
             room_region(world, &world->nav->terrain, birth.at) != room_region(world, &world->nav->terrain, start)))
         birth.at = point_add(birth.at, step);
-    Placing placing = {.near = birth.at, .half = item->type->radius, .radius = KIT_SEARCH_TILES};
+    Placing placing = {.near = birth.at, .type = item->type, .radius = KIT_SEARCH_TILES};
     if (item->type->kind != WORD_UNIT && !placing_find(world, &placing, &birth.at)) return NULL;
     return life_obstacle(world, &birth) ? NULL : life_begin(world, &birth);
 }
@@ -112,7 +113,9 @@ bool opening_place(World *world, Error *error) {
             player->id <= setup->map.starts.count ? setup->map.starts.items[player->id - 1] : world_centre(world);
         player->start_x = start.x;
         player->start_y = start.y;
+        player->team = setup->seats[player->id - 1].team;
         open_bank(world, player);
+        stats_refresh_player(world, player);
         NameList upgrades = setup->seats[player->id - 1].upgrades;
         for (int32_t i = 0; i < upgrades.count; i++)
             world_entry(world, TABLE_UPGRADES, &player->upgrades, upgrades.items[i])->value = 1;

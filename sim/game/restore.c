@@ -80,7 +80,9 @@ static bool check_owners(const Fitting *check) {
 }
 
 static bool unit_is_sound(const Fitting *check, const Unit *unit) {
-    return is_on_map(check, unit->x, unit->y, unit_is_mobile(unit) ? CLEARANCE : unit->radius) &&
+    Point half = unit_is_mobile(unit) ? point_both(CLEARANCE) : HALF_OF(unit);
+    return is_on_map(check, unit->x - half.x, unit->y - half.y, 0) &&
+           is_on_map(check, unit->x + half.x - 1, unit->y + half.y - 1, 0) && unit->max_hp <= MOST_HEALTH &&
            is_on_map(check, unit->plan_x, unit->plan_y, 0) && unit->id <= state_globals(check->state, 1)->last_unit &&
            unit->hp <= MOST_HEALTH && unit->progress <= unit->site && unit->side <= SIDE_RIGHT_AGAIN &&
            (!unit->placed || (unit->site && unit->player && !unit_is_mobile(unit))) &&
@@ -92,7 +94,9 @@ static bool check_units(const Fitting *check) {
         const UnitType *type = meaning(check, unit->type)->type;
         if (!type) return in_use(check, "unit type", unit->type);
         if (type->kind != unit->kind) return in_use(check, "kind of", unit->type);
-        if (type->radius != unit->radius)
+        if (unit->aloft != (unit_is_mobile(unit) && check->setup->rules.ways[type->way].flies))
+            return in_use(check, "way of moving of", unit->type);
+        if (type->radius != unit->radius || type->depth != unit->depth)
             return in_use(check, unit_is_mobile(unit) ? "radius of" : "size of", unit->type);
         if (unit->cargo && !meaning(check, unit->cargo)->is_resource) return in_use(check, "resource", unit->cargo);
         if (!unit_is_sound(check, unit)) return damaged(check, "unit", unit->id);
@@ -103,6 +107,47 @@ static bool check_units(const Fitting *check) {
         if (!is_on_map(check, corner->x, corner->y, 0) || corner->rest > MOST_ROUTE)
             return damaged(check, "corner", corner->id);
     return true;
+}
+
+/* Each holder counts just those that are inside it, and is inside nothing. */
+static bool check_holding(const Fitting *check) {
+    int64_t inside = 0, counted = 0;
+    Ints holders = {0};
+    EACH_ROW (const Unit, unit, check->state, TABLE_UNITS) {
+        counted += unit->passengers;
+        if (unit->passengers && !unit->holder) VEC_PUSH(&holders, unit->id);
+    }
+    ints_make_set(&holders);
+    EACH_ROW (const Unit, unit, check->state, TABLE_UNITS) {
+        int32_t at = 0;
+        while (unit->holder && at < holders.count && holders.items[at] != unit->holder) at++;
+        inside += !unit->holder ? 0 : at < holders.count && unit_is_mobile(unit) ? 1 : INT32_MAX;
+    }
+    free(holders.items);
+    return inside == counted || error_set(check->error, ERROR_DAMAGED, "units are inside others that do not hold them");
+}
+
+static bool check_mechanics(const Fitting *check) {
+    const State *state = check->state;
+    EACH_ROW (const Player, player, state, TABLE_PLAYERS)
+        if (state_tick(state) && player->team != check->setup->seats[player->id - 1].team && player->has_owned)
+            return error_set(check->error, ERROR_INVALID, "player %d must keep its team", player->id);
+    EACH_ROW (const Stat, stat, state, TABLE_STATS)
+        if (!meaning(check, stat->key)->stat) return in_use(check, "stat", stat->key);
+    EACH_ROW (const Status, status, state, TABLE_STATUSES) {
+        if (!meaning(check, status->key)->status) return in_use(check, "status", status->key);
+        if (status->value > LIMIT_LIST) return damaged(check, "status", status->id);
+    }
+    EACH_ROW (const Projectile, shot, state, TABLE_PROJECTILES) {
+        if (!meaning(check, shot->weapon)->weapon) return in_use(check, "weapon", shot->weapon);
+        if (!meaning(check, shot->type)->type || meaning(check, shot->type)->type->kind == WORD_RESOURCE)
+            return in_use(check, "unit type", shot->type);
+        if (!is_on_map(check, shot->x, shot->y, 0) || !is_on_map(check, shot->goal_x, shot->goal_y, 0) ||
+            shot->player > check->setup->player_count || shot->damage > MOST_HEALTH ||
+            shot->splash > figure_specs[FIGURE_SPLASH].highest)
+            return damaged(check, "projectile", shot->id);
+    }
+    return check_holding(check);
 }
 
 static bool check_actions(const Fitting *check) {
@@ -141,6 +186,6 @@ bool restore_check(const Setup *setup, const State *state, Error *error) {
             return in_use(&check, "resource", entry->key);
     EACH_ROW (const Entry, entry, state, TABLE_PAYMENTS)
         if (entry->value && !meaning(&check, entry->key)->is_resource) return in_use(&check, "resource", entry->key);
-    return check_counts(&check) && check_owners(&check) && check_units(&check) && check_actions(&check) &&
-           restore_check_tasks(state, error);
+    return check_counts(&check) && check_owners(&check) && check_units(&check) && check_mechanics(&check) &&
+           check_actions(&check) && restore_check_tasks(state, error);
 }

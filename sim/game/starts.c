@@ -39,9 +39,10 @@ static int32_t largest_region(Terrain *terrain) {
     return largest;
 }
 
-static Spots sample_spots(const Map *map) {
+static Spots sample_spots(const Setup *setup) {
+    const Map *map = &setup->map;
     Terrain terrain;
-    terrain_init(&terrain, map, false);
+    terrain_init(&terrain, map, way_closed_kinds(setup->rules.ways), false);
     uint8_t *room = measure_room(&terrain);
     int32_t region = largest_region(&terrain), step = (MAX_OF(map->width, map->height) - 1) / MOST_SAMPLES_A_SIDE + 1;
     Spots spots = {0};
@@ -86,7 +87,7 @@ static Points keep(Setup *setup, const Point *places, int32_t count) {
 /* The starts get the most room at which they still lie half as far apart as they could with none. */
 bool starts_choose(Setup *setup, Error *error) {
     Map *map = &setup->map;
-    Spots spots = sample_spots(map);
+    Spots spots = sample_spots(setup);
     Point places[MOST_PLACES], centre = {map->width * ONE / 2, map->height * ONE / 2};
     int32_t gaps[MOST_PLACES] = {0}, count = setup->player_count, last = MAX_OF(count, 2) - 1, room = BEST_ROOM;
     bool found = spread(spots, 1, centre, last + 1, places, gaps);

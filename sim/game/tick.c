@@ -2,6 +2,7 @@
 #include "base/random.h"
 #include "bot/bot.h"
 #include "command/apply.h"
+#include "effect/effect.h"
 #include "faction/faction.h"
 #include "game/parts.h"
 #include "mechanics/combat.h"
@@ -33,34 +34,42 @@ static void run_units(World *world) {
     }
 }
 
-static void bury(World *world) {
-    for (int32_t i = 0; i < world->deaths.count; i++) {
-        Death death = world->deaths.items[i];
-        Unit *unit = world_unit(world, death.unit);
-        if (unit) unit_retire(world, unit, death.reason, death.killer);
-    }
-    world->deaths.count = 0;
-}
-
 static bool is_short_of_ids(const Globals *globals) {
-    const int32_t counters[] = {globals->last_action,  globals->last_row,  globals->last_decision,
-                                globals->last_command, globals->last_blob, globals->last_unit};
+    const int32_t counters[] = {globals->last_action, globals->last_row,  globals->last_decision, globals->last_command,
+                                globals->last_blob,   globals->last_unit, globals->last_occasion};
     for (int i = 0; i < COUNT_OF(counters); i++)
         if (counters[i] > INT32_MAX - IDS_IN_RESERVE) return true;
     return false;
 }
 
+static bool holds_for(World *world, int32_t player, Conditions conditions) {
+    Scope scope = {world, player};
+    world->fog = false;
+    world->sees_all = true;
+    bool holds = conditions.count && !world_player(world, player)->resigned && scope_holds(&scope, conditions);
+    world->fog = world->setup->fog;
+    world->sees_all = false;
+    return holds;
+}
+
+/* Sets of teams have a bit for each one's leader. Two that win in one tick draw. */
 static void judge_victory(World *world) {
     Globals *globals = world->globals;
-    int32_t contenders = 0, standing = 0, last = 0;
-    EACH_ROW (const Player, player, world->state, TABLE_PLAYERS) {
-        contenders += player->has_owned;
-        if (!world_stands(world, player->id)) continue;
-        standing++;
-        last = player->id;
+    uint32_t contenders = 0, standing = 0, winners = 0, losers = 0;
+    for (int32_t player = 1; world->setup->conquest && player <= world->setup->player_count; player++) {
+        winners |= (uint32_t)holds_for(world, player, world->rules->win) << world_leader(world, player);
+        losers |= (uint32_t)holds_for(world, player, world->rules->lose) << player;
     }
-    if (world->setup->conquest && contenders >= 2 && standing <= 1) {
-        globals->winner = last;
+    for (int32_t player = 1; world->setup->conquest && player <= world->setup->player_count; player++) {
+        if (losers >> player & 1) player_retire(world, player, WORD_DEFEATED);
+        contenders |= (uint32_t)world_player(world, player)->has_owned << world_leader(world, player);
+        standing |= (uint32_t)world_stands(world, player) << world_leader(world, player);
+    }
+    if (winners) {
+        globals->winner = winners & (winners - 1) ? 0 : __builtin_ctz(winners);
+        globals->end_reason = WORD_OBJECTIVE;
+    } else if (contenders & (contenders - 1) && !(standing & (standing - 1))) {
+        globals->winner = standing ? __builtin_ctz(standing) : 0;
         globals->end_reason = standing ? WORD_CONQUEST : WORD_ANNIHILATION;
     } else if (globals->tick >= world->setup->max_ticks) {
         globals->end_reason = WORD_MAX_TICKS;
@@ -98,9 +107,10 @@ void game_tick(Game *game, const Command *commands, int32_t count) {
     run_units(world);
     blob_settle(world);
     crowd_move(world);
-    combat_land_hits(world);
-    bury(world);
+    combat_fly(world);
+    effect_keep_up(world);
+    effect_resolve(world);
     judge_victory(world);
     /* What is left in a mailbox is not state, so a restored game would go on without it. */
-    assert(!world->hits.count && !world->deaths.count && !world->order_ends.count);
+    assert(!world->occasions.count && !world->hits.count && !world->deaths.count && !world->order_ends.count);
 }

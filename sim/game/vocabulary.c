@@ -7,8 +7,8 @@
 
 #include <stdio.h>
 
-static const Sensor *const sensor_tables[] = {
-    unit_sensors, action_sensors, player_sensors, search_sensors, nearest_sensors, place_sensors, NULL};
+static const Sensor *const sensor_tables[] = {unit_sensors,    action_sensors,   player_sensors, search_sensors,
+                                              nearest_sensors, mechanic_sensors, place_sensors,  NULL};
 static const Step *const step_tables[] = {body_steps, haul_steps, production_steps, group_steps, NULL};
 
 const Vocabulary vocabulary = {sensor_tables, step_tables};
@@ -16,6 +16,7 @@ const Vocabulary vocabulary = {sensor_tables, step_tables};
 static const char *parameter_title(char letter) {
     switch (letter) {
     case 'n': return "number";
+    case 'v':
     case 'u': return "unit";
     case 'p': return "point";
     case 'g': return "group";

@@ -1,6 +1,9 @@
 #include "mechanics/life.h"
 
 #include "mechanics/economy.h"
+#include "mechanics/figures.h"
+#include "mechanics/occasion.h"
+#include "mechanics/stats.h"
 #include "nav/placing.h"
 #include "nav/room.h"
 
@@ -56,7 +59,8 @@ static void merge_fields(World *world, Field *from, Field *into) {
 static void join_field(World *world, Unit *node, Name resource) {
     Ints *near = &world->nav->found;
     Yield yield = {world, resource};
-    GridQuery query = {unit_position(node), node->radius + FIELD_SPACING, 1U << OWNER_NODES, yields, &yield};
+    GridQuery query = {unit_position(node), MAX_OF(node->radius, node->depth) + FIELD_SPACING, 1U << OWNER_NODES,
+                       yields, &yield};
     grid_collect(&world->nav->grid, world->state, &query, near);
     Field *field = NULL;
     for (int32_t i = 0; i < near->count; i++) {
@@ -74,10 +78,10 @@ static void join_field(World *world, Unit *node, Name resource) {
 
 static bool find_place(const World *world, const Birth *birth, Point *at) {
     if (birth->type->kind == WORD_UNIT)
-        return room_find(world, nav_terrain(world, passage_of(birth->type)), birth->at, at) ||
+        return room_find(world, nav_terrain(world, passage_of(world, birth->type, birth->player)), birth->at, at) ||
                room_find(world, &world->nav->terrain, birth->at, at);
-    *at = terrain_snap(birth->at, birth->type->radius);
-    return placing_is_free(world, birth->command ? birth->player : 0, *at, birth->type->radius);
+    *at = terrain_snap(birth->at, HALF_OF(birth->type));
+    return placing_is_free(world, birth->command ? birth->player : 0, *at, birth->type);
 }
 
 static void drop_plan(World *world, Unit *plan, int32_t rival) {
@@ -87,12 +91,12 @@ static void drop_plan(World *world, Unit *plan, int32_t rival) {
 
 static void drop_plans_under(World *world, const Unit *structure) {
     Ints *plans = &world->nav->found;
-    placing_find_plans(world, OWNERS_PLAYERS, unit_position(structure), structure->radius, plans);
+    placing_find_plans(world, OWNERS_PLAYERS, unit_position(structure), HALF_OF(structure), plans);
     for (int32_t i = 0; i < plans->count; i++) drop_plan(world, world_unit(world, plans->items[i]), structure->id);
 }
 
 bool life_break_ground(World *world, Unit *plan) {
-    if (!placing_is_free(world, 0, unit_position(plan), plan->radius)) return false;
+    if (!placing_is_free(world, 0, unit_position(plan), world_type(world, plan))) return false;
     plan->placed = plan->input = 0;
     world_player(world, plan->player)->has_owned = 1;
     nav_close_ground(world, plan);
@@ -106,20 +110,25 @@ Name life_obstacle(const World *world, const Birth *birth) {
     return find_place(world, birth, &at) ? 0 : WORD_BLOCKED;
 }
 
+static void take_shape(const World *world, Unit *unit, const UnitType *type, Point at) {
+    unit->x = at.x;
+    unit->y = at.y;
+    unit->type = type->name;
+    unit->kind = type->kind;
+    unit->radius = type->radius;
+    unit->depth = type->depth;
+    unit->aloft = type->kind == WORD_UNIT && world->rules->ways[type->way].flies;
+}
+
 Unit *life_begin(World *world, const Birth *birth) {
     const UnitType *type = birth->type;
     Point at = birth->at;
     bool has_place = find_place(world, birth, &at);
     assert(has_place);
     Unit *unit = table_add(&world->state->tables[TABLE_UNITS], ++world->globals->last_unit);
-    unit->x = at.x;
-    unit->y = at.y;
-    unit->type = type->name;
-    unit->kind = type->kind;
-    unit->radius = type->radius;
-    unit->sight = type->sight;
+    take_shape(world, unit, type, at);
     unit->activity = WORD_IDLE;
-    unit->hp = birth->command ? site_first_health(type->hp) : type->hp;
+    unit->hp = birth->command ? site_first_health(type->figures[FIGURE_HP]) : type->figures[FIGURE_HP];
     unit->site = birth->command ? type->recipe.time : 0;
     unit->placed = birth->command;
     unit->input = birth->input;
@@ -133,26 +142,53 @@ Unit *life_begin(World *world, const Birth *birth) {
     }
     world_enrol(world, unit);
     nav_enter(world, unit);
-    world_report(world, unit,
-                 (UnitEvent){.event = WORD_BORN,
-                             .detail = type->name,
-                             .other = birth->maker,
-                             .resource = type->yields,
-                             .amount = unit->amount});
+    figures_refresh(world, unit);
+    UnitEvent event = {.event = WORD_BORN,
+                       .detail = type->name,
+                       .other = birth->maker,
+                       .resource = type->yields,
+                       .amount = unit->amount};
+    world_report(world, unit, event_from(birth->cause, event));
+    occasion_trigger(world, unit, MOMENT_BORN, birth->maker, 0, birth->cause);
     if (!unit_is_mobile(unit) && !unit_is_plan(unit)) drop_plans_under(world, unit);
     return unit;
 }
 
-void life_end(World *world, Unit *unit, Name reason, int32_t killer) {
+Name life_morph(World *world, Unit *unit, const UnitType *type) {
+    bool is_same_kind = type->kind == unit->kind;
+    if (unit->kind == WORD_RESOURCE || type->kind == WORD_RESOURCE || unit->site || unit->hp <= 0 ||
+        (!is_same_kind && (unit->family || unit->holder)))
+        return WORD_CANNOT;
+    Point at = unit_position(unit);
+    nav_leave(world, unit);
+    bool fits = unit->holder || find_place(world, &(Birth){type, unit->player, at}, &at);
+    if (fits) {
+        unit->hp = (int32_t)MAX_OF((int64_t)unit->hp * type->figures[FIGURE_HP] / unit_max_hp(world, unit), 1);
+        unit->max_hp = 0;
+        take_shape(world, unit, type, at);
+    }
+    if (fits && !is_same_kind) world_index(world);
+    nav_enter(world, unit);
+    figures_refresh(world, unit);
+    if (fits && !unit_is_mobile(unit)) drop_plans_under(world, unit);
+    return fits ? 0 : WORD_BLOCKED;
+}
+
+void life_end(World *world, Unit *unit, Death death) {
     assert(!unit->body && !unit->aux && !unit->work && !unit->pending && !unit->blob);
     Link *lost = &world->globals->lost;
-    world_report(world, unit, (UnitEvent){.event = WORD_DIED, .detail = reason, .other = killer});
+    world_report(
+        world, unit,
+        event_from(death.cause, (UnitEvent){.event = WORD_DIED, .detail = death.reason, .other = death.killer}));
     stock_add(world, lost, unit->cargo, unit->load);
     stock_add(world, lost, world_type(world, unit)->yields, unit->amount);
     stock_pour(world, &unit->stock, lost);
     world_clear_entries(world, TABLE_EFFECTS, &unit->effects);
     world_clear_entries(world, TABLE_MEMORIES, &unit->memory);
     world_clear_entries(world, TABLE_PLACES, &unit->places);
+    stats_clear(world, &unit->stats);
+    status_clear(world, unit);
+    if (world_unit(world, unit->holder)) world_unit(world, unit->holder)->passengers--;
     Family *family = state_families(world->state, unit->family);
     if (family) {
         Roster *roster = &world->rosters[unit->player];

@@ -11,6 +11,7 @@ typedef struct Birth {
     int32_t family; /* a number; 0 for any with room, if the type has families */
     int32_t maker;
     int32_t command, input; /* that place it as a plan; 0 for what is finished */
+    Cause cause;
 } Birth;
 
 static inline int32_t site_first_health(int32_t full) {
@@ -27,4 +28,7 @@ Unit *life_begin(World *world, const Birth *birth);
 bool life_break_ground(World *world, Unit *plan);
 
 /* Removes a unit that has no tasks and no blob. What it held is lost. */
-void life_end(World *world, Unit *unit, Name reason, int32_t killer);
+void life_end(World *world, Unit *unit, Death death);
+
+/* Makes a unit one of another type, with its id, its tasks and its share of health. Gives why it cannot, or 0. */
+Name life_morph(World *world, Unit *unit, const UnitType *type);

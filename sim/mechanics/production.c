@@ -1,7 +1,9 @@
 #include "mechanics/production.h"
 
 #include "mechanics/economy.h"
+#include "mechanics/figures.h"
 #include "mechanics/life.h"
+#include "mechanics/occasion.h"
 
 int32_t site_lacks(const World *world, const Unit *site, Name resource) {
     Amounts cost = world_type(world, site)->recipe.cost;
@@ -20,7 +22,7 @@ Name site_need(const World *world, const Unit *site) {
 
 /* A site gains the hit points that it was born without as the work goes on. */
 static int32_t health_gained(const World *world, const Unit *site) {
-    int32_t full = world_type(world, site)->hp;
+    int32_t full = world_type(world, site)->figures[FIGURE_HP];
     return (int32_t)((int64_t)(full - site_first_health(full)) * site->progress / site->site);
 }
 
@@ -32,6 +34,8 @@ bool site_labour(World *world, Unit *site, const Unit *builder) {
     site->site = site->progress = 0;
     stock_pour(world, &site->stock, &world->globals->spent);
     world_report(world, site, (UnitEvent){.event = WORD_BUILT, .other = builder->id, .detail = site->type});
+    figures_refresh(world, site);
+    occasion_trigger(world, site, MOMENT_BUILT, builder->id, 0, (Cause){0});
     return true;
 }
 
@@ -43,8 +47,7 @@ int32_t production_finished(const World *world, int32_t player, Name name) {
     const Roster *roster = &world->rosters[player];
     int32_t count = is_researched(world, player, name);
     for (int32_t i = 0; i < roster->all.count; i++)
-        count +=
-            !roster->all.items[i]->site && rules_type_is(world->rules, world_type(world, roster->all.items[i]), name);
+        count += !roster->all.items[i]->site && unit_is(world, roster->all.items[i], name);
     return count;
 }
 
@@ -66,7 +69,7 @@ int32_t production_count(const World *world, int32_t player, Name name) {
     int32_t count = is_researched(world, player, name);
     for (int32_t i = 0; i < roster->all.count && name; i++) {
         const Unit *unit = roster->all.items[i];
-        count += rules_type_is(world->rules, world_type(world, unit), name);
+        count += unit_is(world, unit, name);
         if (unit->work || unit->pending) count += count_work(world, unit, name);
     }
     return count;
@@ -91,6 +94,9 @@ Name production_deliver(World *world, const Unit *maker, Name name) {
     if (!birth.type) {
         world_entry(world, TABLE_UPGRADES, &world_player(world, maker->player)->upgrades, name)->value = 1;
         world_report(world, maker, (UnitEvent){.event = WORD_RESEARCHED, .detail = name});
+        const Roster *roster = &world->rosters[maker->player];
+        for (int32_t i = 0; world->rules->needs_upkeep && i < roster->all.count; i++)
+            figures_refresh(world, roster->all.items[i]);
         return 0;
     }
     Name obstacle = life_obstacle(world, &birth);

@@ -48,10 +48,10 @@ static bool is_firm(const Body *body) {
 }
 
 /* Friends with a longer range let one by, since it has farther to go. */
-static bool pass_through(const Body *a, const Body *b) {
+static bool pass_through(const Body *a, const Body *b, bool are_friends) {
     int slip = MAX_OF(a->slip, b->slip);
     if (b->stance == STANCE_PASSING) return true;
-    if (a->owner != b->owner) return slip == SLIP_WALKERS && a->walks && b->walks;
+    if (!are_friends) return slip == SLIP_WALKERS && a->walks && b->walks;
     if ((a->attacks && !b->walks && a->range < b->range) || (b->attacks && !a->walks && b->range < a->range))
         return true;
     return slip == SLIP_WALKERS || (slip == SLIP_FRIENDS && !is_firm(a) && !is_firm(b) && !a->waits && !b->waits);
@@ -122,14 +122,17 @@ static Point pushes_on(World *world, const Unit *unit, Posts *posts) {
         }
         const Body *other = &grid->bodies.items[link];
         int32_t touch = body->radius + other->radius;
-        if (!point_within(body->at, other->at, touch + margin) || link == unit->link) continue;
-        bool is_friend = other->owner == body->owner, is_post = is_firm(other) || (other->waits && is_friend);
+        if (!point_within(body->at, other->at, touch + margin) || link == unit->link || other->aloft != body->aloft ||
+            other->is_bodiless)
+            continue;
+        bool is_friend = world_is_friend(world, body->owner, other->owner),
+             is_post = is_firm(other) || (other->waits && is_friend);
         if (is_post && body->walks && is_friend) touch = touch * SQUEEZE_PERCENT / 100;
-        if (is_post && !pass_through(body, other))
+        if (is_post && !pass_through(body, other, is_friend))
             posts->items[posts->count++] = (Post){point_sub(other->at, body->at), touch, !is_friend, link};
         if (!point_within(body->at, other->at, touch - SLACK)) continue;
         touched = true;
-        if (pass_through(body, other)) continue;
+        if (pass_through(body, other, is_friend)) continue;
         total = point_add(total, push_from(world, unit->link, link, point_sub(body->at, other->at), touch));
         if (!other->walks && !(is_post && body->walks)) VEC_PUSH(&nav->wakes, (Wake){link, until});
     }
@@ -167,7 +170,7 @@ static Shove find_move(World *world, Unit *unit, const Body *body) {
     Posts posts;
     posts.count = 0;
     Point move = stride_of(body),
-          push = body->stance == STANCE_PASSING ? (Point){0, 0} : pushes_on(world, unit, &posts);
+          push = body->stance == STANCE_PASSING || body->is_bodiless ? (Point){0, 0} : pushes_on(world, unit, &posts);
     if (posts.count && body->walks) {
         bool joins_line = false;
         int32_t until = patience(world, unit, body, &posts, &joins_line);
@@ -222,7 +225,9 @@ Company crowd_company(const World *world, const Unit *unit, int32_t command, boo
     EACH_NEAR (link, grid, LAYER_FINE, window) {
         if (++met > THRONG) return COMPANY_STRANGERS;
         const Body *other = &grid->bodies.items[link];
-        if (link == unit->link || !point_within(at, other->at, unit->radius + other->radius + TOUCHING)) continue;
+        if (link == unit->link || other->aloft != unit->aloft ||
+            !point_within(at, other->at, unit->radius + other->radius + TOUCHING))
+            continue;
         const Unit *near = state_units(world->state, link);
         if (command && (near->arrived == command || (by_rest && near->blob == unit->blob && !near->plan)))
             company = COMPANY_ARRIVED;
@@ -236,6 +241,6 @@ static bool stands_fast(const void *context __attribute__((unused)), const Unit 
 }
 
 bool crowd_is_among_friends(const World *world, const Unit *unit) {
-    GridQuery query = {unit_position(unit), unit->radius + 2 * ONE, 1U << unit->player, stands_fast};
+    GridQuery query = {unit_position(unit), unit->radius + 2 * ONE, world->setup->friends[unit->player], stands_fast};
     return grid_nearest(&world->nav->grid, world->state, &query) != NULL;
 }

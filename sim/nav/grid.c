@@ -58,8 +58,10 @@ void grid_add(Grid *grid, const Unit *unit) {
                    .radius = (int16_t)unit->radius,
                    .stance = (uint8_t)unit->stance,
                    .mobile = unit_is_mobile(unit),
+                   .aloft = unit->aloft,
+                   .stride_y = (int16_t)HALF_OF(unit).y,
                    .owner = (uint8_t)(unit->kind == WORD_RESOURCE ? OWNER_NODES : unit->player)};
-    grid->widest = MAX_OF(grid->widest, unit->radius);
+    grid->widest = MAX_OF(grid->widest, MAX_OF(unit->radius, unit->depth));
     if (body->mobile && !grid->units_by_radius[unit->radius]++)
         grid->widest_unit = MAX_OF(grid->widest_unit, unit->radius);
     for (Layer layer = !body->mobile; layer < LAYER_COUNT; layer++)
@@ -71,6 +73,7 @@ void grid_remove(Grid *grid, Link link) {
     for (Layer layer = !body->mobile; layer < LAYER_COUNT; layer++)
         leave(grid, layer, link, cell_of(grid, layer, body->at));
     if (body->mobile) grid->units_by_radius[body->radius]--;
+    grid->bodies.items[link].mobile = grid->bodies.items[link].walks = false;
     while (grid->widest_unit && !grid->units_by_radius[grid->widest_unit]) grid->widest_unit--;
 }
 
@@ -87,7 +90,7 @@ void grid_move(Grid *grid, Link link, Point to) {
 /* From the query's point to the body's edge; above `limit` if it is not wanted or not that near. */
 static inline int32_t body_distance(const Body *body, const GridQuery *query, int32_t limit) {
     int32_t round = body->mobile ? body->radius : 0;
-    Point edge = body->mobile ? body->at : point_clamp(query->from, body->at, body->radius);
+    Point edge = body->mobile ? body->at : point_clamp(query->from, body->at, (Point){body->radius, body->stride_y});
     bool is_wanted = (query->owners >> body->owner & 1) & point_within(edge, query->from, limit + round + 1);
     return is_wanted ? point_distance(edge, query->from) - round : INT32_MAX;
 }
@@ -96,7 +99,8 @@ enum { CELL_BITS = 20 };
 
 static int64_t cell_square(int32_t x, int32_t y, Point from) {
     const int32_t side = 1 << grid_shift(LAYER_COARSE);
-    Point offset = point_sub(from, point_clamp(from, (Point){x * side + side / 2, y * side + side / 2}, side / 2));
+    Point offset =
+        point_sub(from, point_clamp(from, (Point){x * side + side / 2, y * side + side / 2}, point_both(side / 2)));
     return point_dot(offset, offset);
 }
 

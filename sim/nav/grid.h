@@ -18,14 +18,15 @@ typedef struct Body {
     Link after[LAYER_COUNT];
     int16_t radius;
     uint8_t owner, stance;
-    uint8_t slip;    /* this and the stride are set for the tick by a walk */
-    uint8_t terrain; /* its place among the Nav's */
-    uint8_t range;   /* its type's, in tiles */
+    uint8_t slip;     /* this and the stride are set for the tick by a walk */
+    uint16_t terrain; /* its place among the Nav's */
+    uint8_t range;    /* its type's, in tiles */
     bool walks, mobile;
     bool waits : 1;     /* in line, in this tick */
     bool attacks : 1;   /* its walk is to an enemy */
     bool is_sought : 1; /* someone walks up to it in this tick */
-    int16_t stride_x, stride_y;
+    bool aloft : 1, is_bodiless : 1;
+    int16_t stride_x, stride_y; /* a structure has the half of its other side in the latter */
 } Body;
 
 typedef struct GridLayer {

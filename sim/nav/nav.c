@@ -6,19 +6,22 @@
 
 #include <stdlib.h>
 
-static bool blocks(const Unit *unit, Passage passage) {
-    return !unit_is_mobile(unit) && !unit_is_plan(unit) && !(passage.breaker && unit_is_enemy(unit, passage.breaker));
+static bool blocks(const World *world, const Unit *unit, Passage passage) {
+    if (unit_is_mobile(unit) || unit_is_plan(unit) || world->rules->ways[passage.way].flies) return false;
+    if (passage.side && world_type(world, unit)->is_gate && world_is_friend(world, passage.side, unit->player))
+        return false;
+    return !passage.breaker || !world_is_enemy(world, unit, passage.breaker);
 }
 
-static void fill(Going going, const Unit *unit, Ground ground) {
-    if (blocks(unit, going.passage))
-        terrain_fill(going.terrain, terrain_patch(going.terrain, unit_position(unit), unit->radius), ground);
+static void fill(const World *world, Going going, const Unit *unit, Ground ground) {
+    if (blocks(world, unit, going.passage))
+        terrain_fill(going.terrain, terrain_patch(going.terrain, unit_position(unit), HALF_OF(unit)), ground);
 }
 
 static void add_going(const World *world, Passage passage, Terrain *terrain) {
     Going going = {passage, terrain};
-    terrain_init(terrain, &world->setup->map, passage.is_wide);
-    EACH_ROW (const Unit, unit, world->state, TABLE_UNITS) fill(going, unit, GROUND_BUILDING);
+    terrain_init(terrain, &world->setup->map, way_closed_kinds(&world->rules->ways[passage.way]), passage.is_wide);
+    EACH_ROW (const Unit, unit, world->state, TABLE_UNITS) fill(world, going, unit, GROUND_BUILDING);
     VEC_PUSH(&world->nav->goings, going);
 }
 
@@ -26,7 +29,9 @@ static int32_t find_going(const World *world, Passage passage) {
     const Nav *nav = world->nav;
     for (int32_t i = 0; i < nav->goings.count; i++) {
         Passage known = nav->goings.items[i].passage;
-        if (known.is_wide == passage.is_wide && known.breaker == passage.breaker) return i;
+        if (known.way == passage.way && known.is_wide == passage.is_wide && known.side == passage.side &&
+            known.breaker == passage.breaker)
+            return i;
     }
     add_going(world, passage, memory_alloc(1, sizeof(Terrain)));
     return nav->goings.count - 1;
@@ -37,12 +42,17 @@ Terrain *nav_terrain(const World *world, Passage passage) {
     return world->nav->goings.items[at].terrain;
 }
 
+/* A passenger has a body that is in no cell. */
 static void occupy(const World *world, const Unit *unit) {
     Nav *nav = world->nav;
+    const UnitType *type = world_type(world, unit);
     grid_add(&nav->grid, unit);
-    nav->grid.bodies.items[unit->link].terrain = (uint8_t)find_going(world, passage_of(world_type(world, unit)));
-    nav->grid.bodies.items[unit->link].range = (uint8_t)(world_type(world, unit)->stats[STAT_RANGE] / ONE);
-    nav->farthest_sight = MAX_OF(nav->farthest_sight, unit->sight);
+    Body *body = &nav->grid.bodies.items[unit->link];
+    body->terrain = (uint16_t)find_going(world, passage_of(world, type, unit->player));
+    body->range = (uint8_t)(type->figures[FIGURE_RANGE] / ONE);
+    body->is_bodiless = world->rules->ways[type->way].is_bodiless;
+    nav->farthest_sight = MAX_OF(nav->farthest_sight, MAX_OF(unit->sight, unit->detects));
+    if (unit->holder) grid_remove(&nav->grid, unit->link);
 }
 
 void nav_build(World *world, int32_t cached_flows) {
@@ -73,14 +83,14 @@ void nav_free(World *world) {
 
 /* Lists in `found` all that a structure's ground can bear on. */
 static void find_neighbours(World *world, const Unit *structure) {
-    GridQuery query = {unit_position(structure), (structure->radius + ONE) * 3 / 2, UINT32_MAX};
+    GridQuery query = {unit_position(structure), point_reach(point_grow(HALF_OF(structure), ONE)), UINT32_MAX};
     grid_collect(&world->nav->grid, world->state, &query, &world->nav->found);
 }
 
 void nav_close_ground(World *world, const Unit *structure) {
     Nav *nav = world->nav;
     world->globals->obstacles++;
-    for (int32_t i = 0; i < nav->goings.count; i++) fill(nav->goings.items[i], structure, GROUND_BUILDING);
+    for (int32_t i = 0; i < nav->goings.count; i++) fill(world, nav->goings.items[i], structure, GROUND_BUILDING);
     find_neighbours(world, structure);
     for (int32_t i = 0; i < nav->found.count; i++) room_make_fit(world, world_unit(world, nav->found.items[i]));
 }
@@ -97,14 +107,14 @@ void nav_enter(World *world, Unit *unit) {
 void nav_leave(World *world, Unit *unit) {
     Nav *nav = world->nav;
     route_forget(world, unit);
-    grid_remove(&nav->grid, unit->link);
-    if (!blocks(unit, (Passage){0})) return;
+    if (!unit->holder) grid_remove(&nav->grid, unit->link);
+    if (!blocks(world, unit, (Passage){0})) return;
     world->globals->obstacles++;
     find_neighbours(world, unit);
     for (const Going *going = nav->goings.items; going < nav->goings.items + nav->goings.count; going++) {
-        fill(*going, unit, GROUND_OPEN);
+        fill(world, *going, unit, GROUND_OPEN);
         for (int32_t i = 0; going->passage.is_wide && i < nav->found.count; i++)
-            fill(*going, world_unit(world, nav->found.items[i]), GROUND_BUILDING);
+            fill(world, *going, world_unit(world, nav->found.items[i]), GROUND_BUILDING);
     }
 }
 
@@ -115,9 +125,10 @@ void nav_set_stance(World *world, Unit *unit, Stance stance) {
     world->nav->grid.bodies.items[unit->link].stance = (uint8_t)stance;
 }
 
-void nav_set_sight(World *world, Unit *unit, int32_t sight) {
+void nav_set_sight(World *world, Unit *unit, int32_t sight, int32_t detects) {
     unit->sight = sight;
-    world->nav->farthest_sight = MAX_OF(world->nav->farthest_sight, sight);
+    unit->detects = detects;
+    world->nav->farthest_sight = MAX_OF(world->nav->farthest_sight, MAX_OF(sight, detects));
 }
 
 static bool is_watching(const void *context, const Unit *viewer) {
@@ -125,8 +136,10 @@ static bool is_watching(const void *context, const Unit *viewer) {
 }
 
 bool nav_visible(const World *world, int32_t player, const Unit *unit) {
-    if (!unit_is_enemy(unit, player)) return true;
-    if (unit_is_plan(unit) || !world->fog || !player) return !unit_is_plan(unit);
-    GridQuery query = {unit_position(unit), world->nav->farthest_sight + unit->radius, 1U << player, is_watching, unit};
+    if (world->sees_all || !world_is_enemy(world, unit, player)) return true;
+    if (unit_is_off_the_map(unit)) return false;
+    if (!unit->hidden && (!world->fog || !player)) return true;
+    GridQuery query = {unit_position(unit), world->nav->farthest_sight + unit->radius, world->setup->friends[player],
+                       is_watching, unit};
     return grid_nearest(&world->nav->grid, world->state, &query) != NULL;
 }

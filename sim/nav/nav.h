@@ -6,7 +6,9 @@
 
 /* What decides where a walker can go. Each has a terrain, which is made when it is first asked for. */
 typedef struct Passage {
+    int32_t way; /* of moving */
     bool is_wide;
+    int32_t side;    /* the leader of the team whose gates it goes through; 0 for none */
     int32_t breaker; /* a player who goes through its enemies' buildings; 0 for none */
 } Passage;
 
@@ -62,15 +64,21 @@ typedef struct Nav {
 void nav_build(World *world, int32_t cached_flows);
 void nav_free(World *world);
 
-static inline Passage passage_of(const UnitType *type) {
-    return (Passage){.is_wide = type->kind == WORD_UNIT && type->radius > ONE / 2};
+static inline Passage passage_of(const World *world, const UnitType *type, int32_t player) {
+    bool is_mobile = type->kind == WORD_UNIT;
+    return (Passage){type->way, is_mobile && type->radius > ONE / 2,
+                     is_mobile && world->rules->has_gates ? world_leader(world, player) : 0};
+}
+
+static inline uint32_t nav_enemies_of(const World *world, int32_t player) {
+    return OWNERS_PLAYERS & ~world->setup->friends[player];
 }
 
 Terrain *nav_terrain(const World *world, Passage passage);
 
 /* That which a unit walks on; for NULL, the map's own. */
 static inline Terrain *nav_terrain_of(const World *world, const Unit *unit) {
-    return world->nav->goings.items[unit ? world->nav->grid.bodies.items[unit->link].terrain : 0].terrain;
+    return world->nav->goings.items[unit && unit->link ? world->nav->grid.bodies.items[unit->link].terrain : 0].terrain;
 }
 
 void nav_enter(World *world, Unit *unit);
@@ -80,7 +88,8 @@ void nav_leave(World *world, Unit *unit);
 void nav_close_ground(World *world, const Unit *structure);
 
 void nav_set_stance(World *world, Unit *unit, Stance stance);
-void nav_set_sight(World *world, Unit *unit, int32_t sight);
+void nav_set_sight(World *world, Unit *unit, int32_t sight, int32_t detects);
 
-/* Whether a player sees a unit. Without fog, and for the neutral player, it sees all but others' plans. */
+/* Whether a player sees a unit. Without fog, and for the neutral player, it sees all but enemies' plans, passengers and
+ * what is hidden from it. */
 bool nav_visible(const World *world, int32_t player, const Unit *unit);

@@ -5,7 +5,7 @@
 
 typedef struct Placing {
     Point near;
-    int32_t half;       /* of the structure's side */
+    const UnitType *type;
     int32_t lane;       /* open ground to leave all round it */
     int32_t from_nodes; /* how far its edge keeps from any node, out of the miners' way */
     int32_t radius;     /* of the search, in tiles */
@@ -13,10 +13,10 @@ typedef struct Placing {
 } Placing;
 
 /* Whether the ground is vacant, no plan of the player's is on it, and any unit that stands there can step aside. */
-bool placing_is_free(const World *world, int32_t player, Point centre, int32_t half);
+bool placing_is_free(const World *world, int32_t player, Point centre, const UnitType *type);
 
-/* Replaces `found` with the plans of these owners that overlap a square. */
-void placing_find_plans(const World *world, uint32_t owners, Point centre, int32_t half, Ints *found);
+/* Replaces `found` with the plans of these owners that overlap a rectangle. */
+void placing_find_plans(const World *world, uint32_t owners, Point centre, Point half, Ints *found);
 
 /* The nearest centre, on ground that can be reached from `near`, at which the structure would cut no route in two, and
  * shut no other structure in. */

@@ -7,8 +7,8 @@ Point reach_end(const Terrain *terrain, Goal goal, Point from) {
     Point edge = point_clamp(from, goal.at, goal.half), away = point_sub(from, edge);
     if (goal.short_of > 2 * (CLEARANCE + terrain->shift))
         return point_within(from, edge, goal.short_of) ? from : point_add(edge, point_resize(away, goal.short_of));
-    if (!goal.half) return terrain_settle(terrain, goal.at);
-    Point end = point_clamp(from, goal.at, goal.half + CLEARANCE + terrain->shift);
+    if (!goal.half.x) return terrain_settle(terrain, goal.at);
+    Point end = point_clamp(from, goal.at, point_grow(goal.half, CLEARANCE + terrain->shift));
     if (!terrain->shift) return end;
     return abs32(away.x) > abs32(away.y) ? (Point){end.x, edge.y} : (Point){edge.x, end.y};
 }
@@ -47,7 +47,7 @@ int32_t reach_length(const World *world, Terrain *terrain, Point from, Goal goal
     if (terrain_line_clear(terrain, from, reach_end(terrain, goal, from))) return straight;
     Tile start = terrain_tile_at(terrain, from);
     Patch patch = terrain_patch(terrain, goal.at, goal.half);
-    int32_t region = terrain_region(terrain, start), margin = goal.half || terrain_ground(terrain, patch.low);
+    int32_t region = terrain_region(terrain, start), margin = goal.half.x || terrain_ground(terrain, patch.low);
     Flow *flow = flow_to(&world->nav->measures, terrain, (Patch){start, start});
     for (Tile tile = {0, patch.low.y - margin}; region && tile.y <= patch.high.y + margin; tile.y++) {
         int32_t reach = tile.y >= patch.low.y && tile.y <= patch.high.y ? margin : 0;
@@ -72,7 +72,7 @@ Unit *reach_barrier(const World *world, const Unit *unit, Goal goal, Tile *befor
     Patch patch = terrain_patch(own, goal.at, goal.half);
     int32_t region = terrain_region(own, tile);
     if (!unit->player || !region || terrain_touches(own, patch, region)) return NULL;
-    Passage passage = passage_of(world_type(world, unit));
+    Passage passage = passage_of(world, world_type(world, unit), unit->player);
     passage.breaker = unit->player;
     Terrain *open = nav_terrain(world, passage);
     if (!terrain_touches(open, patch, terrain_region(open, tile))) return NULL;
@@ -89,7 +89,7 @@ Unit *reach_barrier(const World *world, const Unit *unit, Goal goal, Tile *befor
     /* A diagonal step may pass between two. */
     Point at = terrain_centre(own, closed),
           middle = point_scale(point_add(at, terrain_centre(own, has_left ? *before : closed)), 1, 2);
-    GridQuery query = {terrain_ground(own, closed) ? at : middle, ONE, OWNERS_PLAYERS & ~(1U << unit->player),
+    GridQuery query = {terrain_ground(own, closed) ? at : middle, ONE, nav_enemies_of(world, unit->player),
                        is_solid_structure};
     return has_left ? grid_nearest(&nav->grid, world->state, &query) : NULL;
 }

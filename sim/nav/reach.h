@@ -3,15 +3,15 @@
 
 #include "nav/nav.h"
 
-/* A point, or a structure's square. */
+/* A point, or a structure's rectangle. */
 typedef struct Goal {
     Point at;
-    int32_t half;
+    Point half;
     int32_t short_of; /* it is enough to come this near; 0 to go all the way */
 } Goal;
 
 static inline Goal goal_of(const Unit *unit) {
-    return (Goal){unit_position(unit), unit_is_mobile(unit) ? 0 : unit->radius};
+    return (Goal){unit_position(unit), HALF_OF(unit)};
 }
 
 /* Where a unit that comes straight from `from` stops. */

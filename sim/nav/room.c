@@ -109,7 +109,7 @@ bool room_find(const World *world, Terrain *terrain, Point near, Point *room) {
 /* A wide unit that has no room at all stands where a narrow one could. */
 void room_make_fit(World *world, Unit *unit) {
     Point room;
-    if (!unit_is_mobile(unit) || terrain_fits(nav_terrain_of(world, unit), unit_position(unit))) return;
+    if (!unit_is_mobile(unit) || unit->holder || terrain_fits(nav_terrain_of(world, unit), unit_position(unit))) return;
     if (!room_find(world, nav_terrain_of(world, unit), unit_position(unit), &room) &&
         !room_find(world, &world->nav->terrain, unit_position(unit), &room))
         return;

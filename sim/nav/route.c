@@ -107,15 +107,15 @@ static Plan plan_detour(World *world, Unit *unit, Goal goal) {
     Patch patch = terrain_patch(terrain, goal.at, goal.half);
     int32_t region = terrain_region(terrain, terrain_tile_at(terrain, from));
     if (!region) return PLAN_NEAREST;
-    if ((goal.half || !terrain_ground(terrain, patch.low)) && terrain_touches(terrain, patch, region))
+    if ((goal.half.x || !terrain_ground(terrain, patch.low)) && terrain_touches(terrain, patch, region))
         return lay_corners(world, unit, patch, 0) ? PLAN_WHOLE : PLAN_PART;
 
     Tile nearest;
     bool is_barred = reach_barrier(world, unit, goal, &nearest);
     if (!is_barred) nav->planning_spent += reach_nearest(world, terrain, from, goal.at, &nearest);
     if (!lay_corners(world, unit, (Patch){nearest, nearest}, 0)) return PLAN_PART;
-    return !goal.half && is_beside(&nav->terrain, terrain, terrain_centre(terrain, nearest), goal.at) ? PLAN_BESIDE
-                                                                                                      : PLAN_NEAREST;
+    return !goal.half.x && is_beside(&nav->terrain, terrain, terrain_centre(terrain, nearest), goal.at) ? PLAN_BESIDE
+                                                                                                        : PLAN_NEAREST;
 }
 
 bool route_plan(World *world, Unit *unit, Goal goal) {
@@ -142,7 +142,8 @@ void route_mend(World *world, Unit *unit, Goal goal) {
     int32_t rest = corner->rest;
     if (nav->planning_spent >= PLANNING_PER_TICK) return;
     route_drop_corner(world, unit);
-    if (!lay_corners(world, unit, terrain_patch(nav_terrain_of(world, unit), at, 0), rest)) unit->plan = PLAN_PART;
+    if (!lay_corners(world, unit, terrain_patch(nav_terrain_of(world, unit), at, (Point){0}), rest))
+        unit->plan = PLAN_PART;
 }
 
 bool route_is_clear(const World *world, const Unit *unit, Goal goal) {

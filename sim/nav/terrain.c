@@ -3,15 +3,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-void terrain_init(Terrain *terrain, const Map *map, bool is_wide) {
+void terrain_init(Terrain *terrain, const Map *map, uint32_t closed, bool is_wide) {
     *terrain =
         (Terrain){.width = map->width, .height = map->height, .stride = map->width + 2 * TERRAIN_BORDER, .version = 1};
     terrain->cell_count = terrain->stride * (map->height + 2 * TERRAIN_BORDER);
     terrain->cells = memory_alloc((size_t)terrain->cell_count, 1);
     memset(terrain->cells, GROUND_WALL, (size_t)terrain->cell_count);
-    for (int32_t y = 0; y < map->height; y++)
-        memcpy(terrain->cells + terrain_index(terrain, (Tile){0, y}), map->walls + (size_t)y * (size_t)map->width,
-               (size_t)map->width);
+    const uint8_t *kind = map->tiles;
+    for (int32_t y = 0; y < map->height; y++) {
+        uint8_t *row = terrain->cells + terrain_index(terrain, (Tile){0, y});
+        for (int32_t x = 0; x < map->width; x++) row[x] = closed >> kind[x] & 1;
+        kind += map->width;
+    }
     terrain->shift = is_wide ? ONE / 2 : 0;
     uint8_t *cell = terrain->cells;
     for (; is_wide && cell + terrain->stride + 1 < terrain->cells + terrain->cell_count; cell++)
@@ -25,7 +28,8 @@ void terrain_free(Terrain *terrain) {
 
 Point terrain_settle(const Terrain *terrain, Point point) {
     if (terrain_fits(terrain, point)) return point;
-    Point inner = point_clamp(point, terrain_centre(terrain, terrain_tile_at(terrain, point)), ONE / 2 - CLEARANCE);
+    Point inner =
+        point_clamp(point, terrain_centre(terrain, terrain_tile_at(terrain, point)), point_both(ONE / 2 - CLEARANCE));
     Point along_x = {inner.x, point.y}, along_y = {point.x, inner.y};
     return terrain_fits(terrain, along_x) ? along_x : terrain_fits(terrain, along_y) ? along_y : inner;
 }
@@ -66,14 +70,18 @@ bool terrain_line_clear(const Terrain *terrain, Point from, Point to) {
     return true;
 }
 
-Point terrain_snap(Point point, int32_t half) {
+static int32_t snap(int32_t coordinate, int32_t half) {
     int32_t shift = half % ONE ? 0 : ONE / 2;
-    return (Point){(point.x + shift) / ONE * ONE + ONE / 2 - shift, (point.y + shift) / ONE * ONE + ONE / 2 - shift};
+    return (coordinate + shift) / ONE * ONE + ONE / 2 - shift;
 }
 
-bool terrain_vacant(const Terrain *terrain, Point centre, int32_t half) {
-    if (centre.x < half || centre.y < half || centre.x + half > terrain->width * ONE ||
-        centre.y + half > terrain->height * ONE)
+Point terrain_snap(Point point, Point half) {
+    return (Point){snap(point.x, half.x), snap(point.y, half.y)};
+}
+
+bool terrain_vacant(const Terrain *terrain, Point centre, Point half) {
+    if (centre.x < half.x || centre.y < half.y || centre.x + half.x > terrain->width * ONE ||
+        centre.y + half.y > terrain->height * ONE)
         return false;
     Patch patch = patch_around(centre, half);
     for (int32_t y = patch.low.y; y <= patch.high.y; y++)

@@ -26,8 +26,8 @@ typedef struct Patch {
     Tile low, high;
 } Patch;
 
-/* With the walls alone. */
-void terrain_init(Terrain *terrain, const Map *map, bool is_wide);
+/* With no structures. Each kind of tile that has a bit in `closed` is a wall. */
+void terrain_init(Terrain *terrain, const Map *map, uint32_t closed, bool is_wide);
 void terrain_free(Terrain *terrain);
 
 static inline int32_t terrain_index(const Terrain *terrain, Tile tile) {
@@ -48,11 +48,11 @@ static inline int32_t terrain_floor(int32_t coordinate) {
     return (int32_t)((uint32_t)(coordinate + TERRAIN_BORDER * ONE) / ONE) - TERRAIN_BORDER;
 }
 
-/* The tiles that a square overlaps; with `half` 0, the one that holds its centre. */
-static inline Patch patch_around(Point centre, int32_t half) {
-    int32_t inside = half ? half - 1 : 0;
-    return (Patch){{terrain_floor(centre.x - half), terrain_floor(centre.y - half)},
-                   {terrain_floor(centre.x + inside), terrain_floor(centre.y + inside)}};
+/* The tiles that a rectangle overlaps; with `half` 0, the one that holds its centre. */
+static inline Patch patch_around(Point centre, Point half) {
+    Point inside = half.x ? point_grow(half, -1) : half;
+    return (Patch){{terrain_floor(centre.x - half.x), terrain_floor(centre.y - half.y)},
+                   {terrain_floor(centre.x + inside.x), terrain_floor(centre.y + inside.y)}};
 }
 
 static inline Point terrain_own(const Terrain *terrain, Point point) {
@@ -68,8 +68,8 @@ static inline Point terrain_centre(const Terrain *terrain, Tile tile) {
 }
 
 /* The tiles that a structure closes; with `half` 0, the one that holds the point. */
-static inline Patch terrain_patch(const Terrain *terrain, Point centre, int32_t half) {
-    return patch_around(terrain_own(terrain, centre), half ? half + terrain->shift : 0);
+static inline Patch terrain_patch(const Terrain *terrain, Point centre, Point half) {
+    return patch_around(terrain_own(terrain, centre), half.x ? point_grow(half, terrain->shift) : half);
 }
 
 static inline bool terrain_holds(const Terrain *terrain, Point point) {
@@ -78,7 +78,7 @@ static inline bool terrain_holds(const Terrain *terrain, Point point) {
 
 /* Whether a unit may stand here. The point must be within a tile of the map. */
 static inline bool terrain_fits(const Terrain *terrain, Point point) {
-    Patch box = patch_around(terrain_own(terrain, point), CLEARANCE);
+    Patch box = patch_around(terrain_own(terrain, point), point_both(CLEARANCE));
     const uint8_t *top = terrain->cells + terrain_index(terrain, (Tile){0, box.low.y});
     const uint8_t *bottom = terrain->cells + terrain_index(terrain, (Tile){0, box.high.y});
     return !(top[box.low.x] | top[box.high.x] | bottom[box.low.x] | bottom[box.high.x]);
@@ -90,11 +90,11 @@ Point terrain_settle(const Terrain *terrain, Point point);
 /* Whether a unit can walk straight from one point of the map to the other. */
 bool terrain_line_clear(const Terrain *terrain, Point from, Point to);
 
-/* The nearest centre at which a square of this half side covers whole tiles. */
-Point terrain_snap(Point point, int32_t half);
+/* The nearest centre at which a rectangle of these half sides covers whole tiles. */
+Point terrain_snap(Point point, Point half);
 
-/* Whether such a square lies on the map, on open ground alone. */
-bool terrain_vacant(const Terrain *terrain, Point centre, int32_t half);
+/* Whether such a rectangle lies on the map, on open ground alone. */
+bool terrain_vacant(const Terrain *terrain, Point centre, Point half);
 
 /* Leaves the walls in the patch as they are. */
 void terrain_fill(Terrain *terrain, Patch patch, Ground ground);

@@ -140,7 +140,7 @@ Walk walk_toward(World *world, Unit *unit, Goal goal, Gait gait, int32_t *left) 
     if (unit->stall >= STALL_STUCK) return WALK_STUCK;
     if (is_close) crowd_seek(world, gait.target);
     set_stride(world, unit, stride, slip_of(unit, is_close, unit->side && crowd_is_in_host(world, unit)));
-    world->nav->grid.bodies.items[unit->link].attacks = gait.target && unit_is_enemy(gait.target, unit->player);
+    world->nav->grid.bodies.items[unit->link].attacks = gait.target && world_is_enemy(world, gait.target, unit->player);
     if (terrain_fits(terrain, point_add(from, stride))) return is_last && distance <= speed ? WALK_THERE : WALK_GOING;
 
     if (world_beat(world, unit->id, LOOK_PERIOD)) {

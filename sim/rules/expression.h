@@ -17,6 +17,8 @@ typedef enum Operator {
     OP_FIRST,
     OP_PICK,
     OP_IF,
+    OP_SUM, /* of `each`, over the group that is its operand */
+    OP_MEAN,
     OP_NOT,
     OP_AND,
     OP_OR,
@@ -40,6 +42,7 @@ typedef struct Expression {
     Name memory;
     const Sensor *sensor;
     const struct Pick *pick;
+    const struct Expression *each;
     const struct Expression *operands[MOST_PARAMETERS];
     const char *text; /* as it is written; NULL for a literal, and for what is only implied */
     int length;

@@ -192,12 +192,12 @@ static const Expression *parse_memory(Parser *parser) {
 }
 
 static ValueType parameter_type(char letter) {
-    return letter == 'n'   ? VALUE_NUMBER
-           : letter == 'u' ? VALUE_UNIT
-           : letter == 'p' ? VALUE_POINT
-           : letter == 'g' ? VALUE_GROUP
-           : letter == '*' ? VALUE_ANY
-                           : VALUE_NAME;
+    return letter == 'n'                    ? VALUE_NUMBER
+           : letter == 'u' || letter == 'v' ? VALUE_UNIT
+           : letter == 'p'                  ? VALUE_POINT
+           : letter == 'g'                  ? VALUE_GROUP
+           : letter == '*'                  ? VALUE_ANY
+                                            : VALUE_NAME;
 }
 
 static const Expression *parse_call(Parser *parser, const Sensor *sensor) {
@@ -221,7 +221,7 @@ static const Expression *parse_call(Parser *parser, const Sensor *sensor) {
         if (more) {
             call.operands[i] = convert(parser, parse(parser, 0, type == VALUE_NAME ? lower : 0), type);
             more = take(parser, ",");
-        } else if (letter == 'U' || letter == 'P') {
+        } else if (letter == 'U' || letter == 'P' || (letter == 'V' && parser->context->has & NEEDS_SELF)) {
             call.operands[i] = convert(parser, self_for(parser, sensor->name), type);
         } else if (letter == lower) {
             return fault(parser, "%s needs a %s as argument %d", sensor->name,
@@ -252,6 +252,33 @@ static const Expression *parse_if(Parser *parser, char sort) {
     return take(parser, ")") ? make(parser, choice) : expected(parser, "\")\"");
 }
 
+static const Expression *parse_total(Parser *parser, Operator op) {
+    Expression total = {
+        .op = op, .type = VALUE_NUMBER, .operands = {convert(parser, parse(parser, 0, 0), VALUE_GROUP)}};
+    if (!take(parser, ",")) return expected(parser, "\",\", and then what to add up for each `it`");
+    const Context *outer = parser->context;
+    Context each = *outer;
+    each.has |= NEEDS_IT;
+    each.it = VALUE_UNIT;
+    parser->context = &each;
+    total.each = convert(parser, parse(parser, 0, 0), VALUE_NUMBER);
+    parser->context = outer;
+    return take(parser, ")") ? make(parser, total) : expected(parser, "\")\"");
+}
+
+/* A stat's name reads it, as the sensor `stat` would. */
+static const Expression *parse_stat(Parser *parser, Name name, const char *word) {
+    Expression call = {.op = OP_SENSOR, .type = VALUE_NUMBER, .sensor = find_sensor(parser, "stat")};
+    call.operands[0] = make(parser, (Expression){.type = VALUE_NAME, .constant = name});
+    if (take(parser, "(")) {
+        call.operands[1] = convert(parser, parse(parser, 0, 0), VALUE_UNIT);
+        if (!take(parser, ")")) return expected(parser, "\")\"");
+    } else if (!rules_meaning(&parser->context->loader->setup->rules, name)->stat->of_players) {
+        call.operands[1] = self_for(parser, word);
+    }
+    return make(parser, call);
+}
+
 /* Whether the word just read could be a name, though none is asked for: as the whole, or to be compared. */
 static bool may_be_name(Parser *parser) {
     if (!sees(parser, "==") && !sees(parser, "!=")) return parser->takes_any && parser->nesting == 1 && !*parser->at;
@@ -278,9 +305,13 @@ static const Expression *parse_word(Parser *parser, char sort) {
     bool is_name = name && name_is_of_sort(setup, name, sort) && !sees(parser, "(");
     const cJSON *formula = sees(parser, "(") ? NULL : formula_find(setup, word);
     bool yields = formula || (sensor && sensor->traits & SENSOR_YIELDS);
+    if (!sort && (!sensor || yields) && rules_meaning(&setup->rules, name)->stat)
+        return spell(parser, parse_stat(parser, name, word), from);
     if (is_name && (sort || (yields ? may_be_name(parser) : !sensor)))
         return make(parser, (Expression){.type = VALUE_NAME, .constant = name});
     if (!strcmp(word, "if") && take(parser, "(")) return spell(parser, parse_if(parser, sort), from);
+    if ((!strcmp(word, "sum") || !strcmp(word, "mean")) && take(parser, "("))
+        return spell(parser, parse_total(parser, *word == 's' ? OP_SUM : OP_MEAN), from);
     if (formula) return spell(parser, parse_formula(parser, formula), from);
     if (sensor) return spell(parser, parse_call(parser, sensor), from);
 

@@ -18,7 +18,7 @@ static Site *enter_site(Context *context, SiteKind kind, Name action) {
     return site;
 }
 
-static Aim load_aim(const Context *context, const cJSON *node) {
+Aim load_aim(const Context *context, const cJSON *node) {
     Aim aim = {0};
     if (!json_object(context->loader->reader, node, ARGUMENT_KEYS)) return aim;
     for (int i = 0; i < ARGUMENT_COUNT; i++) {
@@ -59,7 +59,7 @@ static const Action *load_action_for(const Loader *loader, const cJSON *node, bo
     return action;
 }
 
-static int32_t load_priority(Reader *reader, const cJSON *node, int32_t fallback) {
+int32_t load_priority(Reader *reader, const cJSON *node, int32_t fallback) {
     if (cJSON_IsString(node))
         return PRIORITY_IDLE * (1 + json_choice(reader, node, "idle faction family order urgent", 0));
     return json_int(reader, node, 1, PRIORITY_HIGHEST, fallback);
@@ -150,7 +150,7 @@ static void load_outline(const Loader *loader, const cJSON *node, Action *action
     Reader *reader = loader->reader;
     load_heading(loader, node,
                  "about for order channel activity stance priority patience timeout pays places claims stops refuse "
-                 "refuse_as exit stack step deal");
+                 "refuse_as exit stack step deal effects time");
     action->for_groups = json_choice(reader, json_get(node, "for"), "units groups", 0);
     action->channel =
         action->for_groups ? 0 : channel_name(json_choice(reader, json_get(node, "channel"), "body aux work", 0));
@@ -180,6 +180,11 @@ static void load_behaviour(const Loader *loader, const cJSON *node, Action *acti
     Stacking *stackings = LOADER_NEW(loader, Stacking, json_list(reader, stack, LIMIT_LIST));
     JSON_EACH (item, reader, stack) load_stacking(&context, item, action, &stackings[action->stacking_count++]);
     action->stackings = stackings;
+    action->time = json_int(reader, json_get(node, "time"), 1, LIMIT_MATCH_TICKS, 1);
+    if (action->step && action->step->use & STEP_APPLIES)
+        action->effects = load_effects(loader, json_need(reader, node, "effects"), 0);
+    else if (json_get(node, "effects") || json_get(node, "time"))
+        json_fail(reader, node, ERROR_INVALID, "\"effects\" and \"time\" go with \"step\": \"apply\"");
     if (action->step && action->step->use & STEP_DEALS)
         load_dealing(&context, json_need(reader, node, "deal"), action);
     else if (json_get(node, "deal"))

@@ -5,14 +5,34 @@
 
 enum { MOST_PLACES = 256 };
 
-static void load_row(Reader *reader, const cJSON *row, const Map *map, uint8_t *walls) {
-    const char *text = json_text(reader, row, LIMIT_MAP_SIDE, "");
-    size_t known = strspn(text, ".GS#@OTW");
+enum { NO_KIND = 255 };
+
+/* Without the rules that it names, any other letter of a map may be ground of theirs. */
+static void read_letters(const Loader *loader, const cJSON *document, uint8_t kinds[static 256]) {
+    const Rules *rules = &loader->setup->rules;
+    bool is_unknown = !rules->meanings.count && json_get(document, "rules");
+    for (int letter = 0; letter < 256; letter++)
+        kinds[letter] = letter && strchr("#@OTW", letter) ? GROUND_KIND_WALL
+                        : (letter && strchr(".GS", letter)) || (is_unknown && letter > ' ' && letter <= '~')
+                            ? GROUND_KIND_OPEN
+                            : NO_KIND;
+    for (int32_t kind = GROUND_KIND_WALL + 1; kind < rules->ground_count; kind++)
+        kinds[(uint8_t)rules->grounds[kind].letter] = (uint8_t)kind;
+}
+
+static void load_row(const Loader *loader, const cJSON *row, const uint8_t *kinds, uint8_t *tiles) {
+    const Map *map = &loader->setup->map;
+    const char *text = json_text(loader->reader, row, LIMIT_MAP_SIDE, "");
+    size_t known = 0;
+    while (kinds[(uint8_t)text[known]] != NO_KIND) known++;
     if (text[known])
-        json_fail(reader, row, ERROR_INVALID, "column %zu is neither ground (. G S) nor wall (# @ O T W)", known + 1);
+        json_fail(loader->reader, row, ERROR_INVALID,
+                  "column %zu is neither ground (. G S) nor wall (# @ O T W), nor a letter of the rules' \"ground\"",
+                  known + 1);
     if (known != (size_t)map->width)
-        json_fail(reader, row, ERROR_INVALID, "this row has %zu tiles, but the map is %d wide", known, map->width);
-    for (int32_t x = 0; x < map->width && !reader->failed; x++) walls[x] = !strchr(".GS", text[x]);
+        json_fail(loader->reader, row, ERROR_INVALID, "this row has %zu tiles, but the map is %d wide", known,
+                  map->width);
+    for (int32_t x = 0; x < map->width && !loader->reader->failed; x++) tiles[x] = kinds[(uint8_t)text[x]];
 }
 
 static void load_ground(const Loader *loader, const cJSON *document) {
@@ -28,10 +48,11 @@ static void load_ground(const Loader *loader, const cJSON *document) {
     if (rows && row_count != map->height)
         json_fail(reader, rows, ERROR_INVALID, "there are %d rows, but the height is %d", row_count, map->height);
     if (reader->failed) return;
-    uint8_t *walls = map->walls = LOADER_NEW(loader, uint8_t, map->width * map->height);
+    uint8_t *tiles = map->tiles = LOADER_NEW(loader, uint8_t, map->width * map->height), kinds[256];
+    read_letters(loader, document, kinds);
     JSON_EACH (row, reader, rows) {
-        load_row(reader, row, map, walls);
-        walls += map->width;
+        load_row(loader, row, kinds, tiles);
+        tiles += map->width;
     }
 }
 
@@ -41,7 +62,7 @@ static Points load_places(const Loader *loader, const cJSON *node, int32_t most)
     JSON_EACH (item, loader->reader, node) {
         json_object(loader->reader, item, "x y");
         Point point = points.items[points.count++] = load_point(loader, item);
-        if (map->walls[point.y / ONE * map->width + point.x / ONE])
+        if (map_kind_at(map, point) == GROUND_KIND_WALL)
             json_fail(loader->reader, item, ERROR_INVALID, "this point is in a wall");
     }
     return points;

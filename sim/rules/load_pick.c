@@ -78,5 +78,5 @@ int expression_traits(const Expression *expression) {
                  : expression->op == OP_PICK ? pick_traits(expression->pick)
                                              : 0;
     for (int i = 0; i < MOST_PARAMETERS; i++) traits |= expression_traits(expression->operands[i]);
-    return traits;
+    return traits | expression_traits(expression->each);
 }

@@ -5,40 +5,48 @@ enum { MOST_POINTS = 1000000, MOST_SIDE = 15, MOST_OFFSET = 32 * ONE };
 
 const Meaning no_meaning;
 
-const StatSpec stat_specs[STAT_COUNT] = {
+const FigureSpec figure_specs[FIGURE_COUNT] = {
 #define X(constant, key, fixed, highest) {key, fixed, highest},
-    STATS(X)
+    FIGURES(X)
 #undef X
 };
 
-#define STAT_KEY(constant, key, fixed, highest) " " key
+#define FIGURE_KEY(constant, key, fixed, highest) " " key
 #define RECIPE_KEYS " cost time requires"
+#define MECHANIC_KEYS " weapons stats triggers moves hidden"
 
-/* Valid until the next call. */
-static Meaning *meaning_to_fill(const Loader *loader, Name name) {
+Meaning *meaning_to_fill(const Loader *loader, Name name) {
     Rules *rules = &loader->setup->rules;
     while (rules->meanings.count <= name + WORD_COUNT) VEC_PUSH(&rules->meanings, no_meaning);
     return &rules->meanings.items[name + WORD_COUNT];
 }
 
-static Meaning *meaning_of(const Loader *loader, const cJSON *member) {
+Meaning *meaning_of(const Loader *loader, const cJSON *member) {
     return meaning_to_fill(loader, load_new_name(loader, member, member->string));
 }
 
-static void declare_type(const Loader *loader, const cJSON *member, int *tag_count) {
+uint64_t load_tag(const Loader *loader, const cJSON *node, Name name) {
+    Rules *rules = &loader->setup->rules;
+    Meaning *meaning = meaning_to_fill(loader, name);
+    if (!meaning->tag && rules->tag_count >= LIMIT_TAGS)
+        json_fail(loader->reader, node, ERROR_LIMIT, "the rules are over the limit of %d tags", LIMIT_TAGS);
+    else if (!meaning->tag && name)
+        meaning->tag = (uint64_t)1 << rules->tag_count++;
+    return meaning->tag;
+}
+
+uint64_t load_tags(const Loader *loader, const cJSON *node) {
+    uint64_t tags = 0;
+    json_list(loader->reader, node, LIMIT_TAGS);
+    JSON_EACH (tag, loader->reader, node) tags |= load_tag(loader, tag, load_word(loader, tag));
+    return tags;
+}
+
+static void declare_type(const Loader *loader, const cJSON *member) {
     Name name = load_new_name(loader, member, member->string);
     UnitType *type = meaning_to_fill(loader, name)->type = LOADER_NEW(loader, UnitType, 1);
     type->name = name;
-    const cJSON *tags = json_get(member, "tags");
-    json_list(loader->reader, tags, LIMIT_TAGS);
-    JSON_EACH (tag, loader->reader, tags) {
-        Meaning *meaning = meaning_to_fill(loader, load_word(loader, tag));
-        if (!meaning->tag && *tag_count >= LIMIT_TAGS)
-            json_fail(loader->reader, tag, ERROR_LIMIT, "the rules are over the limit of %d tags", LIMIT_TAGS);
-        else if (!meaning->tag)
-            meaning->tag = (uint64_t)1 << (*tag_count)++;
-        type->tags |= meaning->tag;
-    }
+    type->tags = load_tags(loader, json_get(member, "tags"));
 }
 
 static const cJSON *section(const Loader *loader, const cJSON *document, const char *key) {
@@ -57,10 +65,9 @@ static void declare(const Loader *loader, const cJSON *document) {
         if (!name_listed(*resources, name)) resources->items[resources->count++] = name;
         meaning_to_fill(loader, name)->is_resource = true;
     }
-    int tag_count = 0;
     const cJSON *units = section(loader, document, "units"), *actions = section(loader, document, "actions");
     const cJSON *upgrades = section(loader, document, "upgrades"), *abilities = section(loader, document, "abilities");
-    JSON_EACH (member, reader, units) declare_type(loader, member, &tag_count);
+    JSON_EACH (member, reader, units) declare_type(loader, member);
     JSON_EACH (member, reader, actions) {
         Name name = load_new_name(loader, member, member->string);
         if (name_is_of_sort(loader->setup, name, 'o'))
@@ -78,18 +85,13 @@ static void declare(const Loader *loader, const cJSON *document) {
     JSON_EACH (member, reader, abilities) meaning_of(loader, member)->ability = LOADER_NEW(loader, Ability, 1);
 }
 
-static void load_stats(Reader *reader, const cJSON *object, bool may_be_negative, int32_t *stats) {
-    for (int i = 0; i < STAT_COUNT; i++) {
-        const StatSpec *spec = &stat_specs[i];
-        int32_t low = may_be_negative ? -spec->highest : 0;
-        stats[i] = (int32_t)(spec->fixed ? json_fixed : json_integer)(reader, json_get(object, spec->key), low,
-                                                                      spec->highest, 0);
+void load_figures(Reader *reader, const cJSON *object, bool may_be_negative, int32_t *figures) {
+    for (int i = 0; i < FIGURE_COUNT; i++) {
+        const FigureSpec *spec = &figure_specs[i];
+        int32_t low = may_be_negative ? -spec->highest : i == FIGURE_HP;
+        figures[i] = (int32_t)(spec->fixed ? json_fixed : json_integer)(reader, json_get(object, spec->key), low,
+                                                                        spec->highest, 0);
     }
-}
-
-static void load_bonus(Reader *reader, const cJSON *owner, int32_t *stats) {
-    const cJSON *bonus = json_get(owner, "bonus");
-    if (json_object(reader, bonus, &STATS(STAT_KEY)[1])) load_stats(reader, bonus, true, stats);
 }
 
 static Recipe load_recipe(const Loader *loader, const cJSON *node) {
@@ -111,18 +113,27 @@ static Reflexes load_reflexes(const Loader *loader, const cJSON *node, bool for_
 }
 
 /* The simulation has no use for a type's look, but a mistake in it should not wait for a viewer. */
-static void check_look(Reader *reader, const cJSON *look) {
+void check_look(Reader *reader, const cJSON *look) {
     json_object(reader, look, "shape glyph colour");
     json_choice(reader, json_get(look, "shape"), "circle square triangle diamond hexagon star", 0);
     json_text(reader, json_get(look, "glyph"), 8, NULL);
     json_text(reader, json_get(look, "colour"), 32, NULL);
 }
 
+static void load_size(Reader *reader, const cJSON *node, UnitType *type) {
+    bool is_pair = cJSON_IsArray(node);
+    if (is_pair && cJSON_GetArraySize(node) != 2)
+        json_fail(reader, node, ERROR_INVALID, "give one side, or [width, height]");
+    type->radius = json_int(reader, is_pair ? node->child : node, 1, MOST_SIDE, 1) * ONE / 2;
+    type->depth = json_int(reader, is_pair ? cJSON_GetArrayItem(node, 1) : NULL, 1, MOST_SIDE, 0) * ONE / 2;
+    if (type->depth == type->radius) type->depth = 0;
+}
+
 static void load_type(const Loader *loader, const cJSON *node, UnitType *type) {
     static const char *const keys[] = {
-        "about kind tags look hp sight radius carry family makes abilities reflexes" RECIPE_KEYS STATS(STAT_KEY),
-        "about kind tags look hp sight size accepts capacity makes abilities reflexes" RECIPE_KEYS
-        " armour damage range cooldown splash",
+        "about kind tags look radius family makes abilities reflexes" RECIPE_KEYS MECHANIC_KEYS FIGURES(FIGURE_KEY),
+        "about kind tags look hp sight size accepts capacity makes abilities reflexes" RECIPE_KEYS MECHANIC_KEYS
+        " armour damage range cooldown splash detects holds gate",
         "about kind tags look size yields amount mining_time seats",
     };
     Reader *reader = loader->reader;
@@ -130,8 +141,10 @@ static void load_type(const Loader *loader, const cJSON *node, UnitType *type) {
     if (!load_heading(loader, node, keys[kind])) return;
     check_look(reader, json_get(node, "look"));
     type->kind = WORD_UNIT - kind;
-    type->radius = type->kind == WORD_UNIT ? (int32_t)json_fixed(reader, json_get(node, "radius"), 200, ONE, 350)
-                                           : json_int(reader, json_get(node, "size"), 1, MOST_SIDE, 1) * ONE / 2;
+    if (type->kind == WORD_UNIT)
+        type->radius = (int32_t)json_fixed(reader, json_get(node, "radius"), 200, ONE, 350);
+    else
+        load_size(reader, json_get(node, "size"), type);
     if (type->kind == WORD_RESOURCE) {
         type->yields = load_name(loader, json_need(reader, node, "yields"), 'r');
         type->amount = load_limited(reader, json_need(reader, node, "amount"), 1, LIMIT_AMOUNT, 1);
@@ -139,36 +152,38 @@ static void load_type(const Loader *loader, const cJSON *node, UnitType *type) {
         type->seats = json_int(reader, json_get(node, "seats"), 1, LIMIT_UNITS, 2);
         return;
     }
-    type->hp = json_int(reader, json_need(reader, node, "hp"), 1, MOST_POINTS, 1);
-    type->sight = (int32_t)json_fixed(reader, json_get(node, "sight"), 0, (int64_t)64 * ONE, (int64_t)8 * ONE);
-    load_stats(reader, node, false, type->stats);
+    json_need(reader, node, "hp");
+    load_figures(reader, node, false, type->figures);
+    if (!json_get(node, "sight")) type->figures[FIGURE_SIGHT] = 8 * ONE;
     type->recipe = load_recipe(loader, node);
     type->makes = load_names(loader, json_get(node, "makes"), 'm');
     type->abilities = load_names(loader, json_get(node, "abilities"), 'b');
     type->accepts = load_names(loader, json_get(node, "accepts"), 'r');
     type->reflexes = load_reflexes(loader, json_get(node, "reflexes"), false);
     type->capacity = load_limited(reader, json_get(node, "capacity"), 1, LIMIT_AMOUNT, 0);
-    type->carry = json_int(reader, json_get(node, "carry"), 0, MOST_POINTS, 0);
     type->has_family = json_bool(reader, json_get(node, "family"), false);
+    load_type_mechanics(loader, node, type);
 }
 
 static void load_upgrade(const Loader *loader, const cJSON *node, Upgrade *upgrade) {
-    load_heading(loader, node, "about for bonus" RECIPE_KEYS);
+    load_heading(loader, node, "about for bonus factor" RECIPE_KEYS);
     upgrade->recipe = load_recipe(loader, node);
     upgrade->applies_to = load_names(loader, json_get(node, "for"), 't');
-    load_bonus(loader->reader, node, upgrade->bonus);
+    load_bonus(loader, node, &upgrade->bonus);
 }
 
 static void load_ability(const Loader *loader, const cJSON *node, Ability *ability) {
     Reader *reader = loader->reader;
-    load_heading(loader, node, "about time cooldown charges heal duration range bonus");
+    load_heading(loader, node, "about time cooldown charges heal duration range bonus factor cost effects");
     ability->time = json_int(reader, json_get(node, "time"), 1, MOST_POINTS, 1);
     ability->cooldown = json_int(reader, json_get(node, "cooldown"), 0, MOST_POINTS, 0);
     ability->charges = json_int(reader, json_get(node, "charges"), 1, MOST_POINTS, 0);
     ability->heal = json_int(reader, json_get(node, "heal"), 0, MOST_POINTS, 0);
     ability->duration = json_int(reader, json_get(node, "duration"), 0, MOST_POINTS, 0);
-    ability->range = (int32_t)json_fixed(reader, json_get(node, "range"), 0, stat_specs[STAT_RANGE].highest, 0);
-    load_bonus(reader, node, ability->bonus);
+    ability->range = (int32_t)json_fixed(reader, json_get(node, "range"), 0, figure_specs[FIGURE_RANGE].highest, 0);
+    load_bonus(loader, node, &ability->bonus);
+    ability->cost = load_amounts_of(loader, json_get(node, "cost"), 'c');
+    ability->effects = load_effects(loader, json_get(node, "effects"), 0);
 }
 
 static Kit load_kit(const Loader *loader, const cJSON *node, const char *keys) {
@@ -208,11 +223,13 @@ void load_rules(const Loader *loader, const cJSON *document) {
     Reader *reader = loader->reader;
     if (!load_heading(loader, document,
                       DOCUMENT_KEYS
-                      "ticks_per_second resources units upgrades abilities formulas actions reflexes families start"))
+                      "ticks_per_second resources units upgrades abilities formulas actions reflexes families start"
+                      " stats statuses weapons ground ways harm victory"))
         return;
     meaning_to_fill(loader, 0);
     loader->setup->rules.ticks_per_second = json_int(reader, json_get(document, "ticks_per_second"), 1, 1000, 20);
     declare(loader, document);
+    declare_mechanics(loader, document);
     declare_formulas(loader, json_get(document, "formulas"));
     check_formulas(loader, json_get(document, "formulas"));
     load_actions(loader, json_get(document, "actions"));
@@ -222,6 +239,7 @@ void load_rules(const Loader *loader, const cJSON *document) {
         Reflex *reflex = load_reflex(loader, member);
         meaning_to_fill(loader, reflex->name)->reflex = reflex;
     }
+    load_mechanics(loader, document);
     JSON_EACH (member, reader, units) load_type(loader, member, meaning_of(loader, member)->type);
     JSON_EACH (member, reader, upgrades) load_upgrade(loader, member, meaning_of(loader, member)->upgrade);
     JSON_EACH (member, reader, abilities) load_ability(loader, member, meaning_of(loader, member)->ability);

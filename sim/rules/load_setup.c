@@ -31,15 +31,25 @@ static void load_seats(const Loader *loader, const cJSON *players) {
                   starts);
     JSON_EACH (player, reader, players) {
         Seat *seat = &setup->seats[setup->player_count++];
-        json_object(reader, player, "name bot bank upgrades");
+        json_object(reader, player, "name bot bank upgrades team");
         json_text(reader, json_get(player, "name"), LIMIT_TITLE_BYTES, NULL);
         seat->bank = load_amounts(loader, json_get(player, "bank"));
         seat->upgrades = load_names(loader, json_get(player, "upgrades"), 'e');
+        seat->team = json_int(reader, json_get(player, "team"), 1, LIMIT_PLAYERS, 0);
         if (json_get(json_get(player, "bot"), "program"))
             load_program(loader, json_get(player, "bot"));
         else if (json_get(player, "bot"))
             seat->bot = load_bot(loader, json_get(player, "bot"));
         blame_rules(reader, json_get(player, "bot"), "bot");
+    }
+}
+
+static void find_friends(Setup *setup) {
+    for (int32_t player = 0; player <= setup->player_count; player++) {
+        int32_t team = player ? setup->seats[player - 1].team : 0;
+        setup->friends[player] = 1U << player;
+        for (int32_t other = 1; team && other <= setup->player_count; other++)
+            setup->friends[player] |= (uint32_t)(setup->seats[other - 1].team == team) << other;
     }
 }
 
@@ -62,6 +72,7 @@ void load_setup(const Loader *loader, const cJSON *document) {
     load_map(loader, json_need(reader, document, "map"));
     blame_rules(reader, json_get(document, "map"), "map");
     load_seats(loader, json_need(reader, document, "players"));
+    find_friends(setup);
     setup->units = load_placements(loader, units, setup->player_count);
     if (kept && !reader->failed) load_kept_state(loader, kept);
 }

@@ -57,8 +57,15 @@ bool name_is_of_sort(const Setup *setup, Name name, char sort) {
     case 'b': return meaning->ability;
     case 'e': return meaning->upgrade;
     case 'f': return meaning->reflex;
+    case 's': return meaning->stat;
+    case 'c': return meaning->stat || meaning->is_resource;
+    case 'd': return meaning->status;
+    case 'h': return meaning->weapon;
+    case 'k': return meaning->way;
     case 'o': return (meaning->action && meaning->action->forms) || (name <= WORD_CANCEL && name >= WORD_DESTROY);
-    default: return is_class || meaning->upgrade || meaning->ability || meaning->action || meaning->is_resource;
+    default:
+        return is_class || meaning->upgrade || meaning->ability || meaning->action || meaning->is_resource ||
+               meaning->stat || meaning->status || meaning->weapon;
     }
 }
 
@@ -73,6 +80,11 @@ const char *sort_title(char sort) {
     case 'b': return "ability";
     case 'e': return "upgrade";
     case 'f': return "reflex";
+    case 's': return "stat";
+    case 'c': return "resource or stat";
+    case 'd': return "status";
+    case 'h': return "weapon";
+    case 'k': return "way of moving";
     default: return "name";
     }
 }
@@ -91,6 +103,10 @@ static Name find_name(const Loader *loader, const cJSON *node, const char *text,
     return 0;
 }
 
+Name load_key(const Loader *loader, const cJSON *member, char sort) {
+    return find_name(loader, member, member->string, sort);
+}
+
 Name load_name(const Loader *loader, const cJSON *node, char sort) {
     const char *text = json_text(loader->reader, node, LIMIT_NAME_BYTES, NULL);
     return text ? find_name(loader, node, text, sort) : 0;
@@ -103,10 +119,14 @@ NameList load_names(const Loader *loader, const cJSON *node, char sort) {
 }
 
 Amounts load_amounts(const Loader *loader, const cJSON *node) {
+    return load_amounts_of(loader, node, 'r');
+}
+
+Amounts load_amounts_of(const Loader *loader, const cJSON *node, char sort) {
     Amounts amounts = {LOADER_NEW(loader, Amount, json_table(loader->reader, node, LIMIT_LIST)), 0};
     JSON_EACH (member, loader->reader, node) {
         Amount *amount = &amounts.items[amounts.count++];
-        amount->resource = find_name(loader, member, member->string, 'r');
+        amount->resource = load_key(loader, member, sort);
         amount->amount = load_limited(loader->reader, member, 0, LIMIT_AMOUNT, 0);
     }
     return amounts;
@@ -142,8 +162,9 @@ static Placement load_placement(const Loader *loader, const cJSON *node, int32_t
     placement.player = json_int(reader, json_get(node, "player"), 0, player_count, 0);
     placement.amount = load_limited(reader, json_get(node, "amount"), 1, LIMIT_AMOUNT, 0);
     placement.family = json_int(reader, json_get(node, "family"), 1, LIMIT_UNITS, 0);
-    placement.hp = json_int(reader, json_get(node, "hp"), 1,
-                            placement.type && placement.type->hp ? placement.type->hp : INT32_MAX, 0);
+    placement.hp = json_int(
+        reader, json_get(node, "hp"), 1,
+        placement.type && placement.type->figures[FIGURE_HP] ? placement.type->figures[FIGURE_HP] : INT32_MAX, 0);
     if (!placement.type) return placement;
     bool is_node = placement.type->kind == WORD_RESOURCE;
     if (is_node && placement.player)

@@ -37,7 +37,8 @@ Name load_new_name(const Loader *loader, const cJSON *node, const char *text);
 Name load_word(const Loader *loader, const cJSON *node);
 
 /* `sort` is a letter for a name, as in Sensor.parameters, or: y unit type, m unit type or upgrade,
- * b ability, e upgrade, f reflex, o order or built-in command. */
+ * b ability, e upgrade, f reflex, o order or built-in command, c resource or stat, d status, h weapon, k way of moving.
+ */
 bool name_is_of_sort(const Setup *setup, Name name, char sort);
 const char *sort_title(char sort);
 void suggest_names(const Setup *setup, char sort, Suggestion *suggestion);
@@ -46,6 +47,10 @@ void suggest_names(const Setup *setup, char sort, Suggestion *suggestion);
 Name load_name(const Loader *loader, const cJSON *node, char sort);
 NameList load_names(const Loader *loader, const cJSON *node, char sort);
 Amounts load_amounts(const Loader *loader, const cJSON *node);
+Amounts load_amounts_of(const Loader *loader, const cJSON *node, char sort);
+
+/* The same for a member's key. */
+Name load_key(const Loader *loader, const cJSON *member, char sort);
 
 /* Reads `x` and `y`, which must be on the map. */
 Point load_point(const Loader *loader, const cJSON *object);
@@ -93,6 +98,35 @@ Name load_source_text(const Loader *loader, const cJSON *node);
 
 extern const ValueType argument_types[ARGUMENT_COUNT];
 extern const char *const argument_keys[ARGUMENT_COUNT];
+
+Aim load_aim(const Context *context, const cJSON *node);
+int32_t load_priority(Reader *reader, const cJSON *node, int32_t fallback);
+
+/* Valid until the next call. */
+Meaning *meaning_to_fill(const Loader *loader, Name name);
+Meaning *meaning_of(const Loader *loader, const cJSON *member);
+
+/* The bits of a list of tags, which may be new. */
+uint64_t load_tags(const Loader *loader, const cJSON *node);
+uint64_t load_tag(const Loader *loader, const cJSON *node, Name name);
+
+void load_figures(Reader *reader, const cJSON *object, bool may_be_negative, int32_t *figures);
+void check_look(Reader *reader, const cJSON *look);
+
+/* Leaves room for `spare` effects at the front. */
+Effects load_effects(const Loader *loader, const cJSON *node, int32_t spare);
+Triggers load_triggers(const Loader *loader, const cJSON *node, Name owner);
+
+/* Reads `bonus` and `factor`. */
+void load_bonus(const Loader *loader, const cJSON *owner, Bonus *bonus);
+
+/* The sections `stats`, `statuses`, `weapons`, `ground` and `ways`: their names, and then the rest. */
+void declare_mechanics(const Loader *loader, const cJSON *document);
+void load_mechanics(const Loader *loader, const cJSON *document);
+void load_ground_kinds(const Loader *loader, const cJSON *document);
+
+/* A type's weapons, stats, triggers and way of moving. */
+void load_type_mechanics(const Loader *loader, const cJSON *node, UnitType *type);
 
 void load_actions(const Loader *loader, const cJSON *table);
 Reflex *load_reflex(const Loader *loader, const cJSON *node);

@@ -14,6 +14,15 @@ static void use_action(uint8_t *used, const Action *action) {
     use_action(used, action->dealing.to_members);
 }
 
+static void use_effects(const Rules *rules, uint8_t *used, Effects effects) {
+    for (int32_t i = 0; i < effects.count; i++)
+        if (effects.items[i].verb == VERB_DO) use_action(used, rules_meaning(rules, effects.items[i].name)->action);
+}
+
+static void use_triggers(const Rules *rules, uint8_t *used, Triggers triggers) {
+    for (int32_t i = 0; i < triggers.count; i++) use_effects(rules, used, triggers.items[i].effects);
+}
+
 static void use_reflexes(uint8_t *used, Reflexes reflexes) {
     for (int32_t i = 0; i < reflexes.count; i++) used[reflexes.items[i]->name] |= USED_REFLEX;
 }
@@ -28,7 +37,12 @@ static void find_uses(const Rules *rules, uint8_t *used) {
          meaning++) {
         if (meaning->action && meaning->action->forms) use_action(used, meaning->action);
         if (meaning->reflex) use_action(used, meaning->reflex->action);
+        if (meaning->action) use_effects(rules, used, meaning->action->effects);
+        if (meaning->ability) use_effects(rules, used, meaning->ability->effects);
+        if (meaning->weapon) use_effects(rules, used, meaning->weapon->effects);
+        if (meaning->status) use_triggers(rules, used, meaning->status->triggers);
         if (!meaning->type) continue;
+        use_triggers(rules, used, meaning->type->triggers);
         use_reflexes(used, meaning->type->reflexes);
         use_names(used, meaning->type->abilities, USED_ABILITY);
         use_names(used, meaning->type->makes, USED_UPGRADE);

@@ -2,72 +2,7 @@
 #pragma once
 
 #include "debrief/limits.h"
-#include "rules/expression.h"
-
-/* X(constant, key, in thousandths, highest value) */
-#define STATS(X)                            \
-    X(SPEED, "speed", true, 400)            \
-    X(ARMOUR, "armour", false, 1000000)     \
-    X(DAMAGE, "damage", false, 1000000)     \
-    X(RANGE, "range", true, 64 * ONE)       \
-    X(COOLDOWN, "cooldown", false, 1000000) \
-    X(SPLASH, "splash", true, 16 * ONE)
-
-typedef enum Stat {
-#define X(constant, key, fixed, highest) STAT_##constant,
-    STATS(X)
-#undef X
-        STAT_COUNT
-} Stat;
-
-typedef struct StatSpec {
-    const char *key;
-    bool fixed;
-    int32_t highest;
-} StatSpec;
-
-extern const StatSpec stat_specs[STAT_COUNT];
-
-enum {
-    PRIORITY_IDLE = 10,
-    PRIORITY_FACTION = 20,
-    PRIORITY_FAMILY = 30,
-    PRIORITY_ORDER = 40,
-    PRIORITY_URGENT = 50,
-    PRIORITY_HIGHEST = 100
-};
-
-typedef struct NameList {
-    Name *items;
-    int32_t count;
-} NameList;
-
-typedef struct Amount {
-    Name resource;
-    int32_t amount;
-} Amount;
-
-typedef struct Amounts {
-    Amount *items;
-    int32_t count;
-} Amounts;
-
-/* What it takes to train, build or research something. */
-typedef struct Recipe {
-    Amounts cost;
-    int32_t time;
-    NameList requires;
-} Recipe;
-
-typedef enum Argument { ARGUMENT_TARGET, ARGUMENT_POINT, ARGUMENT_TYPE, ARGUMENT_AMOUNT, ARGUMENT_COUNT } Argument;
-
-#define ARGUMENT_KEYS "target point type amount"
-
-/* New values for some of an action's arguments. */
-typedef struct Aim {
-    const Pick *picks[ARGUMENT_COUNT];
-    bool any;
-} Aim;
+#include "rules/mechanics.h"
 
 /* An exit condition, or a ground for refusing an order. */
 typedef struct Verdict {
@@ -115,6 +50,8 @@ typedef struct Action {
     int32_t stacking_count;
     const Step *step;
     Dealing dealing;
+    Effects effects; /* for the step `apply` */
+    int32_t time;
 } Action;
 
 typedef struct Reflex {
@@ -133,12 +70,18 @@ typedef struct Reflexes {
 typedef struct UnitType {
     Name name, kind;
     uint64_t tags;
-    int32_t hp, radius, sight, stats[STAT_COUNT];
+    int32_t radius, depth, figures[FIGURE_COUNT];
+    int32_t way; /* its place among the rules' */
+    bool is_hidden, is_gate;
+    const Weapon **weapons; /* at least one */
+    int32_t weapon_count;
+    StatSpecs stats;
+    Triggers triggers;
+    NameList conditionals; /* the statuses that it has while their conditions hold */
     Recipe recipe;
     NameList makes, abilities, accepts;
     Reflexes reflexes;
     int32_t capacity; /* of a depot; 0 credits the player */
-    int32_t carry;
     bool has_family;
     Name yields; /* this and the rest are a node's */
     int32_t amount, mining_time, seats;
@@ -147,11 +90,14 @@ typedef struct UnitType {
 typedef struct Upgrade {
     Recipe recipe;
     NameList applies_to;
-    int32_t bonus[STAT_COUNT];
+    Bonus bonus;
 } Upgrade;
 
 typedef struct Ability {
-    int32_t time, cooldown, charges, heal, duration, range, bonus[STAT_COUNT];
+    int32_t time, cooldown, charges, heal, duration, range;
+    Bonus bonus;
+    Amounts cost; /* of resources and stats */
+    Effects effects;
 } Ability;
 
 /* Something that stands at every start, at an offset given for a start at the top left. */
@@ -174,6 +120,10 @@ typedef struct Meaning {
     Upgrade *upgrade;
     Ability *ability;
     const Reflex *reflex;
+    Weapon *weapon;
+    StatusKind *status;
+    StatKind *stat;
+    int32_t way; /* a place among the rules'; 0 if it is none */
     bool is_resource;
     uint64_t tag;
 } Meaning;
@@ -186,6 +136,15 @@ typedef struct Rules {
     Reflexes family_reflexes;
     Amounts start_bank, start_larder;
     Kit start_units, start_field;
+
+    GroundKind grounds[LIMIT_GROUNDS];
+    WayOfMoving ways[LIMIT_WAYS];
+    int32_t ground_count, way_count, tag_count;
+    NameList stats; /* in the order of their texts */
+    const Expression *harm;
+    Conditions win, lose;
+    bool has_gates;
+    bool needs_upkeep; /* there is something for effect/upkeep.c to do in each tick */
 } Rules;
 
 extern const Meaning no_meaning;
@@ -198,6 +157,12 @@ static inline const Meaning *rules_meaning(const Rules *rules, Name name) {
 /* Whether a type has this name, kind or tag. */
 static inline bool rules_type_is(const Rules *rules, const UnitType *type, Name name) {
     return type->name == name || type->kind == name || (type->tags & rules_meaning(rules, name)->tag);
+}
+
+static inline bool rules_type_is_any(const Rules *rules, const UnitType *type, NameList names) {
+    for (int32_t i = 0; i < names.count; i++)
+        if (rules_type_is(rules, type, names.items[i])) return true;
+    return false;
 }
 
 /* Of a unit type or an upgrade; NULL for any other name. */

@@ -23,10 +23,14 @@ typedef struct Points {
 
 typedef struct Map {
     int32_t width, height;
-    uint8_t *walls; /* 1 or 0 for each tile, row by row */
+    uint8_t *tiles; /* the kind of each, row by row */
     Points starts, expansions;
     Placements units;
 } Map;
+
+static inline int32_t map_kind_at(const Map *map, Point point) {
+    return map->tiles[point.y / ONE * map->width + point.x / ONE];
+}
 
 /* A write to the focus. */
 typedef struct SlotWrite {
@@ -75,6 +79,7 @@ typedef struct Bot {
 typedef struct Seat {
     Amounts bank;
     NameList upgrades;
+    int32_t team;
     Bot *bot;
 } Seat;
 
@@ -85,6 +90,7 @@ typedef struct Setup {
     Rules rules;
     Map map;
     Seat seats[LIMIT_PLAYERS];
+    uint32_t friends[LIMIT_PLAYERS + 1]; /* a bit for each of a player's team, itself included */
     int32_t player_count, max_ticks;
     uint32_t seed;
     bool fog, conquest, has_units, has_programs;

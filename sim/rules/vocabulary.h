@@ -25,8 +25,8 @@ enum {
 };
 
 /* `parameters` has a letter for each: n number, u unit, p point, g group, * anything; and for
- * names, t unit type or tag, r resource, a action, w any name in the rules. A capital may be left
- * out: U and P then mean the unit itself, and the others nothing. */
+ * names, t unit type or tag, r resource, s stat, a action, w any name in the rules. A capital may be left
+ * out: U and P then mean the unit itself, V that or nobody, and the others nothing. */
 typedef struct Sensor {
     const char *name;
     const char *parameters;
@@ -42,7 +42,13 @@ typedef struct Outcome {
     bool failed;
 } Outcome;
 
-typedef enum StepUse { STEP_FOR_UNITS = 1, STEP_FOR_GROUPS = 2, STEP_BODY_ONLY = 4, STEP_DEALS = 8 } StepUse;
+typedef enum StepUse {
+    STEP_FOR_UNITS = 1,
+    STEP_FOR_GROUPS = 2,
+    STEP_BODY_ONLY = 4,
+    STEP_DEALS = 8,
+    STEP_APPLIES = 16
+} StepUse;
 
 typedef struct Step {
     const char *name;

@@ -3,8 +3,10 @@
 
 Unit *scope_unit(const Scope *scope, Value id) {
     Unit *unit = world_unit(scope->world, (int32_t)id);
-    return unit && (scope->world->fog || unit_is_plan(unit)) && !nav_visible(scope->world, scope->player, unit) ? NULL
-                                                                                                                : unit;
+    return unit && (scope->world->fog || unit->hidden || unit_is_off_the_map(unit)) &&
+                   !nav_visible(scope->world, scope->player, unit)
+               ? NULL
+               : unit;
 }
 
 bool scope_compare(Operator op, Value left, Value right) {
@@ -90,6 +92,17 @@ static inline Value operand_value(const Scope *scope, const Expression *operand)
     return operand->sensor->read(scope, (const Value[MOST_PARAMETERS]){leaf_value(scope, operand->operands[0])});
 }
 
+static Value add_up(Scope scope, const Expression *total) {
+    Value group = scope_evaluate(&scope, total->operands[0]), sum = 0;
+    int32_t count = value_list_count(group), lists = scope.world->lists.count;
+    scope.tracer = NULL;
+    for (int32_t i = 0; i < count; i++, scope.world->lists.count = lists) {
+        scope.it = scope_list_item(&scope, group, i);
+        sum = clamp64(sum + scope_evaluate(&scope, total->each), -MOST_NUMBER, MOST_NUMBER);
+    }
+    return total->op == OP_MEAN && count ? sum / count : sum;
+}
+
 static Value pick_quietly(Scope scope, const Pick *pick) {
     Value value;
     scope.tracer = NULL;
@@ -112,6 +125,8 @@ Value scope_evaluate(const Scope *scope, const Expression *expression) {
     case OP_AND: return operand_value(scope, operands[0]) && operand_value(scope, operands[1]);
     case OP_OR: return operand_value(scope, operands[0]) || operand_value(scope, operands[1]);
     case OP_IF: return operand_value(scope, operands[scope_evaluate(scope, operands[0]) ? 1 : 2]);
+    case OP_SUM:
+    case OP_MEAN: return add_up(*scope, expression);
     case OP_PICK: return pick_quietly(*scope, expression->pick);
     default: break;
     }
@@ -127,6 +142,10 @@ int32_t scope_work(const World *world, const Expression *expression) {
     enum { UNITS_PER_WORK = 16, TILES_PER_WORK = 64 };
     const Map *map = &world->setup->map;
     int32_t work = 1;
+    if (expression->each)
+        work += (int32_t)MIN_OF((int64_t)scope_work(world, expression->each) * world->state->tables[TABLE_UNITS].live /
+                                    UNITS_PER_WORK,
+                                2 * LIMIT_COMMAND_WORK);
     if (expression->op == OP_PICK) work += world->state->tables[TABLE_UNITS].live;
     if (expression->op == OP_SENSOR || expression->op == OP_GROUP_TO_POINT)
         work += world->state->tables[TABLE_UNITS].live / UNITS_PER_WORK;

@@ -6,6 +6,14 @@
 #define SENSOR(name) \
     static Value read_##name(const Scope *scope __attribute__((unused)), const Value *given __attribute__((unused)))
 
+/* A sensor of the unit given as argument `at`. */
+#define OF_UNIT(name, at, expression)                                                                                \
+    SENSOR(name) {                                                                                                   \
+        const World *world __attribute__((unused)) = scope->world;                                                   \
+        const Unit *unit = scope->self && scope->self->id == given[at] ? scope->self : scope_unit(scope, given[at]); \
+        return unit ? (expression) : 0;                                                                              \
+    }
+
 #define SENSOR_ROW(name, parameters, result, traits, meaning) \
     { #name, parameters, VALUE_##result, traits, read_##name, meaning }
 
@@ -13,7 +21,10 @@
 #define FAR_AWAY whole(LIMIT_AMOUNT)
 
 extern const Sensor unit_sensors[], action_sensors[], player_sensors[], search_sensors[], nearest_sensors[],
-    place_sensors[];
+    mechanic_sensors[], place_sensors[];
+
+/* That of the unit or, where there is none, of its player's usual walkers. */
+struct Terrain *sense_terrain(const Scope *scope);
 
 /* The nearest node that yields `resource`, or any for 0. It goes by walking. */
 const Unit *sense_nearest_node(const Scope *scope, Point from, Name resource);

@@ -27,11 +27,14 @@ static int32_t measure(const Seeker *seeker, const Unit *unit) {
     const World *world = seeker->scope->world;
     const Unit *self = seeker->scope->self;
     Goal goal = goal_of(unit);
-    if (seeker->strikes && combat_in_range(world, self, unit)) return unit_distance(unit, seeker->from);
-    if (seeker->strikes && !unit_is_mobile(self)) return NO_WAY;
+    const Weapon *weapon = seeker->strikes ? combat_weapon(world, self, unit, true) : NULL;
+    if (weapon && weapon_reaches(world, self, weapon, unit)) return unit_distance(unit, seeker->from);
+    if (seeker->strikes &&
+        (!weapon || !unit_is_mobile(self) || (weapon->least_range && !unit_figure(world, self, FIGURE_SPEED))))
+        return NO_WAY;
     int32_t round = unit_is_mobile(unit) ? unit->radius : 0;
-    goal.short_of = seeker->strikes ? combat_stand_off(world, self, unit) : 0;
-    int32_t length = reach_length(world, nav_terrain_of(world, self), seeker->from, goal,
+    goal.short_of = weapon ? combat_stand_off(self, unit, weapon_range(world, self, weapon)) : 0;
+    int32_t length = reach_length(world, sense_terrain(seeker->scope), seeker->from, goal,
                                   MIN_OF(seeker->least, NO_WAY - 2 * ONE) + round);
     return length == NO_WAY ? NO_WAY : length - round;
 }
@@ -60,16 +63,18 @@ static const Unit *weigh_all(Seeker *seeker, GridQuery query, const Unit *neares
 static bool is_seen_enemy(const void *context, const Unit *unit) {
     const Seeker *seeker = context;
     const Scope *scope = seeker->scope;
-    if (seeker->name && !rules_type_is(scope->world->rules, world_type(scope->world, unit), seeker->name)) return false;
-    return scope->world->fog ? unit_sees(scope->self, unit) || nav_visible(scope->world, scope->player, unit)
-                             : !unit_is_plan(unit);
+    const World *world = scope->world;
+    if ((seeker->name && !unit_is(world, unit, seeker->name)) || unit_is_plan(unit) ||
+        !combat_weapon(world, scope->self, unit, true))
+        return false;
+    return !(world->fog || unit->hidden) || unit_sees(scope->self, unit) || nav_visible(world, scope->player, unit);
 }
 
 static GridQuery seek_enemies(Seeker *seeker, const Scope *scope, Value gap, Name name) {
     const Unit *self = scope->self;
     int32_t range = gap ? clamp32(gap, 0, WORLD_WIDE) + self->radius : self->sight;
     *seeker = (Seeker){scope, unit_position(self), name, true, .least = range * 3 / 2 + DETOUR};
-    return (GridQuery){seeker->from, range, OWNERS_PLAYERS & ~(1U << scope->player), is_seen_enemy, seeker};
+    return (GridQuery){seeker->from, range, nav_enemies_of(scope->world, scope->player), is_seen_enemy, seeker};
 }
 
 SENSOR(nearest_enemy) {
@@ -98,7 +103,7 @@ static void list_attacker(const Scope *scope, Value gap, int32_t first) {
     World *world = scope->world;
     const Unit *self = scope->self,
                *attacker = world_tick(world) - self->hurt_tick < SORE_TICKS ? scope_unit(scope, self->attacker) : NULL;
-    if (!attacker || !unit_is_enemy(attacker, scope->player) || (gap && unit_gap(self, attacker) > gap)) return;
+    if (!attacker || !world_is_enemy(world, attacker, scope->player) || (gap && unit_gap(self, attacker) > gap)) return;
     for (int32_t i = first; i < world->lists.count; i++)
         if (world->lists.items[i] == attacker->id) return;
     Seeker seeker;
@@ -133,7 +138,7 @@ const Unit *sense_nearest_node(const Scope *scope, Point from, Name resource) {
     Seeker seeker = {scope, from, resource, .least = NO_WAY};
     GridQuery query = {from, 4 * ONE, 1U << OWNER_NODES, is_wanted_node, &seeker};
     const Unit *nearest = NULL;
-    if (!room_find(world, nav_terrain_of(world, scope->self), from, &seeker.from)) return NULL;
+    if (!room_find(world, sense_terrain(scope), from, &seeker.from)) return NULL;
     for (query.from = seeker.from; !nearest && query.range < widest;) {
         query.range *= 3;
         nearest = grid_nearest(&world->nav->grid, world->state, &query);
@@ -153,7 +158,7 @@ static Value nearest_building(const Scope *scope, int64_t (*has)(const World *, 
     Seeker seeker = {scope, .least = NO_WAY};
     const Unit *nearest = NULL;
     int32_t count = 0;
-    if (!room_find(world, nav_terrain_of(world, scope->self), unit_position(scope->self), &seeker.from)) return 0;
+    if (!room_find(world, sense_terrain(scope), unit_position(scope->self), &seeker.from)) return 0;
     for (Unit **building = roster->buildings.items;
          building && building < roster->buildings.items + roster->buildings.count; building++) {
         if (!has(world, *building, resource) || !reach_unit(world, scope->self, *building)) continue;

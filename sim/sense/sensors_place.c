@@ -6,6 +6,14 @@
 
 enum { SITE_SEARCH_TILES = 24, DEPOT_FROM_NODES = 2 * ONE, BUILDING_FROM_NODES = 5 * ONE };
 
+Terrain *sense_terrain(const Scope *scope) {
+    if (scope->self && scope->self->link && unit_is_mobile(scope->self))
+        return nav_terrain_of(scope->world, scope->self);
+    return nav_terrain(
+        scope->world,
+        (Passage){.side = scope->world->rules->has_gates ? world_leader(scope->world, scope->player) : 0});
+}
+
 SENSOR(distance) {
     return sense_distance(given[0], given[1]);
 }
@@ -49,7 +57,7 @@ SENSOR(home) {
 SENSOR(enemy_starts) {
     int32_t first = scope->world->lists.count;
     EACH_ROW (const Player, player, scope->world->state, TABLE_PLAYERS)
-        if (player->id != scope->player && world_stands(scope->world, player->id))
+        if (!world_is_friend(scope->world, scope->player, player->id) && world_stands(scope->world, player->id))
             VEC_PUSH(&scope->world->lists, start_of(player));
     return scope_list_since(scope, first);
 }
@@ -82,7 +90,7 @@ SENSOR(site_near) {
     const UnitType *type = building_type(scope, given[0]);
     if (!type || !given[1]) return 0;
     Placing placing = {.near = value_point(given[1]),
-                       .half = type->radius,
+                       .type = type,
                        .lane = ONE,
                        .from_nodes = type->accepts.count ? DEPOT_FROM_NODES : BUILDING_FROM_NODES,
                        .radius = SITE_SEARCH_TILES,
@@ -94,19 +102,18 @@ SENSOR(site_near) {
 SENSOR(can_place) {
     const UnitType *type = building_type(scope, given[0]);
     return type && given[1] &&
-           placing_is_free(scope->world, scope->player, terrain_snap(value_point(given[1]), type->radius),
-                           type->radius);
+           placing_is_free(scope->world, scope->player, terrain_snap(value_point(given[1]), HALF_OF(type)), type);
 }
 
 SENSOR(connected) {
-    Terrain *terrain = nav_terrain_of(scope->world, scope->self);
+    Terrain *terrain = sense_terrain(scope);
     return given[0] && given[1] &&
            room_region(scope->world, terrain, value_point(given[0])) ==
                room_region(scope->world, terrain, value_point(given[1]));
 }
 
 SENSOR(walking_distance) {
-    Terrain *terrain = nav_terrain_of(scope->world, scope->self);
+    Terrain *terrain = sense_terrain(scope);
     Point from, to;
     if (!given[0] || !given[1] || !room_find(scope->world, terrain, value_point(given[1]), &from) ||
         !room_find(scope->world, terrain, value_point(given[0]), &to))
@@ -116,7 +123,7 @@ SENSOR(walking_distance) {
 }
 
 SENSOR(barrier) {
-    const Unit *barrier = given[0] && unit_is_mobile(scope->self)
+    const Unit *barrier = given[0] && unit_is_mobile(scope->self) && scope->self->link
                               ? reach_barrier(scope->world, scope->self, (Goal){value_point(given[0])}, &(Tile){0})
                               : NULL;
     return value_of_unit(scope_unit(scope, value_of_unit(barrier)));
@@ -125,14 +132,14 @@ SENSOR(barrier) {
 SENSOR(in_wall) {
     const Unit *unit = scope_unit(scope, given[0]);
     if (!unit || unit->kind != WORD_BUILDING) return false;
-    Ring ring = terrain_ring(&scope->world->nav->terrain, patch_around(unit_position(unit), unit->radius));
-    return ring.open < 8 * unit->radius / ONE + 4;
+    Ring ring = terrain_ring(&scope->world->nav->terrain, patch_around(unit_position(unit), HALF_OF(unit)));
+    return ring.open < 4 * (HALF_OF(unit).x + HALF_OF(unit).y) / ONE + 4;
 }
 
 SENSOR(ground_near) {
     if (!given[0] || !given[1]) return 0;
     Tile tile;
-    Terrain *terrain = nav_terrain_of(scope->world, scope->self);
+    Terrain *terrain = sense_terrain(scope);
     reach_nearest(scope->world, terrain, value_point(given[1]), value_point(given[0]), &tile);
     Point centre = terrain_centre(terrain, tile);
     return value_of_point(map_clamp(scope->world, centre.x, centre.y));

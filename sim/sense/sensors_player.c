@@ -15,7 +15,7 @@ SENSOR(over) {
 }
 
 SENSOR(won) {
-    return scope->player && scope->world->globals->winner == scope->player;
+    return scope->player && scope->world->globals->winner == world_leader(scope->world, scope->player);
 }
 
 SENSOR(every) {
@@ -147,8 +147,8 @@ SENSOR(strength) {
     for (int32_t i = 0; i < value_list_count(given[0]); i++) {
         const Unit *unit = scope_unit(scope, scope_list_item(scope, given[0], i));
         if (!unit || unit->site) continue;
-        int64_t damage = combat_stat(scope->world, unit, STAT_DAMAGE);
-        int32_t cooldown = combat_stat(scope->world, unit, STAT_COOLDOWN);
+        int64_t damage = unit_figure(scope->world, unit, FIGURE_DAMAGE);
+        int32_t cooldown = unit_figure(scope->world, unit, FIGURE_COOLDOWN);
         total += square_root(unit->hp * damage * ONE * ONE / MAX_OF(cooldown, 1));
     }
     return total;
@@ -175,7 +175,7 @@ const Sensor player_sensors[] = {
     SENSOR_ROW(tick,         "",    NUMBER, 0, "the tick being run"),
     SENSOR_ROW(every,        "n",   TRUTH,  SENSOR_BEATS, "true once in so many ticks, at a different time for each unit"),
     SENSOR_ROW(over,         "",    TRUTH,  SENSOR_YIELDS, "whether the match has ended"),
-    SENSOR_ROW(won,          "",    TRUTH,  SENSOR_YIELDS, "whether the player has won it"),
+    SENSOR_ROW(won,          "",    TRUTH,  SENSOR_YIELDS, "whether the player, or its team, has won it"),
     SENSOR_ROW(bank,         "r",   NUMBER, 0, "what the player has stored"),
     SENSOR_ROW(count,        "w",   NUMBER, 0, "own things of a type, kind or tag, or an upgrade, with those queued or being built"),
     SENSOR_ROW(finished,     "w",   NUMBER, 0, "the same, without those queued or being built"),

@@ -1,4 +1,5 @@
 /* Sensors that look for units. Groups list them by id. */
+#include "mechanics/figures.h"
 #include "nav/nav.h"
 #include "sense/sensors.h"
 
@@ -10,7 +11,7 @@ typedef struct Wanted {
 static bool is_wanted(const void *context, const Unit *unit) {
     const Wanted *wanted = context;
     const World *world = wanted->scope->world;
-    if (wanted->name && !rules_type_is(world->rules, world_type(world, unit), wanted->name)) return false;
+    if (wanted->name && !unit_is(world, unit, wanted->name)) return false;
     return nav_visible(world, wanted->scope->player, unit);
 }
 
@@ -21,7 +22,7 @@ static bool is_wanted_node(const void *context, const Unit *node) {
 }
 
 static uint32_t enemy_owners(const Scope *scope) {
-    return OWNERS_PLAYERS & ~(1U << scope->player);
+    return nav_enemies_of(scope->world, scope->player);
 }
 
 static void list_owned(const Scope *scope, int32_t player, Name name, bool idle_only) {
@@ -29,7 +30,7 @@ static void list_owned(const Scope *scope, int32_t player, Name name, bool idle_
     Wanted wanted = {scope, name};
     for (int32_t i = 0; i < roster->all.count; i++) {
         const Unit *unit = roster->all.items[i];
-        if (idle_only && (unit->site || unit->body || unit->work || unit->pending)) continue;
+        if (idle_only && (unit->site || unit->holder || unit->body || unit->work || unit->pending)) continue;
         if (is_wanted(&wanted, unit)) VEC_PUSH(&scope->world->lists, unit->id);
     }
 }
@@ -67,7 +68,7 @@ SENSOR(assigned) {
 SENSOR(enemies) {
     int32_t first = scope->world->lists.count;
     for (int32_t player = 0; player <= scope->world->setup->player_count; player++)
-        if (player != scope->player) list_owned(scope, player, (Name)given[0], false);
+        if (!world_is_friend(scope->world, scope->player, player)) list_owned(scope, player, (Name)given[0], false);
     return scope_list_since(scope, first);
 }
 
@@ -90,6 +91,10 @@ static Value list_near(const Scope *scope, const Value *given, uint32_t owners) 
 
 SENSOR(allies_near) {
     return list_near(scope, given, 1U << scope->player);
+}
+
+SENSOR(team_near) {
+    return list_near(scope, given, scope->world->setup->friends[scope->player]);
 }
 
 SENSOR(enemies_near) {
@@ -128,6 +133,7 @@ const Sensor search_sensors[] = {
     SENSOR_ROW(enemies,      "T",   GROUP, 0, "all enemies in sight"),
     SENSOR_ROW(nodes,        "R",   GROUP, 0, "all nodes that have anything left"),
     SENSOR_ROW(allies_near,  "nPT", GROUP, 0, "own things within so many tiles of a point"),
+    SENSOR_ROW(team_near,    "nPT", GROUP, SENSOR_YIELDS, "the same, with those of its team-mates"),
     SENSOR_ROW(enemies_near, "nPT", GROUP, 0, "enemies within so many tiles of a point"),
     SENSOR_ROW(nodes_near,   "nPR", GROUP, 0, "nodes within so many tiles of a point"),
     SENSOR_ROW(field_of,     "u",   GROUP, 0, "the nodes in the same field as a node"),

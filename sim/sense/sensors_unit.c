@@ -1,18 +1,11 @@
 /* Sensors that read one unit. Of a dead or hidden one they read nothing. */
 #include "mechanics/combat.h"
 #include "mechanics/economy.h"
+#include "mechanics/occasion.h"
 #include "mechanics/production.h"
 #include "sense/sensors.h"
 
-/* A sensor of the unit given as argument `at`. */
-#define OF_UNIT(name, at, expression)                                                                                \
-    SENSOR(name) {                                                                                                   \
-        const World *world __attribute__((unused)) = scope->world;                                                   \
-        const Unit *unit = scope->self && scope->self->id == given[at] ? scope->self : scope_unit(scope, given[at]); \
-        return unit ? (expression) : 0;                                                                              \
-    }
-
-/* The same, for what the fog hides of other players' units even in plain sight. */
+/* As OF_UNIT, for what the fog hides of other players' units even in plain sight. */
 #define OF_OWN_UNIT(name, at, expression) \
     OF_UNIT(name, at, world->fog && unit->player != scope->player ? 0 : (expression))
 
@@ -97,22 +90,22 @@ SENSOR(since_hurt) {
 // clang-format off
 OF_UNIT(exists, 0, 1)
 OF_UNIT(hp, 0, whole(unit->hp))
-OF_UNIT(max_hp, 0, whole(world_type(world, unit)->hp))
-OF_UNIT(health, 0, unit->hp ? whole(unit->hp) * 100 / world_type(world, unit)->hp : 0)
+OF_UNIT(max_hp, 0, whole(unit_max_hp(world, unit)))
+OF_UNIT(health, 0, unit->hp ? whole(unit->hp) * 100 / unit_max_hp(world, unit) : 0)
 OF_UNIT(type_of, 0, unit->type)
-OF_UNIT(is, 0, rules_type_is(world->rules, world_type(world, unit), (Name)given[1]))
-OF_UNIT(is_enemy, 0, unit_is_enemy(unit, scope->player))
+OF_UNIT(is, 0, unit_is(world, unit, (Name)given[1]))
+OF_UNIT(is_enemy, 0, world_is_enemy(world, unit, scope->player))
 OF_UNIT(is_own, 0, unit->player == scope->player && unit->kind != WORD_RESOURCE)
 OF_UNIT(is_site, 0, unit->site != 0)
 OF_UNIT(progress, 0, unit->site ? whole(unit->progress) * 100 / unit->site : whole(100))
 OF_UNIT(activity, 0, unit->activity)
 OF_UNIT(carried, 0, whole(unit->load))
 OF_UNIT(cargo, 0, unit->cargo)
-OF_UNIT(carry, 0, whole(world_type(world, unit)->carry))
-OF_UNIT(range, 0, MAX_OF(combat_stat(world, unit, STAT_RANGE), REACH))
+OF_UNIT(carry, 0, whole(unit_figure(world, unit, FIGURE_CARRY)))
+OF_UNIT(range, 0, MAX_OF(unit_figure(world, unit, FIGURE_RANGE), REACH))
 OF_UNIT(sight, 0, unit->sight)
-OF_UNIT(speed, 0, combat_stat(world, unit, STAT_SPEED))
-OF_UNIT(damage, 0, whole(combat_stat(world, unit, STAT_DAMAGE)))
+OF_UNIT(speed, 0, unit_figure(world, unit, FIGURE_SPEED))
+OF_UNIT(damage, 0, whole(unit_figure(world, unit, FIGURE_DAMAGE)))
 OF_UNIT(reload, 0, whole(MAX_OF(unit->ready_tick - world_tick(world), 0)))
 OF_UNIT(since_ready, 0, whole(MAX_OF(world_tick(world) - unit->ready_tick, 0)))
 OF_UNIT(radius, 0, unit->radius)
@@ -126,7 +119,7 @@ OF_UNIT(claims, 0, whole(claims_of_others(scope, unit)))
 OF_UNIT(accepts, 0, unit->player == scope->player && depot_room(world, unit, given_or_cargo(scope, given[1])))
 OF_UNIT(can_make, 1, name_listed(world_type(world, unit)->makes, (Name)given[0]))
 OF_UNIT(has_ability, 1, name_listed(world_type(world, unit)->abilities, (Name)given[0]))
-OF_UNIT(under, 1, ability_is_active(world, unit, (Name)given[0]))
+OF_UNIT(under, 1, ability_is_active(world, unit, (Name)given[0]) || status_find(world, unit, (Name)given[0]))
 OF_OWN_UNIT(ready, 1, ability_is_ready(world, unit, (Name)given[0]))
 OF_OWN_UNIT(doing, 0, is_doing(world, unit, (Name)given[1]))
 OF_OWN_UNIT(is_idle, 0, !unit->site && !unit->body && !unit->work && !unit->pending)
@@ -144,7 +137,7 @@ const Sensor unit_sensors[] = {
     SENSOR_ROW(exists,      "u",  TRUTH,  0, "whether it is alive and in sight"),
     SENSOR_ROW(type_of,     "U",  NAME,   0, "its type"),
     SENSOR_ROW(is,          "ut", TRUTH,  0, "whether it has that type, kind or tag"),
-    SENSOR_ROW(is_enemy,    "u",  TRUTH,  0, "whether it is another player's, or a neutral unit"),
+    SENSOR_ROW(is_enemy,    "u",  TRUTH,  0, "whether it is of another team, or a neutral unit"),
     SENSOR_ROW(is_own,      "u",  TRUTH,  0, "whether it is this player's"),
     SENSOR_ROW(is_site,     "u",  TRUTH,  0, "whether it is still being built"),
     SENSOR_ROW(is_plan,     "u",  TRUTH,  SENSOR_YIELDS, "whether it is a site that nobody has worked on"),
@@ -186,7 +179,7 @@ const Sensor unit_sensors[] = {
     SENSOR_ROW(queue,       "U",  NUMBER, 0, "the length of its production queue"),
     SENSOR_ROW(has_ability, "wU", TRUTH,  0, "whether its type has that ability"),
     SENSOR_ROW(ready,       "wU", TRUTH,  0, "whether it could use that ability now"),
-    SENSOR_ROW(under,       "wU", TRUTH,  0, "whether that ability's bonus is on it"),
+    SENSOR_ROW(under,       "wU", TRUTH,  0, "whether that status, or that ability's bonus, is on it"),
     {0},
 };
 // clang-format on

@@ -48,8 +48,8 @@ DETAIL(in_range) {
     int length = second->text ? second->length : (int)strlen(own);
     tracing_note(scope, VALUE_NUMBER, unit_gap(unit, other), "gap(%.*s, %.*s)", first->length, first->text, length,
                  own);
-    tracing_note(scope, VALUE_NUMBER, MAX_OF(combat_stat(scope->world, unit, STAT_RANGE), REACH), "range(%.*s)", length,
-                 own);
+    tracing_note(scope, VALUE_NUMBER, MAX_OF(unit_figure(scope->world, unit, FIGURE_RANGE), REACH), "range(%.*s)",
+                 length, own);
 }
 
 /* With none near enough, how far off the nearest is. */

@@ -19,6 +19,7 @@ void world_free(World *world) {
                       world->holders.heads,
                       world->holders.chains.items,
                       world->hits.items,
+                      world->occasions.items,
                       world->aimed.items,
                       world->deaths.items,
                       world->order_ends.items,

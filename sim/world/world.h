@@ -10,15 +10,38 @@
 #include "rules/setup.h"
 #include "world/holders.h"
 
-/* A blow that lands when the tick's damage is applied. */
+/* What an event comes from: an occasion, or else an action. */
+typedef struct Cause {
+    int32_t occasion, action;
+} Cause;
+
+/* Harm that lands when the tick's damage is applied. Armour has had its say. */
 typedef struct Hit {
-    int32_t attacker, victim, damage, splash;
+    int32_t attacker, victim, damage;
+    Cause cause;
+    bool pierces;
 } Hit;
+
+/* A running of a list of effects, which is due in this tick. Whose they are may be dead by then. */
+typedef struct Occasion {
+    Effects effects;
+    Conditions when;
+    Name event, name; /* of the event that begins it; a plain blow has none */
+    int32_t self, player;
+    Name type;
+    int32_t by; /* the unit that is credited */
+    Point at;   /* where `self` is taken to be */
+    Arguments arguments;
+    const Weapon *weapon; /* may be NULL */
+    int32_t splash;
+    Cause cause;
+} Occasion;
 
 /* A unit that leaves the world at the end of the tick. */
 typedef struct Death {
     int32_t unit, killer;
     Name reason;
+    Cause cause;
 } Death;
 
 /* A task that served a blob's order has ended. */
@@ -48,6 +71,7 @@ typedef struct World {
     Events events;
     int32_t outside_decisions; /* so far; they take ids, but are no part of the state */
     bool fog;                  /* the setup's, unless a question looks through it */
+    bool sees_all;             /* plans, passengers and what is hidden, for effects and such questions */
     Tracer *tracer;            /* NULL unless someone is watching */
 
     IdSlot *ids; /* open addressing */
@@ -60,8 +84,9 @@ typedef struct World {
     Holders holders;
     int32_t command_work[LIMIT_PLAYERS + 1];
 
+    VEC(Occasion) occasions;
     VEC(Hit) hits;
-    Ints aimed; /* by a unit's link, the harm in those hits */
+    Ints aimed; /* by a unit's link, the harm in the plain blows among those */
     VEC(Death) deaths;
     VEC(OrderEnd) order_ends;
     VEC(Value) lists; /* the items of the lists that expressions compute */
@@ -147,18 +172,40 @@ static inline Event *world_event(World *world, EventKind kind) {
 /* Records something that happened to a unit. Its id, player, family and place are filled in. */
 void world_report(World *world, const Unit *unit, UnitEvent event);
 
+static inline UnitEvent event_from(Cause cause, UnitEvent event) {
+    event.cause = cause.occasion;
+    event.action = cause.action;
+    return event;
+}
+
 static inline bool unit_is_mobile(const Unit *unit) {
     return unit->kind == WORD_UNIT;
 }
 
-static inline bool unit_is_enemy(const Unit *unit, int32_t player) {
-    return unit->player != player && unit->kind != WORD_RESOURCE;
+static inline bool world_is_friend(const World *world, int32_t player, int32_t other) {
+    return world->setup->friends[player] >> other & 1;
 }
 
-/* From a point to the edge of a unit's circle or a structure's square. */
+static inline bool world_is_enemy(const World *world, const Unit *unit, int32_t player) {
+    return !world_is_friend(world, player, unit->player) && unit->kind != WORD_RESOURCE;
+}
+
+/* The lowest-numbered player of a player's team. */
+static inline int32_t world_leader(const World *world, int32_t player) {
+    return __builtin_ctz(world->setup->friends[player]);
+}
+
+/* Half the sides of a structure; nothing for a mobile unit. */
+static inline Point half_of(Name kind, int32_t radius, int32_t depth) {
+    return kind == WORD_UNIT ? (Point){0, 0} : (Point){radius, depth ? depth : radius};
+}
+
+#define HALF_OF(unit_or_type) half_of((unit_or_type)->kind, (unit_or_type)->radius, (unit_or_type)->depth)
+
+/* From a point to the edge of a unit's circle or a structure's rectangle. */
 static inline int32_t unit_distance(const Unit *unit, Point from) {
     if (unit_is_mobile(unit)) return point_distance(from, unit_position(unit)) - unit->radius;
-    return point_distance(from, point_clamp(from, unit_position(unit), unit->radius));
+    return point_distance(from, point_clamp(from, unit_position(unit), HALF_OF(unit)));
 }
 
 /* From edge to edge; negative where they overlap. */
@@ -170,7 +217,7 @@ static inline int32_t unit_gap(const Unit *unit, const Unit *other) {
 static inline bool unit_within(const Unit *unit, const Unit *other, int32_t gap) {
     Point from = unit_position(unit), to = unit_position(other);
     int64_t limit = (int64_t)gap + unit->radius + (unit_is_mobile(other) ? other->radius : 0) + 1;
-    Point offset = point_sub(unit_is_mobile(other) ? to : point_clamp(from, to, other->radius), from);
+    Point offset = point_sub(unit_is_mobile(other) ? to : point_clamp(from, to, HALF_OF(other)), from);
     return point_dot(offset, offset) < limit * limit;
 }
 

@@ -162,6 +162,6 @@ TEST(a_plan_is_hidden_from_enemies_without_fog_too) {
            200);
     assert_json(api_get(open, "/matches/1/state?player=1"), "units/-1/plan", "1");
     ck_assert(!strstr(api(open, "GET /matches/1/state?player=2", NULL)->body, "\"plan\""));
-    ck_assert_int_eq(count_at(api_get(open, "/matches/1/frames?player=2&from=1"), "frames/0/units") + 1,
+    ck_assert_int_lt(count_at(api_get(open, "/matches/1/frames?player=2&from=1"), "frames/0/units"),
                      count_at(api_get(open, "/matches/1/frames?player=1&from=1"), "frames/0/units"));
 }

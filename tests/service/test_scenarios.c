@@ -246,3 +246,12 @@ TEST(old_patches_still_load_and_a_ranking_displaces_an_inherited_one) {
     assert_json(json_of(cli_ok("show", "rules", "a.json", "--resolved")), "formulas/best_target",
                 "{'from': 'targets', 'max': 'hp(it)'}");
 }
+
+TEST(every_recipe_holds_and_the_manual_lists_it) {
+    const char *root = test_keep(getcwd(NULL, 0));
+    ck_assert_str_eq(expect_exit(cli("test", test_format("%s/examples/mechanics", root)), 0).err, "");
+    expect_exit(shell("cd '%s'/examples/mechanics && for file in *; do grep -q \"\\`${file%%.json}\\`\" "
+                      "../../docs/mechanics.md || exit; done",
+                      root),
+                0);
+}

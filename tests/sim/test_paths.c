@@ -26,7 +26,7 @@ static Terrain rocky_terrain(int seed) {
     static uint8_t walls[WIDTH * HEIGHT];
     for (int i = 0; i < COUNT_OF(walls); i++) walls[i] = draw(seed, 20) < seed;
     Terrain terrain;
-    terrain_init(&terrain, &(Map){.width = WIDTH, .height = HEIGHT, .walls = walls}, false);
+    terrain_init(&terrain, &(Map){.width = WIDTH, .height = HEIGHT, .tiles = walls}, 1U << GROUND_KIND_WALL, false);
     return terrain;
 }
 

@@ -72,7 +72,7 @@ static void check_room(const Play *play, const Unit *unit, Point from) {
     EACH_ROW (const Unit, building, world->state, TABLE_UNITS) {
         if (unit_is_mobile(building) || unit_is_plan(building) || unit_distance(building, from) || terrain->shift)
             continue;
-        Patch patch = patch_around(unit_position(building), building->radius);
+        Patch patch = patch_around(unit_position(building), HALF_OF(building));
         for (int32_t i = 0; i < 3; i++) {
             const Tile beside[] = {{patch.low.x + i, patch.low.y - 1},
                                    {patch.low.x + i, patch.high.y + 1},

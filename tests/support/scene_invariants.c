@@ -1,5 +1,7 @@
 /* What must hold of every state. Each check counts afresh what the simulation keeps count of. */
 #include "game/parts.h"
+#include "mechanics/figures.h"
+#include "nav/nav.h"
 #include "nav/terrain.h"
 #include "support/scene_parts.h"
 
@@ -153,22 +155,29 @@ static Name activity_of(const World *world, const Unit *unit) {
     return WORD_IDLE;
 }
 
+/* One that has no ground of its own on the map stands on the usual one. */
+static bool fits_somewhere(const World *world, const Unit *unit) {
+    return terrain_fits(nav_terrain_of(world, unit), unit_position(unit)) ||
+           terrain_fits(&world->nav->terrain, unit_position(unit));
+}
+
 static void check_units(const Scene *scene, const World *world) {
     Terrain ground;
-    terrain_init(&ground, &world->setup->map, false);
+    terrain_init(&ground, &world->setup->map, 0, false);
     EACH_ROW (const Unit, unit, world->state, TABLE_UNITS) {
         if (unit_is_mobile(unit) || unit_is_plan(unit)) continue;
-        scene_require(scene, terrain_vacant(&ground, unit_position(unit), unit->radius), "%d overlaps", unit->id);
-        terrain_fill(&ground, patch_around(unit_position(unit), unit->radius), GROUND_BUILDING);
+        scene_require(scene, terrain_vacant(&ground, unit_position(unit), HALF_OF(unit)), "%d overlaps", unit->id);
+        terrain_fill(&ground, patch_around(unit_position(unit), HALF_OF(unit)), GROUND_BUILDING);
     }
     EACH_ROW (const Unit, unit, world->state, TABLE_UNITS) {
-        const UnitType *type = world_type(world, unit);
-        scene_require(scene, !unit_is_mobile(unit) || terrain_fits(&ground, unit_position(unit)),
+        scene_require(scene, !unit_is_mobile(unit) || unit->holder || fits_somewhere(world, unit),
                       "unit %d is in a wall, at (%d, %d)", unit->id, unit->x, unit->y);
         scene_require(scene, unit->activity == activity_of(world, unit), "unit %d is not %s", unit->id,
                       scene_text(scene, unit->activity));
         scene_require(scene, unit->body || !unit->route, "unit %d has a route and no task", unit->id);
-        scene_require(scene, unit->hp <= type->hp && unit->load <= type->carry, "unit %d has too much", unit->id);
+        scene_require(scene,
+                      unit->hp <= unit_max_hp(world, unit) && unit->load <= unit_figure(world, unit, FIGURE_CARRY),
+                      "unit %d has too much", unit->id);
     }
     terrain_free(&ground);
 }
@@ -189,7 +198,8 @@ static void mark(const State *state, bool **reached, int table, Link link) {
 }
 
 static void check_leaks(const Scene *scene, const State *state) {
-    static const TableId roots[] = {TABLE_GLOBALS, TABLE_PLAYERS, TABLE_UNITS, TABLE_FAMILIES, TABLE_FIELDS};
+    static const TableId roots[] = {TABLE_GLOBALS,  TABLE_PLAYERS, TABLE_UNITS,
+                                    TABLE_FAMILIES, TABLE_FIELDS,  TABLE_PROJECTILES};
     bool *reached[TABLE_COUNT];
     for (int table = 0; table < TABLE_COUNT; table++)
         reached[table] = memory_alloc((size_t)state->tables[table].end + 1, sizeof(bool));

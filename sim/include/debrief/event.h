@@ -35,7 +35,10 @@ typedef struct ActionEvent {
 typedef struct UnitEvent {
     Name event, resource, detail;
     int32_t unit, player, family, other, amount;
-    Point at; /* where the unit stood */
+    Point at;         /* where the unit stood */
+    int32_t occasion; /* that it begins */
+    int32_t cause;    /* the occasion that it comes from */
+    int32_t action;   /* or else the action */
 } UnitEvent;
 
 /* A condition, a write or an action, as a bot's walk met it. */

@@ -30,7 +30,8 @@
     X(spent,         BOOK,  STOCKS, "all that was paid, built in or eaten") \
     X(lost,          BOOK,  STOCKS, "all that was destroyed") \
     X(winner,        WORLD, NUMBER, "a player, or 0") \
-    X(end_reason,    WORLD, NAME,   "why the match ended; 0 while it runs")
+    X(end_reason,    WORLD, NAME,   "why the match ended; 0 while it runs") \
+    X(last_occasion, BOOK,  NUMBER, "highest id of an occasion, which is a running of effects")
 
 #define PLAYER_FIELDS(X) \
     X(id,        WORLD, NUMBER,   "from 1") \
@@ -43,7 +44,9 @@
     X(start_x,   WORLD, LENGTH,   "where it began") \
     X(start_y,   WORLD, LENGTH,   "where it began") \
     X(has_owned, BOOK,  NUMBER,   "1 once it has owned anything") \
-    X(resigned,  WORLD, NUMBER,   "1 once it has resigned")
+    X(resigned,  WORLD, NUMBER,   "1 once it has resigned") \
+    X(team,      WORLD, NUMBER,   "as the setup gives it; 0 for one who is alone") \
+    X(stats,     BOOK,  STATS,    "its named numbers")
 
 #define FAMILY_FIELDS(X) \
     X(id,     BOOK,  NUMBER, "a row id") \
@@ -105,7 +108,17 @@
     X(placed,      BOOK,  NUMBER,    "while it is a plan, the command that placed it") \
     X(input,       BOOK,  NUMBER,    "the input behind that command") \
     X(places,      BOOK,  PLACES,    "its places in the formations that it owes") \
-    X(waits_until, BOOK,  NUMBER,    "the last tick that it will wait in line behind friends who fight")
+    X(waits_until, BOOK,  NUMBER,    "the last tick that it will wait in line behind friends who fight") \
+    X(depth,       WORLD, LENGTH,    "half its extent from north to south, if it is not square") \
+    X(max_hp,      WORLD, NUMBER,    "its hit points when whole, if they are not its type's") \
+    X(stats,       BOOK,  STATS,     "its named numbers") \
+    X(statuses,    BOOK,  STATUSES,  "those that are on it") \
+    X(holder,      WORLD, NUMBER,    "id of the unit that it is inside") \
+    X(passengers,  WORLD, NUMBER,    "units inside it") \
+    X(height,      WORLD, NUMBER,    "of the ground under it") \
+    X(aloft,       WORLD, NUMBER,    "1 if it flies") \
+    X(hidden,      WORLD, NUMBER,    "1 if enemies see it only by detection") \
+    X(detects,     WORLD, LENGTH,    "how far it sees what is hidden")
 
 /* What an action or an order is aimed at. */
 #define ARGUMENT_FIELDS(X) \
@@ -213,6 +226,42 @@
 #define PAYMENT_FIELDS(X) ENTRY_FIELDS(X, PAYMENTS, BOOK, NAME)
 #define PLACE_FIELDS(X)   ENTRY_FIELDS(X, PLACES, BOOK, NUMBER) /* x and y, by order */
 
+/* These two begin as an entry does. A steady rate is kept as a slope, and so changes no cell from tick to tick. */
+#define STAT_FIELDS(X) \
+    X(id,    BOOK,  NUMBER, "a row id") \
+    X(value, WORLD, LENGTH, "in thousandths, until `since`") \
+    X(rate,  WORLD, LENGTH, "what it gains in each tick after that") \
+    X(since, BOOK,  NUMBER, "a tick") \
+    X(key,   WORLD, NAME,   "its name in the rules") \
+    X(next,  BOOK,  STATS,  "the owner's next") \
+    X(low,   WORLD, LENGTH, "its least") \
+    X(high,  WORLD, LENGTH, "its most")
+
+#define STATUS_FIELDS(X) \
+    X(id,       BOOK,  NUMBER,   "a row id") \
+    X(value,    WORLD, NUMBER,   "how many times over it is on") \
+    X(until,    BOOK,  NUMBER,   "its last tick; 0 if it has none") \
+    X(source,   BOOK,  NUMBER,   "id of the unit that put it on") \
+    X(key,      WORLD, NAME,     "its name in the rules") \
+    X(next,     BOOK,  STATUSES, "the unit's next") \
+    X(occasion, BOOK,  NUMBER,   "that put it on") \
+    X(since,    BOOK,  NUMBER,   "the tick of that")
+
+#define PROJECTILE_FIELDS(X) \
+    X(id,       WORLD, NUMBER, "that of the occasion that fired it") \
+    X(x,        WORLD, MOTION, "where it is") \
+    X(y,        WORLD, MOTION, "where it is") \
+    X(goal_x,   WORLD, LENGTH, "where it is bound") \
+    X(goal_y,   WORLD, LENGTH, "where it is bound") \
+    X(weapon,   WORLD, NAME,   "its weapon in the rules") \
+    X(player,   WORLD, NUMBER, "whose it is") \
+    X(source,   WORLD, NUMBER, "id of the unit that fired it") \
+    X(type,     BOOK,  NAME,   "that unit's type") \
+    X(target,   WORLD, NUMBER, "id of the unit that it was fired at") \
+    X(damage,   BOOK,  NUMBER, "as it was then") \
+    X(splash,   BOOK,  LENGTH, "as it was then") \
+    X(fired,    BOOK,  NUMBER, "the tick of that")
+
 /* X(constant, name, row struct, fields). Only ever append. */
 #define STATE_TABLES(X) \
     X(GLOBALS,  globals,  Globals, GLOBALS_FIELDS) \
@@ -232,7 +281,10 @@
     X(MEMORIES, memories, Entry,   MEMORY_FIELDS) \
     X(VOIDS,    voids,    Entry,   VOID_FIELDS) \
     X(PAYMENTS, payments, Entry,   PAYMENT_FIELDS) \
-    X(PLACES,   places,   Entry,   PLACE_FIELDS)
+    X(PLACES,   places,   Entry,   PLACE_FIELDS) \
+    X(STATS,    stats,    Stat,    STAT_FIELDS) \
+    X(STATUSES, statuses, Status,  STATUS_FIELDS) \
+    X(PROJECTILES, projectiles, Projectile, PROJECTILE_FIELDS)
 
 /* X(table, traits). The rows of a table that is not listed stand free, as units do.
  *
@@ -252,7 +304,9 @@
     X(MEMORIES, TRAIT_OWNED | TRAIT_KEYED | TRAIT_MANY) \
     X(VOIDS,    TRAIT_OWNED | TRAIT_KEYED) \
     X(PAYMENTS, TRAIT_OWNED | TRAIT_KEYED | TRAIT_MANY) \
-    X(PLACES,   TRAIT_OWNED | TRAIT_KEYED | TRAIT_MANY)
+    X(PLACES,   TRAIT_OWNED | TRAIT_KEYED | TRAIT_MANY) \
+    X(STATS,    TRAIT_OWNED | TRAIT_KEYED | TRAIT_MANY) \
+    X(STATUSES, TRAIT_OWNED | TRAIT_KEYED | TRAIT_MANY)
 
 /* X(table, row struct, field, traits)
  *
@@ -277,6 +331,10 @@
     X(FRAMES,   Frame,   dealer,   TRAIT_BORROWED) \
     X(STOCKS,   Entry,   value,    TRAIT_SIGNED) \
     X(STOCKS,   Entry,   extra,    TRAIT_SIGNED | TRAIT_HIGH) \
+    X(STATS,    Stat,    value,    TRAIT_SIGNED) \
+    X(STATS,    Stat,    rate,     TRAIT_SIGNED) \
+    X(STATS,    Stat,    low,      TRAIT_SIGNED) \
+    X(STATS,    Stat,    high,     TRAIT_SIGNED) \
     X(MEMORIES, Entry,   value,    TRAIT_SIGNED) \
     X(MEMORIES, Entry,   extra,    TRAIT_SIGNED)
 // clang-format on

@@ -22,5 +22,13 @@ enum {
     LIMIT_TITLE_BYTES = 256,
     LIMIT_EXPRESSION_BYTES = 1000,
     LIMIT_TAGS = 64,
+    LIMIT_STATS = 32,
+    LIMIT_STATUSES = 64,
+    LIMIT_GROUNDS = 16, /* kinds of tile, with the open one and the wall */
+    LIMIT_WAYS = 8,     /* of moving, with the usual one */
+    LIMIT_STAT = 2000000,
+    LIMIT_CHAIN = 16,       /* rounds of effects and triggers in a tick */
+    LIMIT_EFFECTS = 250000, /* recipients weighed in a tick */
+    LIMIT_FLIGHT_TICKS = 2000,
     LIMIT_LIST = 1024, /* entries in any one list or table of the rules */
 };

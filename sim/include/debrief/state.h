@@ -33,6 +33,9 @@ STATE_ROW(Job, JOB_FIELDS);
 STATE_ROW(Corner, CORNER_FIELDS);
 STATE_ROW(Field, FIELD_FIELDS);
 STATE_ROW(Entry, STOCK_FIELDS);
+STATE_ROW(Stat, STAT_FIELDS);
+STATE_ROW(Status, STATUS_FIELDS);
+STATE_ROW(Projectile, PROJECTILE_FIELDS);
 
 typedef struct Arguments {
     ARGUMENT_FIELDS(STATE_MEMBER)
@@ -163,10 +166,38 @@ static inline bool unit_is_plan(const Unit *unit) {
     return unit->placed != 0;
 }
 
-/* Under fog, a player sees its own units, all nodes, and whatever one of its units sees. */
+static inline bool unit_is_off_the_map(const Unit *unit) {
+    return unit->placed || unit->holder;
+}
+
+static inline bool unit_is_within(const Unit *viewer, const Unit *other, int64_t reach) {
+    int64_t x = other->x - viewer->x, y = other->y - viewer->y;
+    return x * x + y * y <= (reach + other->radius) * (reach + other->radius) && !unit_is_off_the_map(viewer) &&
+           !unit_is_off_the_map(other);
+}
+
+/* What is hidden must be detected, with fog or without. */
+static inline bool unit_detects(const Unit *viewer, const Unit *other) {
+    return viewer->detects && unit_is_within(viewer, other, viewer->detects);
+}
+
+/* Under fog, a player sees its team's units, all nodes, and whatever one of those units sees. Nobody on the ground sees
+ * what stands higher. */
 static inline bool unit_sees(const Unit *viewer, const Unit *other) {
-    int64_t x = other->x - viewer->x, y = other->y - viewer->y, reach = viewer->sight + other->radius;
-    return x * x + y * y <= reach * reach && !unit_is_plan(viewer) && !unit_is_plan(other);
+    if (other->hidden) return unit_detects(viewer, other);
+    return unit_is_within(viewer, other, viewer->sight) &&
+           (viewer->aloft || other->aloft || viewer->height >= other->height);
+}
+
+static inline bool state_are_allies(const State *state, int32_t player, int32_t other) {
+    return player == other || (player && other && state_players(state, player)->team &&
+                               state_players(state, player)->team == state_players(state, other)->team);
+}
+
+/* In thousandths, at the end of a tick. */
+static inline int32_t stat_at(const Stat *stat, int32_t tick) {
+    int64_t value = stat->value + (int64_t)stat->rate * (tick > stat->since ? tick - stat->since : 0);
+    return value < stat->low ? stat->low : value > stat->high ? stat->high : (int32_t)value;
 }
 
 enum { CHANNEL_COUNT = 3 };

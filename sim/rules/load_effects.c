@@ -1,0 +1,130 @@
+/* Lists of effects, and triggers. */
+#include "rules/loader.h"
+
+#include <stdio.h>
+
+#define X(constant, key) key,
+static const char *const verb_keys[VERB_COUNT] = {VERBS(X)}, *const moment_keys[] = {MOMENTS(X)};
+#undef X
+#define KEY(constant, key) " " key
+
+/* What goes with each verb. */
+static const char *const verb_options[VERB_COUNT] = {
+    [VERB_HARM] = "pierces", [VERB_APPLY] = "ticks", [VERB_SPAWN] = "count", [VERB_DO] = "with priority"};
+
+static Context context_of(const Loader *loader, bool has_recipient) {
+    return (Context){loader, NEEDS_SELF | NEEDS_FRAME | (has_recipient ? NEEDS_IT : 0), VALUE_UNIT};
+}
+
+static Verb find_verb(Reader *reader, const cJSON *node) {
+    Verb found = 0;
+    int count = 0;
+    json_object(reader, node, "about if to within of at pierces ticks count with priority" VERBS(KEY));
+    for (Verb verb = 0; verb < VERB_COUNT; verb++)
+        if (json_get(node, verb_keys[verb]) && !count++) found = verb;
+    if (count != 1) json_fail(reader, node, ERROR_INVALID, "an effect has just one of:" VERBS(KEY));
+    char keys[128];
+    snprintf(keys, sizeof keys, "about if to within of at %s %s", verb_keys[found],
+             verb_options[found] ? verb_options[found] : "");
+    json_object(reader, node, keys);
+    return found;
+}
+
+static Effect load_recipients(const Loader *loader, const cJSON *node) {
+    Reader *reader = loader->reader;
+    Context whole = context_of(loader, false), each = context_of(loader, true);
+    Effect effect = {find_verb(reader, node), load_conditions(&each, json_get(node, "if"))};
+    const cJSON *to = json_get(node, "to"), *within = json_get(node, "within"), *of = json_get(node, "of");
+    json_text(reader, json_get(node, "about"), LIMIT_EXPRESSION_BYTES, NULL);
+    effect.to = load_pick(&whole, to, VALUE_ANY);
+    if (effect.to && effect.to->type != VALUE_UNIT && effect.to->type != VALUE_GROUP)
+        json_fail(reader, to, ERROR_INVALID, "this is a %s, where a unit or a group is needed",
+                  value_type_title(effect.to->type));
+    if (to && within) json_fail(reader, within, ERROR_INVALID, "give \"to\" or \"within\", not both");
+    effect.within = load_expression(&whole, within, VALUE_NUMBER, 0);
+    effect.whom = (Whom)json_choice(reader, of, "all enemies allies own", WHOM_ALL);
+    effect.at = load_expression(within ? &whole : &each, json_get(node, "at"), VALUE_POINT, 0);
+    return effect;
+}
+
+static void load_task(const Context *context, const cJSON *node, Effect *effect) {
+    const Loader *loader = context->loader;
+    const cJSON *given = json_get(node, "do");
+    effect->name = load_name(loader, given, 'a');
+    effect->aim = load_aim(context, json_get(node, "with"));
+    effect->priority = load_priority(loader->reader, json_get(node, "priority"), PRIORITY_IDLE + 5);
+    if (effect->name && rules_meaning(&loader->setup->rules, effect->name)->action->for_groups)
+        json_fail(loader->reader, given, ERROR_INVALID, "an action for units is needed here");
+}
+
+/* Gives where the next goes. A table of stats or resources makes an effect for each. */
+static Effect *load_effect(const Loader *loader, const cJSON *node, Effect *next) {
+    Reader *reader = loader->reader;
+    Context each = context_of(loader, true);
+    Effect effect = load_recipients(loader, node);
+    const cJSON *given = json_get(node, verb_keys[effect.verb]);
+    effect.pierces = json_bool(reader, json_get(node, "pierces"), false);
+    effect.amount =
+        load_expression(&each, json_get(node, effect.verb == VERB_APPLY ? "ticks" : "count"), VALUE_NUMBER, 0);
+    switch (effect.verb) {
+    case VERB_CHANGE:
+    case VERB_SET:
+    case VERB_PAY:
+        json_table(reader, given, LIMIT_LIST);
+        JSON_EACH (member, reader, given) {
+            effect.name = load_key(loader, member, effect.verb == VERB_PAY ? 'c' : 's');
+            effect.amount = load_expression(&each, member, VALUE_NUMBER, 0);
+            *next++ = effect;
+        }
+        return next;
+    case VERB_HARM:
+    case VERB_HEAL: effect.amount = load_expression(&each, given, VALUE_NUMBER, 0); break;
+    case VERB_APPLY:
+    case VERB_CLEAR: effect.name = load_name(loader, given, 'd'); break;
+    case VERB_SPAWN:
+    case VERB_MORPH: effect.type = load_expression(&each, given, VALUE_NAME, 'y'); break;
+    case VERB_MOVE: effect.aim.picks[ARGUMENT_POINT] = load_pick(&each, given, VALUE_POINT); break;
+    case VERB_DO: load_task(&each, node, &effect); break;
+    case VERB_FIRE: effect.name = load_name(loader, given, 'h'); break;
+    default:
+        if (!json_bool(reader, given, true))
+            json_fail(reader, given, ERROR_INVALID, "write true, or leave the effect out");
+    }
+    *next = effect;
+    return next + 1;
+}
+
+Effects load_effects(const Loader *loader, const cJSON *node, int32_t spare) {
+    int32_t most = spare + json_list(loader->reader, node, LIMIT_LIST);
+    JSON_EACH (item, loader->reader, node)
+        for (Verb verb = VERB_CHANGE; verb <= VERB_PAY; verb++)
+            most += cJSON_GetArraySize(json_get(item, verb_keys[verb]));
+    if (most > LIMIT_LIST)
+        json_fail(loader->reader, node, ERROR_LIMIT, "the list is over the limit of %d effects", LIMIT_LIST);
+    Effect *items = LOADER_NEW(loader, Effect, MIN_OF(most, LIMIT_LIST) + 1), *next = items + spare;
+    JSON_EACH (item, loader->reader, node) next = load_effect(loader, item, next);
+    loader->setup->rules.needs_upkeep |= next > items + spare;
+    return (Effects){items, (int32_t)(next - items)};
+}
+
+Triggers load_triggers(const Loader *loader, const cJSON *node, Name owner) {
+    Reader *reader = loader->reader;
+    Names *names = &loader->setup->names;
+    Context context = context_of(loader, false);
+    Triggers triggers = {LOADER_NEW(loader, Trigger, json_list(reader, node, LIMIT_TAGS))};
+    JSON_EACH (item, reader, node) {
+        Trigger *trigger = &triggers.items[triggers.count++];
+        load_heading(loader, item, "about on ticks if effects");
+        const cJSON *ticks = json_get(item, "ticks");
+        trigger->moment = (Moment)json_choice(reader, json_need(reader, item, "on"), &MOMENTS(KEY)[1], 0);
+        if (ticks && trigger->moment != MOMENT_EVERY)
+            json_fail(reader, ticks, ERROR_INVALID, "\"ticks\" goes with \"on\": \"every\"");
+        trigger->period = json_int(reader, ticks, 1, LIMIT_MATCH_TICKS, 1);
+        trigger->when = load_conditions(&context, json_get(item, "if"));
+        trigger->effects = load_effects(loader, json_need(reader, item, "effects"), 0);
+        char text[2 * LIMIT_NAME_BYTES];
+        snprintf(text, sizeof text, "%s on %s", names_text(names, owner), moment_keys[trigger->moment]);
+        trigger->text = names_intern(names, text);
+    }
+    return triggers;
+}
