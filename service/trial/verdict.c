@@ -5,6 +5,7 @@
 #include "sql/statement.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* An expectation while its take is played. */
 typedef struct Judge {
@@ -130,6 +131,14 @@ static bool is_watching(const Trial *trial, const Judge *judge) {
            take_tick(&trial->take) >= game_facts(trial->take.game).first_tick;
 }
 
+static bool awaits_a_command(const Trial *trial) {
+    for (const Judge *judge = trial->judges; judge < trial->judges + trial->count; judge++) {
+        const EventView *view = judge->expectation->when.event.filter.view;
+        if (judge->expectation->kind == EXPECT_EVENTUALLY && view && strcmp(view->name, "commands") == 0) return true;
+    }
+    return false;
+}
+
 /* What is expected never to happen may fail to only because an input did nothing. */
 static void review_inputs(Trial *trial) {
     const Game *game = trial->take.game;
@@ -138,7 +147,7 @@ static void review_inputs(Trial *trial) {
     for (int32_t i = 0; trial->take.ticks.count && i < events->list.count; i++) {
         const Event *event = &events->list.items[i];
         if (event->kind != EVENT_COMMAND || !event->command.input || event->command.decision ||
-            event->command.status != WORD_REFUSED)
+            event->command.status != WORD_REFUSED || awaits_a_command(trial))
             continue;
         int32_t before = warnings->count;
         warnings_add(warnings, "input_refused", NULL, NULL, "it was refused at tick %d: %s", take_tick(&trial->take),
