@@ -36,15 +36,23 @@ typedef struct Shown {
     int32_t id, cells[COLUMN_COUNT];
 } Shown;
 
+enum { LIST_STATS, LIST_STATUSES, LIST_COUNT };
+
+/* A unit's lists, as they were last written. */
+typedef struct ShownLists {
+    Ints cells[LIST_COUNT];
+} ShownLists;
+
 typedef struct FramesWriter {
     const FramesView *view;
     const Names *names;
     Writer *writer;
     const State *state;
-    VEC(Shown) shown;    /* by slot */
-    Text players, blobs; /* as last written */
-    int32_t *counts;     /* scratch, by code_index */
-    bool *named;         /* by code_index: whether a cell has held that name */
+    VEC(Shown) shown;      /* by slot */
+    VEC(ShownLists) lists; /* by slot */
+    Text players, blobs;   /* as last written */
+    int32_t *counts;       /* scratch, by code_index */
+    bool *named;           /* by code_index: whether a cell has held that name */
 } FramesWriter;
 
 /* The engine's words are negative. The tape has checked that a state's names are known. */
@@ -83,10 +91,73 @@ static void write_changes(FramesWriter *out, const Unit *unit, Shown *shown) {
     *shown = now;
 }
 
+static void gather_stats(const State *state, const Unit *unit, Ints *cells) {
+    EACH_LINKED (const Stat, stat, state, TABLE_STATS, unit->stats, next) {
+        const int32_t row[] = {stat->key, stat->value, stat->rate, stat->rate ? stat->since : 0, stat->low, stat->high};
+        for (int i = 0; i < COUNT_OF(row); i++) VEC_PUSH(cells, row[i]);
+    }
+}
+
+static void gather_statuses(const State *state, const Unit *unit, Ints *cells) {
+    EACH_LINKED (const Status, status, state, TABLE_STATUSES, unit->statuses, next) {
+        VEC_PUSH(cells, status->key);
+        VEC_PUSH(cells, status->value);
+    }
+}
+
+/* Each row has `width` cells, and begins with a name. */
+static const struct {
+    const char *key;
+    int32_t width;
+    void (*gather)(const State *, const Unit *, Ints *);
+} lists[LIST_COUNT] = {[LIST_STATS] = {"stats", 6, gather_stats}, [LIST_STATUSES] = {"statuses", 2, gather_statuses}};
+
+/* One list of each shown unit for which it has changed. With none, the member is left out. */
+static void write_list(FramesWriter *out, int list) {
+    bool has_begun = false;
+    Ints now = {0};
+    EACH_ROW (const Unit, unit, out->state, TABLE_UNITS) {
+        if (!out->shown.items[unit->link - 1].id) continue;
+        Ints *last = &out->lists.items[unit->link - 1].cells[list];
+        now.count = 0;
+        lists[list].gather(out->state, unit, &now);
+        if (now.count == last->count &&
+            (!now.count || !memcmp(now.items, last->items, (size_t)now.count * sizeof *now.items)))
+            continue;
+        if (!has_begun) writer_array(out->writer, lists[list].key);
+        has_begun = true;
+        writer_int(out->writer, NULL, unit->id);
+        writer_int(out->writer, NULL, now.count / lists[list].width);
+        last->count = 0;
+        for (int32_t i = 0; i < now.count; i++) {
+            if (i % lists[list].width == 0) out->named[code_index(now.items[i])] = true;
+            writer_int(out->writer, NULL, now.items[i]);
+            VEC_PUSH(last, now.items[i]);
+        }
+    }
+    if (has_begun) writer_end(out->writer);
+    free(now.items);
+}
+
+static void write_projectiles(FramesWriter *out) {
+    if (!out->state->tables[TABLE_PROJECTILES].live) return;
+    bool *seen = out->view->fog_of ? sight_of_projectiles(out->state, out->view->fog_of) : NULL, has_begun = false;
+    EACH_ROW (const Projectile, shot, out->state, TABLE_PROJECTILES) {
+        if (seen && !seen[shot->link]) continue;
+        if (!has_begun) writer_array(out->writer, "projectiles");
+        has_begun = out->named[code_index(shot->weapon)] = true;
+        const int32_t row[] = {shot->id, shot->weapon, shot->player, shot->x, shot->y};
+        for (int i = 0; i < COUNT_OF(row); i++) writer_int(out->writer, NULL, row[i]);
+    }
+    if (has_begun) writer_end(out->writer);
+    free(seen);
+}
+
 static void write_units(FramesWriter *out) {
     const Table *table = &out->state->tables[TABLE_UNITS];
     bool *seen = out->view->viewer ? sight_of(out->state, out->view->viewer, out->view->fog_of) : NULL;
     while (out->shown.count < table->end) VEC_PUSH(&out->shown, (Shown){0});
+    while (out->lists.count < table->end) VEC_PUSH(&out->lists, (ShownLists){0});
     writer_array(out->writer, "gone");
     for (int32_t slot = 0; slot < out->shown.count; slot++) {
         Shown *shown = &out->shown.items[slot];
@@ -94,6 +165,7 @@ static void write_units(FramesWriter *out) {
         if (!shown->id || stays) continue;
         writer_int(out->writer, NULL, shown->id);
         *shown = (Shown){0};
+        for (int list = 0; list < LIST_COUNT; list++) out->lists.items[slot].cells[list].count = 0;
     }
     writer_end(out->writer);
     writer_array(out->writer, "units");
@@ -124,6 +196,10 @@ static void write_players(const FramesWriter *out, Writer *writer) {
             writer_int(writer, text_of(out, stock->key), state_bank(out->state, player, stock->key));
         writer_end(writer);
         write_census(out, player->id, writer);
+        if (player->stats) writer_object(writer, "stats");
+        EACH_LINKED (const Stat, stat, out->state, TABLE_STATS, player->stats, next)
+            writer_fixed(writer, text_of(out, stat->key), stat_at(stat, state_tick(out->state)));
+        if (player->stats) writer_end(writer);
         writer_end(writer);
     }
 }
@@ -175,6 +251,8 @@ static void write_frame(FramesWriter *out) {
     if (!out->view->totals) {
         write_if_changed(out, "blobs", write_blobs, &out->blobs);
         write_units(out);
+        for (int list = 0; list < LIST_COUNT; list++) write_list(out, list);
+        write_projectiles(out);
     }
     writer_end(out->writer);
 }
@@ -224,6 +302,9 @@ bool frames_write(Db *db, const FramesView *view, Writer *writer, Error *error) 
     free(out.named);
     free(out.counts);
     free(out.shown.items);
+    for (int32_t slot = 0; slot < out.lists.count; slot++)
+        for (int list = 0; list < LIST_COUNT; list++) free(out.lists.items[slot].cells[list].items);
+    free(out.lists.items);
     text_free(&out.players);
     text_free(&out.blobs);
     tape_close(&tape);

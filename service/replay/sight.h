@@ -5,3 +5,6 @@
 
 /* A flag for each unit, by its link. The caller frees them. */
 bool *sight_of(const State *state, int32_t player, bool fog);
+
+/* The same for projectiles, under fog. One is seen as a flyer is, whoever fired it. */
+bool *sight_of_projectiles(const State *state, int32_t player);

@@ -54,7 +54,13 @@
     X(radius,     FIXED,  ANYONE, 0, 0, 2, ALWAYS,   unit->radius) \
     X(sight,      FIXED,  ANYONE, 0, 0, 2, ALWAYS,   unit->sight) \
     X(memory,     NESTED, OWNER,  1, 0, 0, SET,      unit->memory) \
-    X(plan,       INT,    ANYONE, 1, 1, 2, SET,      unit_is_plan(unit))
+    X(plan,       INT,    ANYONE, 1, 1, 2, SET,      unit_is_plan(unit)) \
+    X(max_hp,     INT,    ANYONE, 0, 0, 2, SET,      unit->max_hp) \
+    X(holder,     INT,    ANYONE, 0, 0, 2, SET,      unit->holder) \
+    X(height,     INT,    ANYONE, 0, 0, 2, SET,      unit->height) \
+    X(aloft,      INT,    ANYONE, 0, 0, 2, SET,      unit->aloft) \
+    X(hidden,     INT,    ANYONE, 0, 0, 2, SET,      unit->hidden) \
+    X(depth,      FIXED,  ANYONE, 0, 0, 2, SET,      unit->depth)
 // clang-format on
 
 /* COLUMN_IF_##sql(code) keeps the code for the rows that a reader has. */
