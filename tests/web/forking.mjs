@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { ERRAND, FIELD, scenario, WITH_BOT } from "./suite.mjs";
-import { button, drawn, eventually, panelOf, placeOf, shows, visit, write } from "./support.mjs";
+import { button, drawn, eventually, intercept, panelOf, placeOf, shows, visit, write } from "./support.mjs";
 
 const editorOf = (page, name) => page.getByRole("textbox", { name, exact: true });
 
@@ -177,7 +177,7 @@ scenario("a setup in JSON is kept, and makes one match however often it is sent"
   await editorOf(page, "Setup").click();
 
   const held = [];
-  await page.route("**/api/v1/matches", (route) => held.push(route));
+  await intercept(page, "**/api/v1/matches", (route) => held.push(route));
   await page.keyboard.press("Control+Enter");
   await page.keyboard.press("Control+Enter");
   await eventually(() => assert.ok(held.length));
@@ -189,7 +189,9 @@ scenario("a setup in JSON is kept, and makes one match however often it is sent"
 scenario("a decision is traced though the record lacks its graph, as an old fork's may", async (service, open) => {
   await service.record(WITH_BOT, 30);
   const page = await open("#/");
-  await page.route("**/events?view=all_bot_nodes*", (route) => route.fulfill({ json: { events: [], next: null } }));
+  await intercept(page, "**/events?view=all_bot_nodes*", (route) =>
+    route.fulfill({ json: { events: [], next: null } }),
+  );
   await visit(page, "#/matches/1?tick=21&panel=bot&decision=3");
   await shows(panelOf(page), /lacks the graph chores.*tick > 15/s);
 });

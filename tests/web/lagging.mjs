@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { FIELD, move, scenario } from "./suite.mjs";
-import { button, drawn, eventually, panelOf, placeOf, shows, tickOnMap, visit, write } from "./support.mjs";
+import { button, drawn, eventually, intercept, panelOf, placeOf, shows, tickOnMap, visit, write } from "./support.mjs";
 
 const BUSY = { status: 503, json: { detail: "the service is busy" } };
 
@@ -11,7 +11,7 @@ async function makeUnreliable(page, seed) {
     seed = (seed * 48271) % 2147483647;
     return seed / 2147483647;
   };
-  await page.route("**/api/v1/**", async (route) => {
+  await intercept(page, "**/api/v1/**", async (route) => {
     const [delay, fails] = [draw() ** 2 * 200, draw() < 0.2];
     await sleep(delay);
     await (fails ? route.fulfill(BUSY) : route.continue()).catch(() => {});
@@ -106,13 +106,13 @@ scenario(
     await service.record({ ...FIELD, max_ticks: 600 }, 600, [move([1], 20, 3.5)]);
     const page = await open("#/matches/1?tick=10&unit=1");
     await page.getByLabel("body stack").waitFor();
-    await page.route("**/state?*", (route) => route.fulfill(BUSY));
+    await intercept(page, "**/state?*", (route) => route.fulfill(BUSY));
     await page.keyboard.press("End");
     await shows(panelOf(page), /^the service is busy\s*$/);
     await page.unrouteAll();
     await shows(panelOf(page), /idle\s+at tick 600/);
 
-    await page.route("**/frames?*", (route) => route.fulfill(BUSY));
+    await intercept(page, "**/frames?*", (route) => route.fulfill(BUSY));
     await page.getByLabel("Speed of playback").selectOption("32");
     await button(page, "Play backwards").click();
     await shows(page.locator(".map").getByRole("alert"), /busy/);
@@ -137,7 +137,7 @@ scenario("a query's rows stay with their match, and a slow query yields to a new
   await shows(panelOf(page), /Ctrl\+Enter runs/);
 
   let slow;
-  await page.route("**/sql", (route) => {
+  await intercept(page, "**/sql", (route) => {
     if (route.request().postData().includes("tortoise")) slow = route;
     else route.continue();
   });

@@ -6,6 +6,7 @@ import {
   coloursAt,
   drawn,
   eventually,
+  intercept,
   panelOf,
   pixelOf,
   placeOf,
@@ -162,7 +163,7 @@ scenario("odds fill in, and a turn leads to its ticks and to a run that went the
 
   const page = await open(`#/matches/${id}?tick=0&panel=odds`);
   const held = [];
-  await page.route("**/odds", (route) => held.push(route));
+  await intercept(page, "**/odds", (route) => held.push(route));
   await button(page, "Work out").click();
   for (const name of ["Odds at 1 tick", "Odds at 2 ticks"]) {
     await (await eventually(() => held.shift() ?? assert.fail())).continue();

@@ -103,6 +103,15 @@ export async function eventually(check) {
   }
 }
 
+/** The browser lets requests slip past a new route for a moment, so this waits until one of its own is caught. */
+export async function intercept(page, pattern, handle) {
+  await page.route(pattern, handle);
+  await page.route("**/healthz", (route) => route.fulfill({ body: "caught" }));
+  await eventually(async () =>
+    assert.equal(await page.evaluate(async () => (await fetch("healthz")).text()), "caught"),
+  );
+}
+
 export const shows = (locator, pattern) => eventually(async () => assert.match(await locator.innerText(), pattern));
 
 export const mapOf = (page) => page.getByLabel(/^Map of match/).last();

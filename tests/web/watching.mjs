@@ -8,6 +8,7 @@ import {
   dragMouse,
   drawn,
   eventually,
+  intercept,
   mapOf,
   panelOf,
   pixelOf,
@@ -111,7 +112,9 @@ scenario(
     await shows(page.getByRole("status"), /^$/);
     await shows(page.getByLabel("Players"), /blue\s+3 units/);
 
-    await page.route("**/frames?*", (route) => route.fulfill({ status: 500, json: { detail: "the tape is torn" } }));
+    await intercept(page, "**/frames?*", (route) =>
+      route.fulfill({ status: 500, json: { detail: "the tape is torn" } }),
+    );
     await service.api("matches/1/step", { to: 40 });
     await shows(page.locator(".map").getByRole("alert"), /the tape is torn/);
     await page.unrouteAll();
