@@ -150,7 +150,7 @@ static void write_stock(const StateWriter *out, const Unit *unit) {
 }
 
 static void write_memory(const StateWriter *out, const Unit *unit) {
-    if (out->view->shows_memory) memories_write(out->state, unit->memory, out->names, out->writer, "memory");
+    if (out->view->shows_memory) memories_write(out->state, 0, unit->memory, out->names, out->writer, "memory");
 }
 
 #define WRITE_INT(name, value) writer_int(out->writer, #name, value)
@@ -204,7 +204,8 @@ static void write_player(const StateWriter *out, const Player *player) {
         write_keys(out, "upgrades", TABLE_UPGRADES, player->upgrades, 1);
         if (player->jobs) write_jobs(out, player->jobs);
         if (player->memory && out->view->shows_memory)
-            memories_write(out->state, player->memory, out->names, writer, "memory");
+            memories_write(out->state, player->id, player->memory, out->names, writer, "memory");
+        if (player->lookouts && !out->view->fields) last_seen_write(out->state, player, out->names, writer);
     }
     writer_end(writer);
 }

@@ -212,7 +212,8 @@ static void add_remembered(Rows *rows, const Remembered *memory) {
 static void memory_rows(Rows *rows, Owner owner, Link list) {
     Remembered memory;
     EACH_LINKED (const Entry, entry, rows->state, TABLE_MEMORIES, list, next) {
-        if (!remembered_read(entry, rows->names, &memory)) continue;
+        if (!remembered_read(entry, rows->names, &memory) || (memory.type == VALUE_GROUP && !owner.unit)) continue;
+        if (memory.type == VALUE_GROUP) memory.value = owner.unit;
         add_id(rows, owner.unit);
         add_int(rows, owner.player);
         add_text(rows, arena_copy_text(&rows->texts, memory.name));

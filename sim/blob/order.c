@@ -1,4 +1,4 @@
-/* A new order, in each of the three modes. */
+/* A new order, in each of the modes. */
 #include "blob/formation.h"
 #include "blob/list.h"
 
@@ -25,9 +25,20 @@ static Frame *running_order(const World *world, const Unit *unit) {
     return running;
 }
 
+/* That task, if its order came as an interrupt. */
+static Frame *running_interrupt(const World *world, const Unit *unit) {
+    const Blob *blob = state_blobs(world->state, unit->blob);
+    Frame *running = running_order(world, unit);
+    EACH_LINKED (const Listing, listing, world->state, TABLE_LISTINGS, running && blob ? blob->interrupts : 0, next)
+        if (listing->order == running->order) return running;
+    return NULL;
+}
+
 Name blob_refusal(const World *world, const Unit *unit, const Task *task, Name mode) {
     if (mode == WORD_REPLACE) return 0;
     if (unit->blob && state_blobs(world->state, unit->blob)->listed >= LIMIT_BLOB_ORDERS) return WORD_TOO_MANY_ORDERS;
+    const Frame *ousted = mode == WORD_SWITCH ? running_interrupt(world, unit) : NULL;
+    if (ousted && ousted->started && ousted->depth + task->action->height <= LIMIT_STACK_DEPTH) return 0;
     bool fits = mode == WORD_QUEUE || manager_can_interrupt(world, unit, task->action) ||
                 serves_the_same(world, running_order(world, unit), task);
     return fits ? 0 : WORD_STACK_FULL;
@@ -152,10 +163,20 @@ static Blob *split_off(World *world, Selection part, int32_t command) {
     return blob;
 }
 
-static void interrupt(World *world, Unit *unit, Listing *listing) {
+static void oust_interrupt(Change change, Unit *unit, const Task *task) {
+    Frame *running = running_interrupt(change.world, unit);
+    if (!running || serves_the_same(change.world, running, task)) return;
+    Link order = running->order;
+    running->order = 0;
+    manager_end(change.world, unit, running, WORD_REPLACED);
+    list_complete(change, unit, order);
+}
+
+static void interrupt(World *world, Unit *unit, Listing *listing, Name mode) {
     const Blob *blob = state_blobs(world->state, unit->blob);
     Task task = list_task(world, listing->order, true);
     Actor actor = actor_of_unit(world, unit, WORD_BODY);
+    if (mode == WORD_SWITCH) oust_interrupt((Change){world, WORD_REPLACED, task.command}, unit, &task);
     Frame *running = running_order(world, unit);
     bool resent = serves_the_same(world, running, &task);
     formation_take_place(world, unit, &task);
@@ -181,8 +202,8 @@ static void add_to_part(World *world, Selection part, Link order, Name mode) {
     for (int32_t i = 0; i < part.count; i++) {
         Unit *unit = part.units[i];
         list_report((Change){.world = world}, blob, WORD_QUEUED, unit, order);
-        if (mode == WORD_INTERRUPT)
-            interrupt(world, unit, listing);
+        if (mode != WORD_QUEUE)
+            interrupt(world, unit, listing, mode);
         else if (!unit->cursor)
             list_advance(world, unit, listing);
     }

@@ -10,8 +10,8 @@
 typedef struct Write {
     const SlotWrite *slot;
     const MemoryWrite *memory;
-    Value value; /* what a slot held before; what a memory will hold */
-    Value holders;
+    Value value;   /* what a slot held before; what a memory will hold */
+    Value holders; /* for a group, its members */
 } Write;
 
 typedef struct Run {
@@ -79,14 +79,18 @@ static bool focus(Visit *visit, const SlotWrite *write) {
     return true;
 }
 
+static bool is_of_group(const Write *write) {
+    return write->memory->value->type == VALUE_GROUP;
+}
+
 static int32_t holder_count(const Write *write) {
-    const Expression *holders = write->memory->holders;
+    const Expression *holders = is_of_group(write) ? write->memory->value : write->memory->holders;
     return !holders ? 0 : holders->type == VALUE_GROUP ? value_list_count(write->holders) : 1;
 }
 
 /* NULL unless it is a living unit of the bot's own. */
 static Unit *holder(const Scope *scope, const Write *write, int32_t index) {
-    bool is_group = write->memory->holders->type == VALUE_GROUP;
+    bool is_group = is_of_group(write) || write->memory->holders->type == VALUE_GROUP;
     Unit *unit = scope_unit(scope, is_group ? scope_list_item(scope, write->holders, index) : write->holders);
     return unit && unit->player == scope->player ? unit : NULL;
 }
@@ -98,6 +102,7 @@ static void stage(Visit *visit, const MemoryWrite *memory) {
     write.holders = memory->holders ? scope_operand(&run->scope, memory->holders) : 0;
     if (run->scope.tracer)
         tracing_close(&run->scope, (Check){.kind = CHECK_VALUE, .text = memory->text, .passed = true});
+    if (is_of_group(&write)) write.holders = write.value;
     VEC_PUSH(&run->writes, write);
     bool is_kept = true;
     for (int32_t i = 0; i < holder_count(&write); i++) is_kept &= holder(&run->scope, &write, i) != NULL;
@@ -207,7 +212,32 @@ static void store(World *world, Link *memories, const Write *write) {
     entry->extra = (int32_t)(uint32_t)((uint64_t)write->value >> 32);
 }
 
+/* The player's entry says that the group has been written, and each member's that it is in it. Those who stay keep
+ * their rows. */
+static void remember_group(const Scope *scope, const Write *write) {
+    World *world = scope->world;
+    const Roster *roster = &world->rosters[scope->player];
+    Name key = write->memory->memory;
+    world_entry(world, TABLE_MEMORIES, &world_player(world, scope->player)->memory, key);
+    for (int32_t i = 0; i < holder_count(write); i++) {
+        Unit *unit = holder(scope, write, i);
+        if (unit) world_entry(world, TABLE_MEMORIES, &unit->memory, key)->extra = 1;
+    }
+    for (int32_t i = 0; i < roster->all.count; i++) {
+        Unit *unit = roster->all.items[i];
+        Entry *entry = state_entry(world->state, TABLE_MEMORIES, unit->memory, key);
+        if (entry && entry->extra)
+            entry->extra = 0;
+        else if (entry)
+            world_remove_entry(world, TABLE_MEMORIES, &unit->memory, key);
+    }
+}
+
 static void remember(const Scope *scope, const Write *write) {
+    if (is_of_group(write)) {
+        remember_group(scope, write);
+        return;
+    }
     if (!write->memory->holders) store(scope->world, &world_player(scope->world, scope->player)->memory, write);
     for (int32_t i = 0; i < holder_count(write); i++) {
         Unit *unit = holder(scope, write, i);

@@ -107,7 +107,7 @@ static void select_units(Applying *applying, const Task *task, Name mode, Ints i
 
 static Name order_units(Applying *applying, Task *task) {
     Name mode = applying->command->mode;
-    if (task->action->stops && mode == WORD_INTERRUPT) mode = WORD_REPLACE;
+    if (task->action->stops && mode != WORD_QUEUE) mode = WORD_REPLACE;
     if (!task->priority) task->priority = PRIORITY_ORDER;
     Ints ids = command_addressees(applying);
     Selection selection = {memory_alloc((size_t)ids.count + 1, sizeof(Unit *)), 0};

@@ -7,6 +7,7 @@
 #include "game/parts.h"
 #include "mechanics/combat.h"
 #include "nav/crowd.h"
+#include "sense/last_seen.h"
 
 static void shuffle_players(const World *world, int32_t *players, int32_t count) {
     for (int32_t i = 0; i < count; i++) {
@@ -110,6 +111,7 @@ void game_tick(Game *game, const Command *commands, int32_t count) {
     combat_fly(world);
     effect_keep_up(world);
     effect_resolve(world);
+    last_seen_update(world);
     judge_victory(world);
     /* What is left in a mailbox is not state, so a restored game would go on without it. */
     assert(!world->occasions.count && !world->hits.count && !world->deaths.count && !world->order_ends.count);

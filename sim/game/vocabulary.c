@@ -7,8 +7,9 @@
 
 #include <stdio.h>
 
-static const Sensor *const sensor_tables[] = {unit_sensors,    action_sensors,   player_sensors, search_sensors,
-                                              nearest_sensors, mechanic_sensors, place_sensors,  NULL};
+static const Sensor *const sensor_tables[] = {unit_sensors,   action_sensors,  player_sensors,
+                                              search_sensors, nearest_sensors, mechanic_sensors,
+                                              place_sensors,  memory_sensors,  NULL};
 static const Step *const step_tables[] = {body_steps, haul_steps, production_steps, group_steps, NULL};
 
 const Vocabulary vocabulary = {sensor_tables, step_tables};

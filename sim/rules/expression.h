@@ -10,6 +10,8 @@ typedef enum Operator {
     OP_SENSOR,
     OP_SLOT,
     OP_MEMORY,
+    OP_LIST,
+    OP_ITEM,
     OP_UNIT_MEMORY,
     OP_UNIT_TO_POINT,
     OP_UNIT_TO_GROUP,
@@ -38,7 +40,8 @@ typedef enum Operator {
 typedef struct Expression {
     Operator op;
     ValueType type;
-    Value constant; /* also a slot's index, or a memory's initial value */
+    Value constant;     /* also a slot's index, a memory's initial value, or a list's length */
+    const Value *items; /* of a parameter that is a list */
     Name memory;
     const Sensor *sensor;
     const struct Pick *pick;

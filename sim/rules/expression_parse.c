@@ -212,6 +212,7 @@ static const Expression *parse_call(Parser *parser, const Sensor *sensor) {
                      missing & NEEDS_IT      ? "in a pick's where, min or max"
                      : missing & NEEDS_FRAME ? "in an action"
                                              : "by a unit");
+    if (parser->context->traits) *parser->context->traits |= sensor->traits;
     Expression call = {
         .op = OP_SENSOR, .type = sensor->traits & NEEDS_IT ? parser->context->it : sensor->result, .sensor = sensor};
     bool open = take(parser, "("), more = open && !sees(parser, ")");
@@ -279,6 +280,40 @@ static const Expression *parse_stat(Parser *parser, Name name, const char *word)
     return make(parser, call);
 }
 
+static const Symbol *read_parameter(const Parser *parser, const char *word) {
+    Symbols *parameters = parser->context->parameters;
+    const Symbol *symbol = parameters ? find_symbol(parameters->items, parameters->count, word) : NULL;
+    if (symbol && !parser->context->loader->question) parameters->items[symbol - parameters->items].is_read = true;
+    return symbol;
+}
+
+/* One item of a parameter that is a list; or all of them, if they are points. */
+static const Expression *parse_list(Parser *parser, const Symbol *symbol) {
+    Expression list = symbol->meaning;
+    if (!take(parser, "(")) {
+        if (list.type != VALUE_POINT)
+            return fault(parser, "%s is a list; write %s(0) for its first item, or size(%s)", symbol->text,
+                         symbol->text, symbol->text);
+        list.type = VALUE_POINTS;
+        return make(parser, list);
+    }
+    list.op = OP_ITEM;
+    list.operands[0] = convert(parser, parse(parser, 0, 0), VALUE_NUMBER);
+    return take(parser, ")") ? make(parser, list) : expected(parser, "\")\"");
+}
+
+/* After `size`. NULL, with nothing read, unless such a parameter is its whole argument. */
+static const Expression *parse_list_size(Parser *parser) {
+    const char *from = parser->at;
+    char word[LIMIT_NAME_BYTES + 1] = "";
+    if (take(parser, "(") && sees(parser, "") && is_name_byte(*parser->at)) take_word(parser, word);
+    const Symbol *symbol = read_parameter(parser, word);
+    if (symbol && symbol->meaning.op == OP_LIST && take(parser, ")"))
+        return make(parser, (Expression){.type = VALUE_NUMBER, .constant = symbol->meaning.constant * ONE});
+    parser->at = from;
+    return NULL;
+}
+
 /* Whether the word just read could be a name, though none is asked for: as the whole, or to be compared. */
 static bool may_be_name(Parser *parser) {
     if (!sees(parser, "==") && !sees(parser, "!=")) return parser->takes_any && parser->nesting == 1 && !*parser->at;
@@ -295,11 +330,11 @@ static const Expression *parse_word(Parser *parser, char sort) {
     Suggestion suggestion = {.typed = word};
     const Symbol *symbol = find_symbol(constants, COUNT_OF(constants), word);
     if (symbol) return make(parser, symbol->meaning);
-    Symbols *parameters = context->parameters;
-    if (parameters && (symbol = find_symbol(parameters->items, parameters->count, word))) {
-        if (!context->loader->question) parameters->items[symbol - parameters->items].is_read = true;
-        return spell(parser, make(parser, symbol->meaning), from);
-    }
+    if ((symbol = read_parameter(parser, word)) && symbol->meaning.op == OP_LIST)
+        return spell(parser, parse_list(parser, symbol), from);
+    if (symbol) return spell(parser, make(parser, symbol->meaning), from);
+    const Expression *size = strcmp(word, "size") ? NULL : parse_list_size(parser);
+    if (size) return spell(parser, size, from);
     const Sensor *sensor = find_sensor(parser, word);
     Name name = names_find(&setup->names, word);
     bool is_name = name && name_is_of_sort(setup, name, sort) && !sees(parser, "(");

@@ -1,77 +1,8 @@
-/* A bot: parameters, memories and decision graphs. */
+/* A bot, and its decision graphs. */
 #include "rules/load_graph.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-Symbol *add_symbol(const Loader *loader, const cJSON *member, Symbols *symbols) {
-    load_new_name(loader, member, member->string);
-    for (int32_t i = 0; i < symbols->count; i++)
-        if (!strcmp(symbols->items[i].text, member->string))
-            json_fail(loader->reader, member, ERROR_INVALID, "\"%s\" is declared twice", member->string);
-    if (symbols->count == LIMIT_BOT_SLOTS)
-        json_fail(loader->reader, member, ERROR_LIMIT, "over the limit of %d such names", LIMIT_BOT_SLOTS);
-    if (loader->reader->failed) return NULL;
-    symbols->items[symbols->count].text = arena_copy_text(loader_arena(loader), member->string);
-    return &symbols->items[symbols->count++];
-}
-
-/* The type is part of it, since a fork may seat a bot that keeps another kind of value under the same name. */
-static Name memory_key(const Loader *loader, const char *name, ValueType type) {
-    char key[2 * LIMIT_NAME_BYTES];
-    snprintf(key, sizeof key, "@%s: %s", name, value_type_title(type));
-    return names_intern(&loader->setup->names, key);
-}
-
-/* Parameters and the first values of memories are constants, which also give their types. */
-static void load_symbol(const Context *context, const cJSON *member, Operator op, Symbols *symbols) {
-    const Loader *loader = context->loader;
-    const Expression *value = load_expression(context, member, VALUE_ANY, 0);
-    Error *error = loader->reader->error;
-    if (!value && error->code == ERROR_UNKNOWN_NAME) error_prefix(error, "a word of your own goes in single quotes: ");
-    if (value && value->op != OP_CONSTANT)
-        json_fail(loader->reader, member, ERROR_INVALID,
-                  "give a plain value: a number, true, false, a name, a 'word', nobody or nowhere");
-    Symbol *symbol = add_symbol(loader, member, symbols);
-    if (!symbol || !value) return;
-    symbol->meaning = *value;
-    symbol->meaning.op = op;
-    if (op != OP_CONSTANT) symbol->meaning.memory = memory_key(loader, member->string, value->type);
-}
-
-static void load_memories(const Context *context, const cJSON *table, Operator op, Symbols *symbols) {
-    json_table(context->loader->reader, table, LIMIT_BOT_SLOTS);
-    JSON_EACH (member, context->loader->reader, table) load_symbol(context, member, op, symbols);
-}
-
-static const Symbol *find_parameter(const Context *context, const char *name) {
-    for (int32_t i = 0; i < context->parameters->count; i++)
-        if (!strcmp(context->parameters->items[i].text, name)) return &context->parameters->items[i];
-    return NULL;
-}
-
-/* One that is set to another comes after that one, unless the rules have the name too. */
-static void load_parameter(const Context *context, const cJSON *table, const cJSON *member, int depth) {
-    const Setup *setup = context->loader->setup;
-    if (find_parameter(context, member->string)) return;
-    const cJSON *source = cJSON_IsString(member) ? json_get(table, member->valuestring) : NULL;
-    if (source && depth < LIMIT_BOT_SLOTS && !name_is_of_sort(setup, names_find(&setup->names, source->string), 0))
-        load_parameter(context, table, source, depth + 1);
-    if (!context->loader->reader->failed) load_symbol(context, member, OP_CONSTANT, context->parameters);
-}
-
-static void warn_of_unread(const Context *context, const cJSON *table) {
-    const Symbols *parameters = context->parameters;
-    JSON_EACH (member, context->loader->reader, table) {
-        if (find_parameter(context, member->string)->is_read) continue;
-        Suggestion read = {.typed = member->string};
-        for (int32_t i = 0; i < parameters->count; i++)
-            if (parameters->items[i].is_read) suggestion_offer(&read, parameters->items[i].text);
-        LOADER_WARN(context->loader, "unread_parameter", member, "nothing reads the parameter %s%s%s", member->string,
-                    read.nearest ? "; the nearest that is read is " : "", read.nearest ? read.nearest : "");
-    }
-}
 
 /* Moves the graphs that `order` names to the front. */
 static void order_graphs(const Loader *loader, const cJSON *order, Bot *bot) {
@@ -209,12 +140,9 @@ Bot *load_bot(const Loader *loader, const cJSON *document) {
     Bot *bot = LOADER_NEW(loader, Bot, 1);
     if (!load_heading(loader, document, DOCUMENT_KEYS "rules parameters memory unit_memory order graphs")) return bot;
     json_text(reader, json_get(document, "rules"), LIMIT_TITLE_BYTES, NULL);
-    Context context = {.loader = loader, .parameters = &bot->parameters, .memories = &bot->memories};
-    const cJSON *given = json_get(document, "parameters");
-    json_table(reader, given, LIMIT_BOT_SLOTS);
-    JSON_EACH (member, reader, given) load_parameter(&context, given, member, 0);
-    load_memories(&context, json_get(document, "memory"), OP_MEMORY, &bot->memories);
-    load_memories(&context, json_get(document, "unit_memory"), OP_UNIT_MEMORY, &bot->memories);
+    Context context = {
+        .loader = loader, .parameters = &bot->parameters, .memories = &bot->memories, .traits = &bot->traits};
+    load_symbols(&context, document, bot);
 
     const cJSON *graphs = json_need(reader, document, "graphs");
     bot->graphs = LOADER_NEW(loader, Graph, json_table(reader, graphs, LIMIT_BOT_NODES));
@@ -225,7 +153,7 @@ Bot *load_bot(const Loader *loader, const cJSON *document) {
         nodes_left -= graph->node_count;
     }
     order_graphs(loader, json_get(document, "order"), bot);
-    warn_of_unread(&context, given);
+    warn_of_unread(&context, json_get(document, "parameters"));
     return bot;
 }
 

@@ -96,7 +96,8 @@ bool command_check(const Setup *setup, const Command *command, Error *error) {
     bool has_mode = command->mode || rules_meaning(&setup->rules, command->action)->action;
     return check_name(setup, "action", command->action, 'o', error) &&
            check_range("player", command->player, !stages, setup->player_count, error) &&
-           (!has_mode || check_range("mode", command->mode, WORD_INTERRUPT, WORD_REPLACE, error)) &&
+           (!has_mode || command->mode == WORD_SWITCH ||
+            check_range("mode", command->mode, WORD_INTERRUPT, WORD_REPLACE, error)) &&
            (!command->formation || check_range("formation", command->formation, WORD_KEEP, WORD_BOX, error)) &&
            check_range("family", command->family, 0, LIMIT_UNITS, error) &&
            check_range("cancel_command", command->cancel_command, 0, INT32_MAX, error) &&
@@ -141,6 +142,12 @@ static void load_units(const Loader *loader, const cJSON *units, Command *comman
     ints_make_set(&command->units);
 }
 
+Name load_mode(Reader *reader, const cJSON *command, Name fallback) {
+    static const Name modes[] = {WORD_REPLACE, WORD_QUEUE, WORD_INTERRUPT, WORD_SWITCH};
+    const cJSON *node = json_get(command, "mode");
+    return node ? modes[json_choice(reader, node, "replace queue interrupt switch", 0)] : fallback;
+}
+
 Name load_formation(Reader *reader, const cJSON *command) {
     const cJSON *node = json_get(command, "formation");
     return node ? WORD_BOX - json_choice(reader, node, "box line keep", 0) : 0;
@@ -158,7 +165,7 @@ void load_command_of(const Loader *loader, const cJSON *node, int32_t decider, C
     command->player = json_int(reader, player, !stages, loader->setup->player_count, decider);
     if (decider && command->player != decider)
         json_fail(reader, player, ERROR_INVALID, "the decision is player %d's, and so are its commands", decider);
-    command->mode = WORD_REPLACE - json_choice(reader, json_get(node, "mode"), "replace queue interrupt", 0);
+    command->mode = load_mode(reader, node, WORD_REPLACE);
 
     command->formation = load_formation(reader, node);
     load_units(loader, json_get(node, "units"), command);

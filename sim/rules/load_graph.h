@@ -28,3 +28,7 @@ Symbol *add_symbol(const Loader *loader, const cJSON *member, Symbols *symbols);
 
 /* The node's children must be linked, and all its parents loaded. */
 void load_node(GraphLoader *self, int32_t index);
+
+void load_symbols(const Context *context, const cJSON *document, Bot *bot);
+/* Of the parameters, once the graphs are loaded. */
+void warn_of_unread(const Context *context, const cJSON *table);

@@ -121,8 +121,7 @@ static const CommandSpec *load_command_spec(const GraphLoader *self, const cJSON
     spec->action = load_name(loader, json_need(reader, node, "action"), 'o');
     if (spec->action == WORD_SPAWN || spec->action == WORD_DESTROY || spec->action == WORD_CANCEL)
         json_fail(reader, json_get(node, "action"), ERROR_INVALID, "a bot may not spawn, destroy or cancel");
-    spec->mode =
-        WORD_REPLACE - json_choice(reader, json_get(node, "mode"), "replace queue interrupt", per_unit ? 2 : 0);
+    spec->mode = load_mode(reader, node, per_unit ? WORD_INTERRUPT : WORD_REPLACE);
     spec->formation = load_formation(reader, node);
     spec->units = load_expression(context, json_get(node, "units"), VALUE_GROUP, 0);
     spec->family = load_expression(context, json_get(node, "family"), VALUE_NUMBER, 0);

@@ -31,7 +31,7 @@ static void load_seats(const Loader *loader, const cJSON *players) {
                   starts);
     JSON_EACH (player, reader, players) {
         Seat *seat = &setup->seats[setup->player_count++];
-        json_object(reader, player, "name bot bank upgrades team");
+        json_object(reader, player, "name bot bank upgrades team last_seen");
         json_text(reader, json_get(player, "name"), LIMIT_TITLE_BYTES, NULL);
         seat->bank = load_amounts(loader, json_get(player, "bank"));
         seat->upgrades = load_names(loader, json_get(player, "upgrades"), 'e');
@@ -41,6 +41,8 @@ static void load_seats(const Loader *loader, const cJSON *players) {
         else if (json_get(player, "bot"))
             seat->bot = load_bot(loader, json_get(player, "bot"));
         blame_rules(reader, json_get(player, "bot"), "bot");
+        seat->keeps_last_seen = json_bool(reader, json_get(player, "last_seen"), false) ||
+                                (seat->bot && seat->bot->traits & SENSOR_RECALLS);
     }
 }
 

@@ -66,6 +66,7 @@ typedef struct Context {
     uint64_t filled_slots;
     const Site *site;
     int formula_depth;
+    int *traits; /* if not NULL, it gathers those of the sensors that are used */
 } Context;
 
 /* From a string, a number or a truth; turned into `wanted` unless that is VALUE_ANY. For a name,
@@ -140,6 +141,7 @@ Bot *load_bot(const Loader *loader, const cJSON *document);
 cJSON *kept_state_document(const State *state, const Names *names);
 void load_kept_state(const Loader *loader, const cJSON *node);
 void load_setup(const Loader *loader, const cJSON *document);
+Name load_mode(Reader *reader, const cJSON *command, Name fallback);
 Name load_formation(Reader *reader, const cJSON *command);
 void load_command(const Loader *loader, const cJSON *node, Command *command);
 /* One that a player's decision gives; with player 0, one that stands alone. */

@@ -74,6 +74,7 @@ typedef struct Bot {
     Graph *graphs;
     int32_t graph_count;
     Symbols parameters, memories;
+    int traits; /* of all the sensors that it uses */
 } Bot;
 
 typedef struct Seat {
@@ -81,6 +82,7 @@ typedef struct Seat {
     NameList upgrades;
     int32_t team;
     Bot *bot;
+    bool keeps_last_seen;
 } Seat;
 
 typedef struct Setup {

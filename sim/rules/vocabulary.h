@@ -18,10 +18,11 @@ enum {
     NEEDS_FRAME = 2,
     NEEDS_IT = 4,
     NEEDS_ANY = NEEDS_SELF | NEEDS_FRAME | NEEDS_IT,
-    SENSOR_DRAWS = 8,   /* it moves a random stream on, so no question may use it */
-    SENSOR_BEATS = 16,  /* it says only whether this is the tick for something */
-    SENSOR_WALKS = 32,  /* it may search much of the map's ground */
-    SENSOR_YIELDS = 64, /* it is newer than format 1, so a document's name of the same spelling comes first */
+    SENSOR_DRAWS = 8,     /* it moves a random stream on, so no question may use it */
+    SENSOR_BEATS = 16,    /* it says only whether this is the tick for something */
+    SENSOR_WALKS = 32,    /* it may search much of the map's ground */
+    SENSOR_YIELDS = 64,   /* it is newer than format 1, so a document's name of the same spelling comes first */
+    SENSOR_RECALLS = 128, /* a bot that uses it has what it last saw kept for it */
 };
 
 /* `parameters` has a letter for each: n number, u unit, p point, g group, * anything; and for

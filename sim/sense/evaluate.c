@@ -53,6 +53,31 @@ static Value recall(const Scope *scope, const Expression *memory, Link list) {
     return is_of_type(scope->world, value, memory->type) ? value : memory->constant;
 }
 
+/* Each member has the group's key among its own memories, so the dead drop out. */
+static Value recall_group(const Scope *scope, const Expression *memory) {
+    World *world = scope->world;
+    const Roster *roster = &world->rosters[scope->player];
+    int32_t first = world->lists.count;
+    for (int32_t i = 0; i < roster->all.count; i++)
+        if (state_entry(world->state, TABLE_MEMORIES, roster->all.items[i]->memory, memory->memory))
+            VEC_PUSH(&world->lists, roster->all.items[i]->id);
+    return scope_list_since(scope, first);
+}
+
+/* A bot is loaded for any map, so its points are brought onto this one. */
+static Value list_item(const Scope *scope, const Expression *list, Value index) {
+    if (index < 0 || index / ONE >= list->constant) return 0;
+    Value item = list->items[index / ONE];
+    if (list->type < VALUE_POINT) return item;
+    return value_of_point(map_clamp(scope->world, value_point(item).x, value_point(item).y));
+}
+
+static Value list_points(const Scope *scope, const Expression *list) {
+    int32_t first = scope->world->lists.count;
+    for (int32_t i = 0; i < list->constant; i++) VEC_PUSH(&scope->world->lists, list_item(scope, list, whole(i)));
+    return scope_list_since(scope, first);
+}
+
 /* The mean is taken of offsets from the map's centre, so that it rounds alike on both sides. */
 static Value group_centre(const Scope *scope, Value group) {
     Point centre = world_centre(scope->world);
@@ -120,7 +145,11 @@ Value scope_evaluate(const Scope *scope, const Expression *expression) {
     switch (expression->op) {
     case OP_CONSTANT: return expression->constant;
     case OP_SLOT: return scope->slots[expression->constant];
-    case OP_MEMORY: return recall(scope, expression, world_player(scope->world, scope->player)->memory);
+    case OP_MEMORY:
+        if (expression->type == VALUE_GROUP) return recall_group(scope, expression);
+        return recall(scope, expression, world_player(scope->world, scope->player)->memory);
+    case OP_LIST: return list_points(scope, expression);
+    case OP_ITEM: return list_item(scope, expression, operand_value(scope, operands[0]));
     case OP_NOT: return !operand_value(scope, operands[0]);
     case OP_AND: return operand_value(scope, operands[0]) && operand_value(scope, operands[1]);
     case OP_OR: return operand_value(scope, operands[0]) || operand_value(scope, operands[1]);

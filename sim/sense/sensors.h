@@ -21,13 +21,19 @@
 #define FAR_AWAY whole(LIMIT_AMOUNT)
 
 extern const Sensor unit_sensors[], action_sensors[], player_sensors[], search_sensors[], nearest_sensors[],
-    mechanic_sensors[], place_sensors[];
+    mechanic_sensors[], place_sensors[], memory_sensors[];
 
 /* That of the unit or, where there is none, of its player's usual walkers. */
 struct Terrain *sense_terrain(const Scope *scope);
 
 /* The nearest node that yields `resource`, or any for 0. It goes by walking. */
 const Unit *sense_nearest_node(const Scope *scope, Point from, Name resource);
+
+/* The enemies in sight that are of a type, kind or tag; all of them for 0. */
+Value sense_enemies(const Scope *scope, Name name);
+
+/* Of one unit. One out of sight counts as it was last seen, with no bonus. */
+Value sense_strength(const Scope *scope, Value id);
 
 /* The nodes of the linked field that have anything left. */
 Value sense_patches(const Scope *scope, Link link);

@@ -1,6 +1,5 @@
 /* Sensors of a player or a family as a whole, of time and of chance. */
 #include "base/random.h"
-#include "mechanics/combat.h"
 #include "mechanics/economy.h"
 #include "mechanics/life.h"
 #include "mechanics/production.h"
@@ -144,13 +143,8 @@ SENSOR(size) {
 
 SENSOR(strength) {
     Value total = 0;
-    for (int32_t i = 0; i < value_list_count(given[0]); i++) {
-        const Unit *unit = scope_unit(scope, scope_list_item(scope, given[0], i));
-        if (!unit || unit->site) continue;
-        int64_t damage = unit_figure(scope->world, unit, FIGURE_DAMAGE);
-        int32_t cooldown = unit_figure(scope->world, unit, FIGURE_COOLDOWN);
-        total += square_root(unit->hp * damage * ONE * ONE / MAX_OF(cooldown, 1));
-    }
+    for (int32_t i = 0; i < value_list_count(given[0]); i++)
+        total += sense_strength(scope, scope_list_item(scope, given[0], i));
     return total;
 }
 

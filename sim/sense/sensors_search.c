@@ -65,11 +65,15 @@ SENSOR(assigned) {
     return scope_list_since(scope, first);
 }
 
-SENSOR(enemies) {
+Value sense_enemies(const Scope *scope, Name name) {
     int32_t first = scope->world->lists.count;
     for (int32_t player = 0; player <= scope->world->setup->player_count; player++)
-        if (!world_is_friend(scope->world, scope->player, player)) list_owned(scope, player, (Name)given[0], false);
+        if (!world_is_friend(scope->world, scope->player, player)) list_owned(scope, player, name, false);
     return scope_list_since(scope, first);
+}
+
+SENSOR(enemies) {
+    return sense_enemies(scope, (Name)given[0]);
 }
 
 static Value list_found(const Scope *scope, const Ints *found) {

@@ -71,3 +71,38 @@ TEST(a_name_that_a_fork_gives_another_type_shows_once) {
     assert_json(state, "players/0/memory/mood", "7");
     ck_assert_int_eq(count_at(state, "players/0/memory"), 6);
 }
+
+TEST(a_group_shows_as_its_members) {
+    Server *server = remembering();
+    expect(api(server, "POST /matches/1/fork", "{'players': [%s, null]}",
+               BOT("'memory': {'squad': []}", "'@squad': 'units'")),
+           201);
+    expect(api(server, "POST /matches/2/step", "{'ticks': 10}"), 200);
+    const cJSON *state = api_get(server, "/matches/2/state");
+    assert_json(state, "players/0/memory/squad", "[1]");
+    ck_assert(!json_find(state, "units/0/memory/squad"));
+    const char *sql = "{'sql': 'SELECT unit_id, type, value FROM memory_at(2, 21) WHERE name = `squad`'}";
+    assert_json(expect(api(server, "POST /sql", "%s", sql), 200), "rows", "[[1, 'group', 1]]");
+}
+
+TEST(a_seat_that_asks_is_told_what_it_last_saw_and_its_enemy_is_not) {
+    Server *server = remembering();
+    const cJSON *match = expect(
+        api(server, "POST /matches",
+            "{'map': {'width': 40, 'height': 4}, 'fog': true, 'players': [{'last_seen': true}, {'last_seen': true}], "
+            "'units': ["
+            "{'type': 'worker', 'player': 1, 'x': 30, 'y': 2}, {'type': 'worker', 'player': 2, 'x': 36, 'y': 2}]}"),
+        201);
+    expect(api(server, "POST /matches/2/commands",
+               "{'player': 1, 'tick': 9, 'action': 'move', 'units': [1], 'x': 2, 'y': 2}"),
+           201);
+    expect(api(server, "POST /matches/2/step", "{'ticks': 300}"), 200);
+    server->client->token = text_at(match, "players/0/token");
+    const cJSON *state = api_get(server, "/matches/2/state");
+    ck_assert_int_eq(count_at(state, "units"), 1);
+    assert_json(state, "players/0/last_seen",
+                "[{'id': 2, 'type': 'worker', 'player': 2, 'x': 36, 'y': 2, 'hp': 40, 'tick': 16}]");
+    assert_json(state, "players/0/scouted/0", "[2, 2, 300]");
+    ck_assert_int_eq(count_at(state, "players/0/scouted"), 9);
+    assert_json(state, "players/1", "{'id': 2}");
+}

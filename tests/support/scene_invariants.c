@@ -198,8 +198,8 @@ static void mark(const State *state, bool **reached, int table, Link link) {
 }
 
 static void check_leaks(const Scene *scene, const State *state) {
-    static const TableId roots[] = {TABLE_GLOBALS,  TABLE_PLAYERS, TABLE_UNITS,
-                                    TABLE_FAMILIES, TABLE_FIELDS,  TABLE_PROJECTILES};
+    static const TableId roots[] = {TABLE_GLOBALS, TABLE_PLAYERS,     TABLE_UNITS,   TABLE_FAMILIES,
+                                    TABLE_FIELDS,  TABLE_PROJECTILES, TABLE_LOOKOUTS};
     bool *reached[TABLE_COUNT];
     for (int table = 0; table < TABLE_COUNT; table++)
         reached[table] = memory_alloc((size_t)state->tables[table].end + 1, sizeof(bool));

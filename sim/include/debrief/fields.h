@@ -46,7 +46,9 @@
     X(has_owned, BOOK,  NUMBER,   "1 once it has owned anything") \
     X(resigned,  WORLD, NUMBER,   "1 once it has resigned") \
     X(team,      WORLD, NUMBER,   "as the setup gives it; 0 for one who is alone") \
-    X(stats,     BOOK,  STATS,    "its named numbers")
+    X(stats,     BOOK,  STATS,    "its named numbers") \
+    X(sightings, BOOK,  SIGHTINGS, "the enemies that it remembers, by id") \
+    X(lookouts,  BOOK,  LOOKOUTS, "the first of the places that it remembers")
 
 #define FAMILY_FIELDS(X) \
     X(id,     BOOK,  NUMBER, "a row id") \
@@ -209,6 +211,27 @@
     X(first,    BOOK, UNITS,  "first node") \
     X(resource, BOOK, NAME,   "what they yield")
 
+/* An enemy, as a player last saw it. */
+#define SIGHTING_FIELDS(X) \
+    X(id,     BOOK, NUMBER,    "a row id") \
+    X(tick,   BOOK, NUMBER,    "when it was seen") \
+    X(x,      BOOK, LENGTH,    "where it was") \
+    X(y,      BOOK, LENGTH,    "where it was") \
+    X(hp,     BOOK, NUMBER,    "its hit points then") \
+    X(unit,   BOOK, NUMBER,    "its id") \
+    X(type,   BOOK, NAME,      "its type in the rules") \
+    X(player, BOOK, NUMBER,    "its owner") \
+    X(next,   BOOK, SIGHTINGS, "that of the next higher id")
+
+/* A square of the ground, and when a player last saw it. */
+#define LOOKOUT_FIELDS(X) \
+    X(id,      BOOK, NUMBER, "a row id") \
+    X(watched, BOOK, NUMBER, "1 while it is in sight") \
+    X(tick,    BOOK, NUMBER, "when it last was; 0 while it is, and before") \
+    X(player,  BOOK, NUMBER, "who remembers it") \
+    X(x,       BOOK, LENGTH, "of its middle") \
+    X(y,       BOOK, LENGTH, "of its middle")
+
 /* What depends on the rules is kept as keyed rows, in a list per owner. */
 #define ENTRY_FIELDS(X, TABLE, ROLE, KEY) \
     X(id,    BOOK, NUMBER, "a row id") \
@@ -284,7 +307,9 @@
     X(PLACES,   places,   Entry,   PLACE_FIELDS) \
     X(STATS,    stats,    Stat,    STAT_FIELDS) \
     X(STATUSES, statuses, Status,  STATUS_FIELDS) \
-    X(PROJECTILES, projectiles, Projectile, PROJECTILE_FIELDS)
+    X(PROJECTILES, projectiles, Projectile, PROJECTILE_FIELDS) \
+    X(SIGHTINGS, sightings, Sighting, SIGHTING_FIELDS) \
+    X(LOOKOUTS, lookouts, Lookout, LOOKOUT_FIELDS)
 
 /* X(table, traits). The rows of a table that is not listed stand free, as units do.
  *
@@ -299,6 +324,7 @@
     X(CORNERS,  TRAIT_OWNED | TRAIT_MANY) \
     X(LISTINGS, TRAIT_OWNED) \
     X(JOBS,     TRAIT_OWNED) \
+    X(SIGHTINGS, TRAIT_OWNED) \
     X(UPGRADES, TRAIT_OWNED | TRAIT_KEYED) \
     X(EFFECTS,  TRAIT_OWNED | TRAIT_KEYED) \
     X(MEMORIES, TRAIT_OWNED | TRAIT_KEYED | TRAIT_MANY) \
