@@ -231,3 +231,15 @@ TEST(the_bar_is_drawn_on_a_terminal) {
         shell("script -qec '\"$DEBRIEF\" tournament --setup small.json --bots idle,rush --seeds 1' /dev/null");
     assert_contains(expect_exit(outcome, 0).out, "[###############...............] 1/2");
 }
+
+TEST_EACH(champion_beats_its_rivals, fog, 2) {
+    const char *root = test_keep(getcwd(NULL, 0));
+    scratch_write("setup.json", fog ? "{\"fog\": true}" : "{}");
+    expect_exit(shell("for file in '%s'/tests/fixtures/rivals/*; do \"$DEBRIEF\" check --strict \"$file\" && "
+                      "\"$DEBRIEF\" run --setup setup.json --seed 1 "
+                      "--bots champion,\"$file\" --db a.db || exit; done",
+                      root),
+                0);
+    assert_contains(cli_ok("sql", "SELECT count(*) || ' won ' || sum(winner = 1) FROM matches", "--db", "a.db"),
+                    "5 won 5");
+}

@@ -49,13 +49,44 @@ static Tally duel(const char *first, const char *second, bool fog) {
                 "worker");
 }
 
-static const char *const winners[] = {"rush", "macro", "tactician"};
+static const char *const winners[] = {"rush", "macro", "tactician", "champion"};
 
 TEST_EACH(a_bot_beats_idle_with_and_without_fog_and_wastes_nothing, row, 2 * COUNT_OF(winners)) {
     Tally tally = duel(winners[row / 2], "idle", row % 2);
     ck_assert_int_eq(tally.winner, 1);
     ck_assert_int_eq(tally.refused, 0);
     ck_assert_int_lt(tally.idle_ticks * 50, tally.worker_ticks);
+}
+
+/* The enemy's last building is far from any start or field. */
+TEST_EACH(a_bot_finishes_a_search_under_fog, row, COUNT_OF(winners)) {
+    const cJSON *setup = scene_setup(
+        "{'map': 'duel', 'victory': 'conquest', 'max_ticks': 12000, 'fog': true, 'players': [{'bot': '%s'}, {}],"
+        " 'units': 'base 1 9.5 9.5; 24 soldier 1 14 14; base 2 54.5 54.5; barracks 2 3.5 30.5'}",
+        winners[row]);
+    ck_assert_int_eq(play(setup, "worker").winner, 1);
+}
+
+static const char *const fighting[] = {"random", "rush", "macro", "tactician", "champion"};
+
+/* Its enemy, a site of its own and a patch are all behind a wall. Those who began the match have long given up on them.
+ */
+TEST_EACH(a_bot_does_not_repeat_an_order_that_cannot_work, row, 2 * COUNT_OF(fighting)) {
+    const char *rows = "";
+    for (int y = 0; y < 24; y++)
+        rows = test_format("%s%s'.............#..........................'", rows, y ? "," : "");
+    Scene *scene =
+        scene_create("{'map': {'rows': [%s]}, 'fog': %s, 'players': [{'bot': '%s', 'bank': {'minerals': 900}}, {}],"
+                     " 'units': 'base 1 7.5 11.5; worker 1 15 3; 6 worker 1 2 10; 36 soldier 1 2 16; minerals 0 2.5 "
+                     "3.5; minerals 0 14.5 11.5;"
+                     " base 2 36.5 11.5; worker 2 24 20'}",
+                     rows, row % 2 ? "true" : "false", fighting[row / 2]);
+    scene_check_every(scene, 200);
+    scene_order(scene, "{'action': 'build', 'units': [2], 'type': 'barracks', 'x': 17.5, 'y': 3.5}");
+    scene_order(scene, "{'action': 'destroy', 'units': [2]}");
+    scene_run(scene, 3000);
+    ck_assert_int_gt(scene_count(scene, "command status=applied"), 10);
+    ck_assert_str_eq(scene_show(scene, "completed reason=unreachable unit<45 tick>1500"), "");
 }
 
 TEST(tactician_uses_abilities_and_beats_random) {
