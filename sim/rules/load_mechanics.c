@@ -1,6 +1,7 @@
 /* The stats, statuses and weapons of a ruleset, its formula for harm, and its victory. */
 #include "rules/loader.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -71,38 +72,40 @@ static void load_stat_kind(const Loader *loader, const cJSON *node, StatKind *ki
         json_fail(reader, node, ERROR_INVALID, "\"for\" and \"absorbs\" are for a stat of units");
 }
 
-static Figure find_figure(const char *key) {
+static bool is_figure(const char *key) {
     Figure figure = 0;
     while (figure < FIGURE_COUNT && strcmp(figure_specs[figure].key, key) != 0) figure++;
-    return figure;
+    return figure < FIGURE_COUNT;
 }
 
-static void refuse_number(const Loader *loader, const cJSON *member, bool may_be_stat) {
-    Suggestion suggestion = {.typed = member->string};
-    for (Figure figure = 0; figure < FIGURE_COUNT; figure++) suggestion_offer(&suggestion, figure_specs[figure].key);
-    if (may_be_stat) suggest_names(loader->setup, 's', &suggestion);
-    json_unknown(loader->reader, member, "field", &suggestion);
-    loader->reader->error->code = ERROR_UNKNOWN_FIELD;
+/* Its keys are the figures, and the first so many stats. */
+static void check_numbers(const Loader *loader, const cJSON *node, int32_t stats) {
+    const Setup *setup = loader->setup;
+    char keys[(FIGURE_COUNT + LIMIT_STATS) * (LIMIT_NAME_BYTES + 1) + 1], *end = keys;
+    for (int32_t i = 0; i < FIGURE_COUNT + stats; i++)
+        end += snprintf(end, LIMIT_NAME_BYTES + 2, " %s",
+                        i < FIGURE_COUNT ? figure_specs[i].key
+                                         : names_text(&setup->names, setup->rules.stats.items[i - FIGURE_COUNT]));
+    json_object(loader->reader, node, keys + 1);
 }
 
 void load_bonus(const Loader *loader, const cJSON *owner, Bonus *bonus) {
     Reader *reader = loader->reader;
     const cJSON *sums = json_get(owner, "bonus"), *factors = json_get(owner, "factor");
+    if (reader->failed) return;
+    check_numbers(loader, sums, loader->setup->rules.stats.count);
+    check_numbers(loader, factors, 0);
     bonus->stats.items = LOADER_NEW(loader, StatSpec, json_table(reader, sums, LIMIT_LIST));
     JSON_EACH (member, reader, sums) {
-        Name name = names_find(&loader->setup->names, member->string);
         bool is_whole = cJSON_IsObject(member);
-        if (find_figure(member->string) < FIGURE_COUNT || cJSON_IsNull(member)) continue;
-        if (!rules_meaning(&loader->setup->rules, name)->stat) refuse_number(loader, member, true);
+        if (is_figure(member->string) || cJSON_IsNull(member)) continue;
         if (is_whole) json_object(reader, member, "max rate");
         bonus->stats.items[bonus->stats.count++] =
-            (StatSpec){name, .high = load_stat_number(reader, is_whole ? json_get(member, "max") : member, 0),
+            (StatSpec){names_find(&loader->setup->names, member->string),
+                       .high = load_stat_number(reader, is_whole ? json_get(member, "max") : member, 0),
                        .rate = load_stat_number(reader, json_get(member, "rate"), 0)};
     }
     load_figures(reader, sums, true, bonus->sums);
-    json_table(reader, factors, LIMIT_LIST);
-    JSON_EACH (member, reader, factors)
-        if (find_figure(member->string) == FIGURE_COUNT) refuse_number(loader, member, false);
     for (Figure figure = 0; figure < FIGURE_COUNT; figure++) {
         bonus->factors[figure] =
             (int32_t)json_fixed(reader, json_get(factors, figure_specs[figure].key), 0, MOST_FACTOR, ONE) - ONE;

@@ -13,8 +13,12 @@ static const char *const titles[] = {"rules", "map", "bot", "setup", "scenario"}
 /* It has an object of every sort that a schema describes. */
 static const char *const specimen =
     "{'seed': 1, 'units': [{'type': 'u', 'x': 1, 'y': 1}],"
-    " 'rules': {'resources': ['r'], 'upgrades': {'up': {'bonus': {}}}, 'abilities': {'ab': {}}, 'families': {},"
-    "  'units': {'u': {'hp': 1, 'look': {}}, 'b': {'kind': 'building', 'hp': 1},"
+    " 'rules': {'resources': ['r'], 'upgrades': {'up': {'bonus': {}, 'factor': {}}}, 'families': {}, 'victory': {},"
+    "  'stats': {'s': {}}, 'statuses': {'st': {'bonus': {'s': {}}, 'triggers': [{'on': 'every', 'effects': []}]}},"
+    "  'weapons': {'w': {'range': 64, 'projectile': {'speed': 1}}}, 'ground': {'gr': {'letter': '~'}}, 'ways': {'wa': "
+    "{}},"
+    "  'abilities': {'ab': {'effects': [{'harm': 1}]}},"
+    "  'units': {'u': {'hp': 1, 'look': {}, 'stats': {'s': {}}}, 'b': {'kind': 'building', 'hp': 1},"
     "            'n': {'kind': 'resource', 'yields': 'r', 'amount': 1}},"
     "  'actions': {'a': {'order': true, 'refuse': [{'reason': 'no'}], 'exit': [{'reason': 'done'}],"
     "                    'stack': [{'push': 'a', 'with': {'target': {'from': 'units'}}}]},"
@@ -35,6 +39,7 @@ static const char *const scenario_specimen =
 /* Each object of a schema, and where the specimen has one. Between them, those places take all its keys. */
 static const struct Object {
     const char *schema, *path, *places[3];
+    const char *name; /* of the specimen's, that it takes besides */
 } sites[] = {
     {"rules", "", {"rules"}},
     {"rules", "properties/families", {"rules/families"}},
@@ -42,8 +47,20 @@ static const struct Object {
     {"rules", "properties/start/properties/units/items", {"rules/start/units/0"}},
     {"rules", "properties/start/properties/field/items", {"rules/start/field/0"}},
     {"rules", "definitions/type", {"rules/units/u", "rules/units/b", "rules/units/n"}},
-    {"rules", "definitions/type/properties/look", {"rules/units/u/look"}},
-    {"rules", "definitions/bonus", {"rules/upgrades/up/bonus"}},
+    {"rules", "definitions/type/properties/stats/additionalProperties", {"rules/units/u/stats/s"}},
+    {"rules", "definitions/look", {"rules/units/u/look"}},
+    {"rules", "definitions/bonus", {"rules/upgrades/up/bonus"}, "s"},
+    {"rules", "definitions/bonus/additionalProperties", {"rules/statuses/st/bonus/s"}},
+    {"rules", "definitions/factor", {"rules/upgrades/up/factor"}},
+    {"rules", "properties/victory", {"rules/victory"}},
+    {"rules", "definitions/stat", {"rules/stats/s"}},
+    {"rules", "definitions/status", {"rules/statuses/st"}},
+    {"rules", "definitions/weapon", {"rules/weapons/w"}},
+    {"rules", "definitions/weapon/properties/projectile", {"rules/weapons/w/projectile"}},
+    {"rules", "definitions/ground", {"rules/ground/gr"}},
+    {"rules", "definitions/way", {"rules/ways/wa"}},
+    {"rules", "definitions/effect", {"rules/abilities/ab/effects/0"}},
+    {"rules", "definitions/triggers/items", {"rules/statuses/st/triggers/0"}},
     {"rules", "definitions/upgrade", {"rules/upgrades/up"}},
     {"rules", "definitions/ability", {"rules/abilities/ab"}},
     {"rules", "definitions/action", {"rules/actions/a"}},
@@ -152,6 +169,7 @@ TEST_EACH(a_schema_has_the_keys_words_and_ranges_of_the_loader, i, COUNT_OF(site
                 check_range(place, property);
         }
     }
+    if (site->name) cJSON_Delete(cJSON_DetachItemFromObject(keys, site->name));
     expect_words(properties, keys);
 }
 
@@ -164,6 +182,7 @@ static int count_closed_objects(const cJSON *node) {
 TEST(every_object_of_the_schemas_is_held_against_the_loader) {
     int count = 0;
     for (int i = 0; i < COUNT_OF(titles); i++) count += count_closed_objects(schema_of(titles[i]));
+    for (int i = 0; i < COUNT_OF(sites); i++) count += sites[i].name != NULL;
     ck_assert_int_eq(count, COUNT_OF(sites));
     ck_assert_str_eq(complaint("", "name", cJSON_CreateString("sound")), "");
     ck_assert_str_eq(complaint("scenario", "name", cJSON_CreateString("sound")), "");
@@ -183,12 +202,16 @@ TEST_EACH(every_shipped_document_is_valid, kind, DOCUMENT_KIND_COUNT) {
     assert_contains(expect_exit(validate(titles[kind], folder, "*.json"), 0).out, "SUCCESS");
 }
 
+TEST(every_recipe_is_valid) {
+    assert_contains(expect_exit(validate("scenario", "examples/mechanics", "*.json"), 0).out, "SUCCESS");
+}
+
 /* The first of each is valid. */
 static const char *const samples[][7] = {
     {"{'extends': 'skirmish', 'units': {'brute': null, 'воин': {'hp': null}}, 'actions': {'move': {'step': null}}}",
      "{}", "{'units': {'u': {'hitpoints': 1}}}", "{'units': {'u': {'speed': 1}}}", "{'units': {'a b': {}}}",
      "{'units': {}, 'actions': {'a': {'step': 'fly'}}}", "{'units': {}, 'actions': {'a': {'exit': [{}]}}}"},
-    {"{'extends': 'duel', 'starts': null}", "{'width': 9}", "{'rows': ['.x']}",
+    {"{'extends': 'duel', 'starts': null}", "{'width': 9}", "{'rows': ['. ']}",
      "{'rows': ['.'], 'starts': [{'x': 1}]}"},
     {"{'extends': 'rush', 'graphs': {'g': null, 'h': {'nodes': {'n': {'pick': {'p': null}}}}}}", "{}",
      "{'graphs': {'g': {'nodes': {'n': {'then': 'm'}}}}}", "{'graphs': {'g': {'nodes': {'n': {'set': {'m': 1}}}}}}"},
