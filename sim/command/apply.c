@@ -67,15 +67,18 @@ static Name route(Applying *applying) {
     if (cancel_spend_void(world, command)) return WORD_CANCELLED;
     if (command->does_not_fit) return WORD_DOES_NOT_FIT;
     if (player && player->resigned) return WORD_PLAYER_OUT;
+    /* A player can always resign. */
+    bool is_free = command->action == WORD_RESIGN;
+    if (!is_free &&
+        world->command_work[command->player] >= LIMIT_SPARE_WORK + world->rosters[command->player].all.count)
+        return WORD_OVER_BUDGET;
     if (command->units_text || command->target_text) {
         Name refusal = command_address(world, command, &applying->addressed);
         applying->command = command = &applying->addressed;
         applying->event.arguments = command->arguments;
         if (refusal) return refusal;
     }
-    /* A player can always resign. */
-    if (!command_spend(world, command->player, work_of(world, command)) && command->action != WORD_RESIGN)
-        return WORD_OVER_BUDGET;
+    if (!command_spend(world, command->player, work_of(world, command)) && !is_free) return WORD_OVER_BUDGET;
     const Action *action = rules_meaning(world->rules, command->action)->action;
     return action ? command_order(applying, action) : command_built_in(applying);
 }

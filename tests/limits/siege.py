@@ -139,7 +139,7 @@ def orders_for_a_whole_faction(server: Server) -> None:
     orders = [{"action": "move", "faction": True, "x": i % 256, "y": 200} for i in range(10000)]
     server.as_seat(match, 1).call("POST /matches/1/commands", orders, 201)
     server.step(1, 2)
-    assert server.value("SELECT count(*) FROM commands WHERE reason = 'over_budget'") == 10000 - 60
+    assert server.value("SELECT count(*) FROM commands WHERE reason = 'over_budget'") == 10000 - 11
 
 
 @check(5, 4096)

@@ -192,12 +192,12 @@ TEST(a_dead_member_leaves_its_blob_and_later_commands_are_partial) {
 TEST(a_players_commands_may_ask_only_so_much_of_one_tick) {
     Scene *scene =
         scene_create("{'map': {'width': 64, 'height': 64}, 'units': '1000 worker 1 1.5 1.5; worker 2 60 60'}");
-    for (int i = 0; i < LIMIT_COMMAND_WORK / 1000 + 2; i++)
+    for (int i = 0; i < LIMIT_SPARE_WORK / 1000 + 3; i++)
         scene_send(scene, "{'action': 'train', 'faction': true, 'type': 'worker'}");
     scene_send(scene, "{'player': 2, 'action': 'stop', 'faction': true}");
     scene_run(scene, 1);
-    ck_assert_int_eq(scene_count(scene, "answer"), LIMIT_COMMAND_WORK + 1);
-    ck_assert_str_eq(scene_list(scene, "input", "command reason=over_budget"), "61 62");
+    ck_assert_int_eq(scene_count(scene, "answer"), LIMIT_SPARE_WORK + 1000 + 1);
+    ck_assert_str_eq(scene_list(scene, "input", "command reason=over_budget"), "12 13");
     scene_order(scene, "{'action': 'stop', 'faction': true}");
 }
 

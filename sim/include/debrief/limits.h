@@ -11,6 +11,7 @@ enum {
     LIMIT_PUSHES_PER_TICK = 8,
     LIMIT_JOBS = 64,            /* actions that one family or faction runs side by side */
     LIMIT_COMMAND_WORK = 60000, /* units that one player's commands may address in a tick */
+    LIMIT_SPARE_WORK = 10000,   /* and by how many more than it has, before no further command is begun */
     LIMIT_BOT_NODES = 4096,
     LIMIT_BOT_VISITS = 10000,
     LIMIT_BOT_SLOTS = 64,
