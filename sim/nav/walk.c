@@ -12,6 +12,7 @@ enum {
     STALL_TIRED = 3,
     STALL_TIRED_CLOSE = 14,
     FORGET_PERIOD = 16 * CHECK_PERIOD,
+    SLIP_PERIOD = 3 * CHECK_PERIOD,
     STALL_STUCK = 30,
     CLOSE = 5 * ONE / 2,
     CATCH_UP_TICKS = 16, /* in which one would make up its offset in a formation */
@@ -63,7 +64,9 @@ static void check_progress(const World *world, Unit *unit, int32_t left, int32_t
         unit->best = left + 2 * speed + 1;
     } else if (world_beat(world, unit->id, CHECK_PERIOD)) {
         bool progress = left < unit->best - 2 * speed;
-        unit->stall = progress ? clamp32(unit->stall - 1, 0, STALL_SLIP_ALL) : unit->stall + 1;
+        /* One that gains ground by slipping through a crowd would be pushed back if it stopped in the thick of it. */
+        bool slips_on = unit->stall == STALL_SLIP_FRIENDS && !world_beat(world, unit->id, SLIP_PERIOD);
+        unit->stall = progress ? clamp32(unit->stall - !slips_on, 0, STALL_SLIP_ALL) : unit->stall + 1;
         if (progress) unit->best = MAX_OF(left, 1);
         if (progress && unit->side < SIDE_LEFT_AGAIN) unit->side = SIDE_NONE;
     }
