@@ -6,11 +6,12 @@
 
 enum { FIRST_WINDOW_TICKS = 512, MOST_UNITS_TOLD = 6 };
 
-/* The first deed that one match has more often than the other, in a tick. It gives that match's side and row. */
-static const char odd_deed[] =
+/* The first decision or command that one match has more often than the other, in a tick. It gives that match's side and
+ * row. */
+static const char first_unmatched[] =
     "WITH node AS MATERIALIZED (SELECT player, graph, node FROM all_bot_nodes WHERE match_id = ?1"
     "  INTERSECT SELECT player, graph, node FROM all_bot_nodes WHERE match_id = ?2),"
-    " deed AS (SELECT match_id = ?2 AS side, tick, seq, player, decision_id, command_id,"
+    " given AS (SELECT match_id = ?2 AS side, tick, seq, player, decision_id, command_id,"
     "  json_array(action, mode, formation, type, target_id, x, y, amount, family_id, status, reason,"
     "   (SELECT group_concat(unit_id) FROM (SELECT unit_id FROM command_unit_row u"
     "    WHERE u.match_id = c.match_id AND u.command_id = c.command_id ORDER BY unit_id))) AS what"
@@ -19,7 +20,7 @@ static const char odd_deed[] =
     "  FROM decisions WHERE match_id IN (?1, ?2) AND tick BETWEEN ?3 AND ?4 AND (player, graph, action_node) IN node)"
     "SELECT tick, player, sum(side) > sum(NOT side), max(iif(side, 0, decision_id)), max(iif(side, 0, command_id)),"
     " max(iif(side, decision_id, 0)), max(iif(side, command_id, 0))"
-    " FROM deed GROUP BY tick, player, what HAVING sum(side) != sum(NOT side) ORDER BY tick, min(seq), 3 LIMIT 1";
+    " FROM given GROUP BY tick, player, what HAVING sum(side) != sum(NOT side) ORDER BY tick, min(seq), 3 LIMIT 1";
 
 /* The last is the one that was not refused, if any is. */
 static int32_t last_command(const Trace *trace) {
@@ -29,7 +30,8 @@ static int32_t last_command(const Trace *trace) {
 }
 
 /* Of a program's many commands, the one that stands for the odd one is the last from the same node. */
-static int32_t counterpart_command(const Record *record, const Trace *trace, const Record *other, const Deed *odd) {
+static int32_t counterpart_command(const Record *record, const Trace *trace, const Record *other,
+                                   const PartingSide *odd) {
     if (!trace_is_outside(trace)) return last_command(trace);
     int32_t command = 0;
     for (const TracedStep *step = trace->steps; step < trace->steps + trace->count; step++)
@@ -39,24 +41,24 @@ static int32_t counterpart_command(const Record *record, const Trace *trace, con
 }
 
 /* The run of the same graph for the same unit or, failing that, a command that has the same place in the tick. */
-static Deed find_counterpart(Record *record, const Parting *parting, Record *other, const Deed *odd) {
-    Deed deed = {0};
+static PartingSide find_counterpart(Record *record, const Parting *parting, Record *other, const PartingSide *odd) {
+    PartingSide taken = {0};
     int64_t decision = db_int(record->db,
                               "SELECT decision_id FROM decisions WHERE match_id = ? AND tick = ? AND player = ? AND "
                               "graph = ? AND unit_id IS nullif(?, 0)",
                               "liisi", record->match, parting->tick, parting->player,
                               record_name(other, odd->trace.graph), odd->trace.unit);
-    if (trace_load(record, (int32_t)decision, &deed.trace))
-        return (Deed){deed.trace, counterpart_command(record, &deed.trace, other, odd)};
+    if (trace_load(record, (int32_t)decision, &taken.trace))
+        return (PartingSide){taken.trace, counterpart_command(record, &taken.trace, other, odd)};
     Query *row = db_query(record->db,
                           "SELECT command_id, decision_id FROM command_row WHERE match_id = ? AND command_id = ? AND "
                           "tick = ? AND player = ?",
                           "liii", record->match, odd->command, parting->tick, parting->player);
-    if (!db_next(record->db, row)) return deed;
-    deed.command = query_int32(row, 0);
-    trace_load(record, query_int32(row, 1), &deed.trace);
+    if (!db_next(record->db, row)) return taken;
+    taken.command = query_int32(row, 0);
+    trace_load(record, query_int32(row, 1), &taken.trace);
     sqlite3_reset(row);
-    return deed;
+    return taken;
 }
 
 /* How far a walk got at a node. */
@@ -82,13 +84,13 @@ static Fate fate_in(const Record *record, const Trace *trace, const char *node) 
 static const char *find_node(Record records[2], const Parting *parting, int odd_side) {
     for (Fate fate = FATE_STOPPED; fate < FATE_PASSED; fate++)
         for (int side = 1; side >= 0; side--) {
-            const Trace *trace = &parting->deeds[side].trace, *other = &parting->deeds[!side].trace;
+            const Trace *trace = &parting->sides[side].trace, *other = &parting->sides[!side].trace;
             for (int32_t i = 0; other->id && i < trace->count; i++) {
                 const char *node = record_name(&records[side], trace->steps[i].node);
                 if (trace->steps[i].is_told && fate_in(&records[!side], other, node) == fate) return node;
             }
         }
-    const Deed *odd = &parting->deeds[odd_side];
+    const PartingSide *odd = &parting->sides[odd_side];
     Name node = odd->trace.action_node;
     for (int32_t i = 0; odd->command && i < odd->trace.count; i++)
         if (traced_command(&odd->trace.steps[i]) == odd->command) node = odd->trace.steps[i].node;
@@ -98,16 +100,16 @@ static const char *find_node(Record records[2], const Parting *parting, int odd_
 static void read_parting(Record records[2], Query *row, Parting *parting) {
     int side = query_int32(row, 2);
     *parting = (Parting){query_int32(row, 0), query_int32(row, 1)};
-    Deed *odd = &parting->deeds[side];
+    PartingSide *odd = &parting->sides[side];
     trace_load(&records[side], query_int32(row, 3 + 2 * side), &odd->trace);
     odd->command = query_int32(row, 4 + 2 * side) ? query_int32(row, 4 + 2 * side) : last_command(&odd->trace);
     sqlite3_reset(row);
     trace_focus(&odd->trace, odd->command);
-    parting->deeds[!side] = find_counterpart(&records[!side], parting, &records[side], odd);
-    trace_focus(&parting->deeds[!side].trace, parting->deeds[!side].command);
+    parting->sides[!side] = find_counterpart(&records[!side], parting, &records[side], odd);
+    trace_focus(&parting->sides[!side].trace, parting->sides[!side].command);
     if (!odd->trace.id) side = !side;
-    if (!parting->deeds[side].trace.id) return;
-    parting->graph = record_name(&records[side], parting->deeds[side].trace.graph);
+    if (!parting->sides[side].trace.id) return;
+    parting->graph = record_name(&records[side], parting->sides[side].trace.graph);
     parting->node = find_node(records, parting, side);
 }
 
@@ -115,8 +117,8 @@ bool parting_find(Record records[2], int32_t from, int32_t to, Parting *parting)
     Db *db = records[0].db;
     if (records[0].match == records[1].match) return false;
     for (int64_t first = from, ticks = FIRST_WINDOW_TICKS; first <= to; first += ticks, ticks *= 4) {
-        Query *row =
-            db_query(db, odd_deed, "llll", records[0].match, records[1].match, first, MIN_OF(first + ticks - 1, to));
+        Query *row = db_query(db, first_unmatched, "llll", records[0].match, records[1].match, first,
+                              MIN_OF(first + ticks - 1, to));
         if (!db_next(db, row)) continue;
         read_parting(records, row, parting);
         return true;
@@ -139,25 +141,26 @@ static const char *tell_units(Record *record, int32_t command) {
     return phrase_keep(record, &text);
 }
 
-static void write_deed(Record *record, const Parting *parting, const Deed *deed, Writer *writer, const char *key) {
+static void write_side(Record *record, const Parting *parting, const PartingSide *taken, Writer *writer,
+                       const char *key) {
     Query *row = db_query(record->db,
                           "SELECT input_id, action, reason, " ARGUMENT_COLUMNS
                           " FROM command_row WHERE match_id = ? AND command_id = ?",
-                          "li", record->match, deed->command);
+                          "li", record->match, taken->command);
     bool has_command = db_next(record->db, row);
     Text text = {0};
-    if (deed->trace.id) text_format(&text, "%s%s", trace_text(record, &deed->trace), has_command ? " " : "");
+    if (taken->trace.id) text_format(&text, "%s%s", trace_text(record, &taken->trace), has_command ? " " : "");
     if (has_command) {
         Name reason = query_int32(row, 2);
-        text_format(&text, "Command %d was %s%s%s%s.", deed->command,
+        text_format(&text, "Command %d was %s%s%s%s.", taken->command,
                     phrase_action(record, query_int32(row, 1), query_arguments(row, 3)),
-                    tell_units(record, deed->command), reason ? "; refused: " : "", phrase_reason(record, reason));
+                    tell_units(record, taken->command), reason ? "; refused: " : "", phrase_reason(record, reason));
     }
     if (!text.length) text_format(&text, "Player %d did no such thing in this tick.", parting->player);
     writer_object(writer, key);
-    writer_int_or_null(writer, "decision_id", deed->trace.id);
-    writer_string(writer, "action_node", record_text(record, deed->trace.action_node));
-    writer_int_or_null(writer, "command_id", deed->command);
+    writer_int_or_null(writer, "decision_id", taken->trace.id);
+    writer_string(writer, "action_node", record_text(record, taken->trace.action_node));
+    writer_int_or_null(writer, "command_id", taken->command);
     writer_int_or_null(writer, "input_id", has_command ? query_int32(row, 0) : 0);
     writer_string(writer, "text", phrase_keep(record, &text));
     writer_end(writer);
@@ -176,7 +179,7 @@ static void write_decision(Record records[2], int32_t from, int32_t to, Writer *
     writer_string(writer, "graph", parting.graph);
     writer_string(writer, "node", parting.node);
     for (int side = 0; side < 2; side++)
-        write_deed(&records[side], &parting, &parting.deeds[side], writer, side ? "b" : "a");
+        write_side(&records[side], &parting, &parting.sides[side], writer, side ? "b" : "a");
     writer_end(writer);
 }
 

@@ -6,14 +6,14 @@
 
 #include "explain/trace.h"
 
-typedef struct Deed {
+typedef struct PartingSide {
     Trace trace;     /* its id is 0 if there is no decision */
     int32_t command; /* 0 if there is none */
-} Deed;
+} PartingSide;
 
 typedef struct Parting {
     int32_t tick, player;
-    Deed deeds[2];            /* what each match has in that place */
+    PartingSide sides[2];     /* what each match has in that place */
     const char *graph, *node; /* where the two walks part; NULL if neither side has a decision */
 } Parting;
 
