@@ -164,7 +164,7 @@ static Progress try_stackings(const Actor *actor, Frame *frame, const Action *ac
         const Stacking *stacking = &action->stackings[i];
         if (!scope_holds(&scope, stacking->when)) continue;
         Arguments arguments = stacking->push && stacking->aim.any ? (Arguments){0} : ARGUMENTS_OF(frame);
-        if (!scope_aim(&scope, &stacking->aim, &arguments)) {
+        if (!scope_aim(scope_for_stacking(&scope, action, stacking), &stacking->aim, &arguments)) {
             if (stacking->otherwise) return finish(actor, frame, (Outcome){stacking->otherwise, true});
         } else if (stacking->push) {
             return push_child(actor, frame, stacking, arguments);

@@ -190,7 +190,7 @@ static bool would_push(const Scope *scope, const Stacking *stacking) {
     Scope unwatched = *scope;
     unwatched.tracer = NULL;
     return stacking->push && scope_holds(&unwatched, stacking->when) &&
-           scope_aim(&unwatched, &stacking->aim, &(Arguments){0});
+           scope_aim(scope_for_stacking(&unwatched, stacking->push, stacking), &stacking->aim, &(Arguments){0});
 }
 
 /* `above` is the frame on top of this one, if there is one. */
@@ -199,7 +199,9 @@ static void try_stacking(Search *search, const Frame *frame, const Frame *above,
     Scope scope = actor_scope(&actor, frame);
     Obstacle *found = &search->found;
     found->arguments = stacking->aim.any ? (Arguments){0} : ARGUMENTS_OF(frame);
-    if (!passes_conditions(search, &scope, stacking->when) || !finds_aim(search, &scope, &stacking->aim)) return;
+    if (!passes_conditions(search, &scope, stacking->when) ||
+        !finds_aim(search, scope_for_stacking(&scope, stacking->push, stacking), &stacking->aim))
+        return;
     found->priority = frame->priority;
     const Frame *root = frame_root(search->world->state, *actor.top);
     if (above) {

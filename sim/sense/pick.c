@@ -28,10 +28,22 @@ static bool weigh(const Scope *scope, const Pick *pick, Value list, int32_t plac
     return true;
 }
 
+static bool would_be_refused(const Scope *scope, Value target) {
+    if (!scope->refusals.count) return false;
+    Frame trial = *scope->frame;
+    trial.target = (int32_t)target;
+    Scope aimed = *scope;
+    aimed.frame = &trial;
+    aimed.tracer = NULL;
+    return scope_judge(&aimed, scope->refusals);
+}
+
 static Value choose_one(const Scope *scope, const Pick *pick, Value list) {
     Candidate best = {0}, next;
     for (int32_t i = 0; i < value_list_count(list) && (pick->keys[0] || !best.item); i++)
-        if (weigh(scope, pick, list, i, &next) && (!best.item || compare_candidates(&next, &best) < 0)) best = next;
+        if (weigh(scope, pick, list, i, &next) && (!best.item || compare_candidates(&next, &best) < 0) &&
+            !would_be_refused(scope, next.item))
+            best = next;
     return best.item;
 }
 

@@ -15,7 +15,8 @@ typedef struct Scope {
     const Frame *frame;
     const Value *slots;
     Value it;
-    Tracer *tracer; /* NULL unless what it works out is being watched */
+    Verdicts refusals; /* of the action that a target is being picked for */
+    Tracer *tracer;    /* NULL unless what it works out is being watched */
 } Scope;
 
 /* Numbers saturate here. */
@@ -39,6 +40,15 @@ void arguments_put(const World *world, Arguments *arguments, Argument which, Val
 
 /* Changes the arguments that the aim names. False if one of its picks finds nothing. */
 bool scope_aim(const Scope *scope, const Aim *aim, Arguments *arguments);
+
+/* Makes the scope's picks pass over targets that would be refused. That can be asked only where the target is all
+ * that is chosen. */
+static inline const Scope *scope_for_stacking(Scope *scope, const Action *action, const Stacking *stacking) {
+    const Aim *aim = &stacking->aim;
+    bool picks_more = aim->picks[ARGUMENT_TYPE] || aim->picks[ARGUMENT_POINT] || aim->picks[ARGUMENT_AMOUNT];
+    scope->refusals = picks_more ? (Verdicts){0} : (stacking->push ? stacking->push : action)->refusals;
+    return scope;
+}
 
 /* NULL for a unit that is dead, and for one that the fog hides. */
 Unit *scope_unit(const Scope *scope, Value id);
