@@ -58,6 +58,7 @@ DROP VIEW path_step_runs;
 DROP VIEW unit_events;
 DROP VIEW action_spans;
 DROP VIEW commands;
+DROP VIEW players;
 
 -- A program's edges come with its decisions, each in its `seen_tick`.
 CREATE TABLE node_row (
@@ -92,6 +93,7 @@ DROP TABLE old_decision_row;
 
 -- How often in a row the service has died while the match ran: see service/live/deaths.c.
 ALTER TABLE match_row ADD COLUMN deaths INT NOT NULL DEFAULT 0;
+ALTER TABLE player_row ADD COLUMN team INT;
 ALTER TABLE path_row ADD COLUMN bot_tick INT NOT NULL DEFAULT 0;
 ALTER TABLE action_row ADD COLUMN reflex INT;
 ALTER TABLE command_row ADD COLUMN formation INT;
@@ -102,8 +104,16 @@ ALTER TABLE unit_event_row ADD COLUMN at_y INT;
 ALTER TABLE unit_event_row ADD COLUMN occasion INT;
 ALTER TABLE unit_event_row ADD COLUMN cause INT;
 ALTER TABLE unit_event_row ADD COLUMN action_id INT;
+CREATE INDEX unit_event_by_occasion ON unit_event_row (match_id, occasion) WHERE occasion IS NOT NULL;
 
 -- The public views
+
+CREATE VIEW players AS
+SELECT p.match_id, p.player, p.name, p.bot, p.bot_hash, p.team,
+    (SELECT EXISTS (SELECT 1 FROM player_row w WHERE (w.match_id, w.player) = (p.match_id, m.winner)
+            AND (w.player = p.player OR w.team = p.team))
+        FROM match_row m WHERE m.match_id = p.match_id AND m.end_reason IS NOT NULL) AS won
+FROM player_row p WHERE (SELECT NOT hidden FROM match_row WHERE match_id = p.match_id);
 
 CREATE VIEW match_spans AS
 SELECT s.match_id, s.from_tick, s.engine, s.rules_hash, s.bots, s.bot_hashes, s.seed
@@ -123,6 +133,30 @@ SELECT e.match_id, e.seq, e.tick,
     (SELECT player FROM unit_row WHERE match_id = e.match_id AND unit_id = e.unit_id) AS player,
     e.at_x / 1000.0 AS at_x, e.at_y / 1000.0 AS at_y
 FROM unit_event_row e WHERE (SELECT NOT hidden FROM match_row WHERE match_id = e.match_id);
+
+-- A row's action is that of the first occasion in its line, which is followed for 100 at most.
+CREATE VIEW effects AS
+SELECT e.match_id, e.seq, e.tick,
+    (SELECT text FROM name_row WHERE match_id = e.match_id AND code = e.event) AS event,
+    e.unit_id, nullif(e.other_id, 0) AS other_id,
+    (SELECT text FROM name_row WHERE match_id = e.match_id AND code = e.resource) AS resource,
+    nullif(e.amount, 0) AS amount,
+    (SELECT text FROM name_row WHERE match_id = e.match_id AND code = e.detail) AS detail,
+    (SELECT player FROM unit_row WHERE match_id = e.match_id AND unit_id = e.unit_id) AS player,
+    e.at_x / 1000.0 AS at_x, e.at_y / 1000.0 AS at_y, e.occasion AS occasion_id, e.cause AS cause_id,
+    (SELECT (SELECT text FROM name_row WHERE match_id = c.match_id AND code = c.event) FROM unit_event_row c
+        WHERE c.match_id = e.match_id AND c.occasion = e.cause) AS cause_event,
+    (SELECT (SELECT text FROM name_row WHERE match_id = c.match_id AND code = c.detail) FROM unit_event_row c
+        WHERE c.match_id = e.match_id AND c.occasion = e.cause) AS cause_detail,
+    coalesce(e.action_id, (WITH RECURSIVE line (cause, action_id) AS (
+        SELECT e.cause, NULL
+        UNION ALL
+        SELECT c.cause, c.action_id FROM line CROSS JOIN unit_event_row c
+        WHERE c.match_id = e.match_id AND c.occasion = line.cause LIMIT 101)
+        SELECT max(action_id) FROM line)) AS action_id
+FROM unit_event_row e WHERE (SELECT NOT hidden FROM match_row WHERE match_id = e.match_id)
+    AND (coalesce(e.occasion, e.cause, e.action_id) IS NOT NULL
+        OR (SELECT text FROM name_row WHERE match_id = e.match_id AND code = e.event) IN ('gained', 'shed', 'fizzled'));
 
 CREATE VIEW commands AS
 SELECT c.match_id, c.seq, c.tick, c.command_id, c.player,

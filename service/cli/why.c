@@ -86,6 +86,15 @@ static void print(const cJSON *reply) {
         prose_print("Alongside, on the channel ", 0, json_get(item, "channel")->valuestring);
         print_chain(json_get(item, "chain"));
     }
+    if (cJSON_GetArraySize(json_get(reply, "fate"))) puts("\nHow it came to its end:");
+    print_chain(json_get(reply, "fate"));
+    cJSON_ArrayForEach (item, json_get(reply, "changes")) {
+        const char *name = cJSON_GetStringValue(json_get(item, "name"));
+        snprintf(label, sizeof label, "Its %s ", json_get(item, "kind")->valuestring);
+        putchar('\n');
+        prose_print(label, 0, name ? name : "");
+        print_chain(json_get(item, "chain"));
+    }
     print_checks(json_get(reply, "checks"));
 }
 

@@ -12,14 +12,12 @@ typedef struct Start {
 
 static bool find_unit(Why *why, int64_t id, Error *error) {
     Record *record = why->record;
-    Query *row =
-        db_query(record->db, "SELECT type, born_tick, died_tick FROM unit_row WHERE match_id = ? AND unit_id = ?", "ll",
-                 record->match, id);
+    Query *row = db_query(record->db, "SELECT born_tick, died_tick FROM unit_row WHERE match_id = ? AND unit_id = ?",
+                          "ll", record->match, id);
     if (!record_find_unit(record, id, &why->player, error) || !db_next(record->db, row)) return false;
     why->unit_id = (int32_t)id;
-    why->type = query_int32(row, 0);
-    why->born_tick = query_int32(row, 1);
-    why->died_tick = query_int32(row, 2);
+    why->born_tick = query_int32(row, 0);
+    why->died_tick = query_int32(row, 1);
     sqlite3_reset(row);
     return true;
 }
@@ -31,6 +29,7 @@ static bool seek(Why *why, int32_t tick, Error *error) {
     why->unit = NULL;
     EACH_ROW (const Unit, unit, why->state, TABLE_UNITS)
         if (unit->id == why->unit_id) why->unit = unit;
+    why->type = why->unit ? why->unit->type : why_type_at(why, why->unit_id, why->seq);
     return true;
 }
 
@@ -79,6 +78,7 @@ static void write_birth(Why *why) {
         why_chain_from_command(why, (int32_t)command);
         return;
     }
+    if (why_chain_from_spawn(why)) return;
     bool is_born = why->born_tick <= why->tick;
     why_begin(why, "rule", 0, why->born_tick, is_born ? tell_birth(why) : "It can do nothing before it exists.");
     writer_string(why->writer, "rule", "birth");
@@ -111,10 +111,11 @@ static const char *tell_death(const Why *why, const Act *last) {
                           " AND event = ? ORDER BY seq DESC LIMIT 1",
                           "llii", record->match, why->seq, why->unit_id, WORD_DIED);
     if (!db_next(record->db, row)) return "is gone.";
-    int32_t killer = query_int32(row, 1);
-    const char *how = killer ? phrase(record, "was killed by %s at tick %d", phrase_unit(record, killer), why->tick)
-                             : phrase(record, "has been gone since tick %d: %s", why->tick,
-                                      phrase_reason(record, query_int32(row, 0)));
+    Name reason = query_int32(row, 0);
+    int32_t killer = reason == WORD_REMOVED || reason == WORD_HOLDER_GONE ? 0 : query_int32(row, 1);
+    const char *how = killer
+                          ? phrase(record, "was killed by %s at tick %d", phrase_unit(record, killer), why->tick)
+                          : phrase(record, "has been gone since tick %d: %s", why->tick, phrase_reason(record, reason));
     sqlite3_reset(row);
     if (!last) return phrase(record, "%s. It never had a task.", how);
     if (last->pop_reason != WORD_DIED)
@@ -155,7 +156,7 @@ static const char *tell_summary(const Why *why, Start start, const Act *last) {
                       unit->amount, unit->miners ? phrase_count(record, unit->miners, "unit") : "nobody");
     else
         told = unit->site ? tell_site(why) : start.top ? tell_busy(why, start.top) : tell_idle(why, last);
-    return phrase(record, "%s%s %s", phrase_opening(record, phrase_unit(record, why->unit_id)),
+    return phrase(record, "%s %d%s %s", phrase_opening(record, record_name(record, why->type)), why->unit_id,
                   why->player ? phrase(record, " of player %d", why->player) : "", told);
 }
 
@@ -198,6 +199,8 @@ static void write_answer(Why *why, Start start, int32_t tick, const char *summar
     if (!strcmp(start.status, "idle")) why_note_idle(why, last);
     writer_end(writer);
     write_alongside(why, start.top);
+    why_write_fate(why, !strcmp(start.status, "dead"));
+    why_write_changes(why);
 }
 
 bool why_write_members(Record *record, int64_t unit, int32_t tick, const char *summary_key, Writer *writer,

@@ -166,7 +166,9 @@ static const char *tell_act(const Why *why, const Act *act, const Act *parent) {
                     tell_owner(record, parent));
     } else {
         text_format(&text, "%s %s %s, %s.", phrase_opening(record, owner), verb, what,
-                    act->command ? "as ordered" : "by reflex");
+                    act->command                ? "as ordered"
+                    : why_is_prompted(why, act) ? "as prompted"
+                                                : "by reflex");
     }
     if (act->push_seq) tell_marks(why, act, &text);
     if (act->frame && act->frame->delivered && act->arguments.amount && !act->unit)
@@ -211,6 +213,6 @@ void why_chain_from_action(Why *why, int32_t action) {
     write_action(why, &act, NULL);
     if (act.command)
         why_chain_from_order(why, &act);
-    else
+    else if (!why_chain_from_prompt(why, &act))
         why_chain_from_reflex(why, &act, scheduled_tick(why, &act));
 }

@@ -27,7 +27,8 @@ static const cJSON *find_reflex(const Record *record, const cJSON *names, const 
 void why_chain_from_reflex(Why *why, const Act *root, int32_t fired_tick) {
     Record *record = why->record;
     record_load_rules(record, fired_tick);
-    const char *type = record_name(record, why->type), *holder = root->unit ? type : "family";
+    const char *type = record_name(record, why_type_at(why, root->unit, root->push_seq ? root->push_seq : why->seq));
+    const char *holder = root->unit ? type : "family";
     const cJSON *holders = root->unit ? record_rule(record, "units", type) : json_get(record->rules, "families");
     const cJSON *reflex = find_reflex(record, json_get(holders, "reflexes"), root), *every = json_get(reflex, "every");
     const char *name = reflex ? phrase(record, "the reflex %s", reflex->string) : "a reflex";
@@ -45,7 +46,9 @@ void why_chain_from_reflex(Why *why, const Act *root, int32_t fired_tick) {
 }
 
 static void tell_company(const Why *why, const Act *root, Text *text) {
-    const Blob *blob = root->frame && why->unit ? state_blobs(why->state, why->unit->blob) : NULL;
+    const Blob *blob = NULL;
+    EACH_ROW (const Unit, unit, why->state, TABLE_UNITS)
+        if (root->frame && unit->id == root->unit) blob = state_blobs(why->state, unit->blob);
     if (!blob) return;
     int32_t at_it = 0;
     EACH_LINKED (const Unit, member, why->state, TABLE_UNITS, blob->first, blob_after)

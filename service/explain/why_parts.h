@@ -1,5 +1,6 @@
 /* What the files of `why` share: why.c chooses where to start, why_chain.c follows the actions from
- * there, why_origin.c what set the first of them going, and why_notes.c tells what else bears on the answer. */
+ * there, why_origin.c what set the first of them going, why_effect.c what befell the unit, and why_notes.c tells what
+ * else bears on the answer. */
 #pragma once
 
 #include "explain/phrase.h"
@@ -16,7 +17,8 @@ typedef struct Why {
     int64_t seq;      /* of its last event */
     const Unit *unit; /* NULL unless it lives */
 
-    const char *origin; /* where the latest chain ended: "input 4 ordered" */
+    const char *origin;   /* where the latest chain ended: "input 4 ordered" */
+    int32_t effect_links; /* that it has had so far */
 } Why;
 
 /* An action as it stood at the tick in hand. */
@@ -48,6 +50,18 @@ void why_chain_from_action(Why *why, int32_t action);
 void why_chain_from_order(Why *why, const Act *root);
 void why_chain_from_reflex(Why *why, const Act *root, int32_t fired_tick);
 void why_chain_from_command(Why *why, int32_t command);
+
+/* Each does so only if an effect made the unit, or gave the task. */
+bool why_chain_from_spawn(Why *why);
+bool why_chain_from_prompt(Why *why, const Act *root);
+bool why_is_prompted(const Why *why, const Act *root);
+
+/* The members `fate`, a chain from what killed the unit, and `changes`, one from each effect that still shows on it. */
+void why_write_fate(const Why *why, bool is_dead);
+void why_write_changes(const Why *why);
+
+/* A unit's type after an event, which a morph may have changed. */
+Name why_type_at(const Why *why, int32_t unit, int64_t seq);
 
 /* Each writes notes: on a unit whose running action is `top`, and on one that has been idle since
  * the task `last` ended, or since its birth if that is NULL. */

@@ -14,6 +14,7 @@ const EventView event_views[] = {
     {.name = "command_units", KEY_NONE, .seq = "command_id, unit_id"},
     {.name = "inputs", KEY_NONE, .seq = "input_id", .is_for_players = true},
     {.name = "units", KEY_NONE, .seq = "unit_id", .is_for_players = true},
+    {.name = "effects", KEY_NONE, .seq = "seq"},
     {.name = "players", KEY_NONE, .seq = "player"},
     {.name = "bot_nodes", KEY_NONE, .seq = "player, graph, parent_node, position, node"},
     {.name = "node_coverage", KEY_NONE, .seq = "player, graph, node"},

@@ -231,6 +231,64 @@ static void unit_memories(Rows *rows, const Unit *unit) {
     memory_rows(rows, (Owner){.player = unit->player, .unit = unit->id}, unit->memory);
 }
 
+#define STAT_COLUMNS ", unit_id INT, player INT, stat TEXT, value REAL, min REAL, max REAL, rate REAL, stat_id INT"
+
+static void stat_rows(Rows *rows, Owner owner, Link list) {
+    EACH_LINKED (const Stat, stat, rows->state, TABLE_STATS, list, next) {
+        add_id(rows, owner.unit);
+        add_int(rows, owner.player);
+        add_name(rows, stat->key);
+        add_fixed(rows, true, stat_at(stat, state_tick(rows->state)));
+        add_fixed(rows, true, stat->low);
+        add_fixed(rows, true, stat->high);
+        add_fixed(rows, true, stat->rate);
+        add_int(rows, stat->id);
+    }
+}
+
+static void player_stats(Rows *rows, const Player *player) {
+    stat_rows(rows, (Owner){player->id}, player->stats);
+}
+
+static void unit_stats(Rows *rows, const Unit *unit) {
+    stat_rows(rows, (Owner){.player = unit->player, .unit = unit->id}, unit->stats);
+}
+
+#define STATUS_COLUMNS                                                                                             \
+    ", unit_id INT, player INT, status TEXT, stacks INT, since_tick INT, until_tick INT, source_id INT, cause_id " \
+    "INT, status_id INT"
+
+static void status_rows(Rows *rows, const Unit *unit) {
+    EACH_LINKED (const Status, status, rows->state, TABLE_STATUSES, unit->statuses, next) {
+        add_int(rows, unit->id);
+        add_int(rows, unit->player);
+        add_name(rows, status->key);
+        add_int(rows, status->value);
+        add_int(rows, status->since);
+        add_id(rows, status->until);
+        add_id(rows, status->source);
+        add_id(rows, status->occasion);
+        add_int(rows, status->id);
+    }
+}
+
+#define PROJECTILE_COLUMNS                                                                                           \
+    ", occasion_id INT, weapon TEXT, player INT, source_id INT, target_id INT, x REAL, y REAL, goal_x REAL, goal_y " \
+    "REAL, fired_tick INT"
+
+static void projectile_row(Rows *rows, const Projectile *projectile) {
+    add_int(rows, projectile->id);
+    add_name(rows, projectile->weapon);
+    add_int(rows, projectile->player);
+    add_id(rows, projectile->source);
+    add_id(rows, projectile->target);
+    add_fixed(rows, true, projectile->x);
+    add_fixed(rows, true, projectile->y);
+    add_fixed(rows, true, projectile->goal_x);
+    add_fixed(rows, true, projectile->goal_y);
+    add_int(rows, projectile->fired);
+}
+
 const TableFunction table_functions[] = {
     {"units_at", "unit_id", .columns = unit_columns, .plain_columns = plain_unit_columns, .of_unit = unit_row},
     {"unit_track", "unit_id", .follows_unit = true, .columns = unit_columns, .plain_columns = plain_unit_columns,
@@ -240,5 +298,8 @@ const TableFunction table_functions[] = {
     {"blobs_at", "unit_id, command_id", .columns = BLOB_COLUMNS, .of_unit = member_rows},
     {"players_at", "player", .columns = PLAYER_COLUMNS, .of_player = player_row},
     {"memory_at", "memory_id", .columns = MEMORY_COLUMNS, .of_player = faction_memories, .of_unit = unit_memories},
+    {"stats_at", "stat_id", .columns = STAT_COLUMNS, .of_player = player_stats, .of_unit = unit_stats},
+    {"statuses_at", "status_id", .columns = STATUS_COLUMNS, .of_unit = status_rows},
+    {"projectiles_at", "occasion_id", .columns = PROJECTILE_COLUMNS, .of_projectile = projectile_row},
     {0},
 };

@@ -32,6 +32,7 @@ typedef struct TableFunction {
     /* Each adds any number of rows, and may be NULL. With `of_unit`, the first column is unit_id. */
     void (*of_player)(Rows *rows, const Player *player);
     void (*of_family)(Rows *rows, const Family *family);
+    void (*of_projectile)(Rows *rows, const Projectile *projectile);
     void (*of_unit)(Rows *rows, const Unit *unit);
 } TableFunction;
 

@@ -28,7 +28,7 @@ void scan_free(Scan *scan) {
 void scan_start(Scan *scan, int32_t first_tick, int32_t last_tick) {
     scan->next_tick = first_tick;
     scan->last_tick = last_tick;
-    scan->players_done = scan->families_done = scan->units_done = INT32_MAX;
+    scan->players_done = scan->families_done = scan->projectiles_done = scan->units_done = INT32_MAX;
 }
 
 /* One unit is found by a scan. A second call on that tick sorts them all, so that a join can search. */
@@ -63,6 +63,7 @@ static bool enter_tick(Scan *scan, int32_t tick, Error *error) {
     if (!rows->state) return false;
     scan->players_done = scan->function->of_player && !scan->unit ? 0 : INT32_MAX;
     scan->families_done = scan->function->of_family && !scan->unit ? 0 : INT32_MAX;
+    scan->projectiles_done = scan->function->of_projectile ? 0 : INT32_MAX;
     if (scan->function->of_unit) choose_units(scan, is_new);
     return true;
 }
@@ -75,6 +76,7 @@ static const void *next_row(const Scan *scan, TableId table, Link done) {
 static bool visit_next(Scan *scan) {
     const Player *player = next_row(scan, TABLE_PLAYERS, scan->players_done);
     const Family *family = next_row(scan, TABLE_FAMILIES, scan->families_done);
+    const Projectile *projectile = next_row(scan, TABLE_PROJECTILES, scan->projectiles_done);
     const Unit *unit = scan->units_done < scan->units.count ? scan->units.items[scan->units_done] : NULL;
     if (player) {
         scan->players_done = player->link;
@@ -82,6 +84,9 @@ static bool visit_next(Scan *scan) {
     } else if (family) {
         scan->families_done = family->link;
         scan->function->of_family(&scan->rows, family);
+    } else if (projectile) {
+        scan->projectiles_done = projectile->link;
+        scan->function->of_projectile(&scan->rows, projectile);
     } else if (unit && (!scan->unit || unit->id == scan->unit)) {
         scan->units_done++;
         scan->function->of_unit(&scan->rows, unit);

@@ -18,7 +18,7 @@ typedef struct Scan {
 
     UnitList units; /* of the state in hand, by id */
     bool has_all_units;
-    int32_t players_done, families_done, units_done; /* INT32_MAX when none is left */
+    int32_t players_done, families_done, projectiles_done, units_done; /* INT32_MAX when none is left */
 } Scan;
 
 /* Keeps the tape if it is that match's already. All calls on a scan must see one snapshot. */

@@ -64,14 +64,20 @@ DocumentHash journal_outline_hash(const cJSON *setup) {
     return hash;
 }
 
+static int32_t team_of(const cJSON *player) {
+    return json_int(&(Reader){.error = &(Error){0}}, json_get(player, "team"), 0, INT32_MAX, 0);
+}
+
 static void store_players(Db *db, int64_t match, const cJSON *setup) {
     int32_t number = 0;
     const cJSON *player;
     cJSON_ArrayForEach (player, json_get(setup, "players")) {
         const cJSON *bot = json_get(player, "bot");
         DocumentHash hash = bot ? store_document(db, bot) : (DocumentHash){0};
-        db_run(db, "INSERT INTO player_row (match_id, player, name, bot, bot_hash) VALUES (?, ?, ?, ?, nullif(?, ''))",
-               "lisss", match, ++number, text_of(player, "name"), text_of(bot, "name"), hash.text);
+        db_run(db,
+               "INSERT INTO player_row (match_id, player, name, bot, bot_hash, team)"
+               " VALUES (?, ?, ?, ?, nullif(?, ''), nullif(?, 0))",
+               "lisssi", match, ++number, text_of(player, "name"), text_of(bot, "name"), hash.text, team_of(player));
     }
 }
 
@@ -168,9 +174,11 @@ static bool players_agree(Db *db, int64_t match, const cJSON *setup) {
     bool agree = true;
     const cJSON *player;
     cJSON_ArrayForEach (player, json_get(setup, "players"))
-        agree &=
-            db_int(db, "SELECT (name, bot) IS (?3, ?4) FROM player_row WHERE match_id = ?1 AND player = ?2", "liss",
-                   match, ++number, text_of(player, "name"), text_of(json_get(player, "bot"), "name")) != 0;
+        agree &= db_int(db,
+                        "SELECT (name, bot, team) IS (?3, ?4, nullif(?5, 0)) FROM player_row"
+                        " WHERE match_id = ?1 AND player = ?2",
+                        "lissi", match, ++number, text_of(player, "name"), text_of(json_get(player, "bot"), "name"),
+                        team_of(player)) != 0;
     return agree &&
            db_int(
                db,

@@ -68,6 +68,8 @@ static const ColumnRule column_rules[] = {
     {"action_row", " pushed_tick ", RANGE_ANY_TICK}, /* a fork keeps it for a task that its parent pushed later */
     {"action_row", " command_id ", RANGE_COUNT},
     {"action_mark_row", " depth ", RANGE_COUNT, MAY_BE_NULL},
+    {"unit_event_row", " occasion cause action_id ", RANGE_COUNT, MAY_BE_NULL | NOT_ZERO}, /* of a kept state too */
+    {"player_row", " team ", RANGE_COUNT, MAY_BE_NULL | NOT_ZERO},
     {"path_step_row", " type ", RANGE_TYPE},
     {"span_row", " seed ", RANGE_SEED, MAY_BE_NULL},
     {"span_row", " engine ", RANGE_COUNT, MAY_BE_NULL},

@@ -6,9 +6,9 @@
 
 #include <stdlib.h>
 
-static const char *const views[] = {"matches",       "players",        "units",         "inputs",       "commands",
-                                    "command_units", "blob_events",    "action_events", "action_spans", "unit_events",
-                                    "decisions",     "decision_steps", "bot_nodes",     "node_coverage"};
+static const char *const views[] = {"matches",       "players",        "units",         "inputs",        "commands",
+                                    "command_units", "blob_events",    "action_events", "action_spans",  "unit_events",
+                                    "decisions",     "decision_steps", "bot_nodes",     "node_coverage", "effects"};
 
 static Db recorded(void) {
     cli_ok("run", "--ticks", "1");
@@ -25,7 +25,8 @@ static const char *stray_step(Db *db, const char *sql) {
     const char *stray = NULL;
     while (!stray && db_next(db, plan)) {
         const char *step = query_text(plan, 3), *name = strchr(step, ' ');
-        bool reads = !strncmp(step, "SCAN ", 5) || !strncmp(step, "SEARCH ", 7);
+        bool is_own_line = !strcmp(step, "SCAN CONSTANT ROW") || (name && !strcmp(name, " line")); /* of `effects` */
+        bool reads = !is_own_line && (!strncmp(step, "SCAN ", 5) || !strncmp(step, "SEARCH ", 7));
         bool is_copy = reads && (!strncmp(name, " one", 4) || !strncmp(name, " two", 4));
         if (reads && !is_copy && !strstr(step, "(match_id=?") && !strstr(step, "(rowid=?") &&
             !strstr(step, "AUTOMATIC"))

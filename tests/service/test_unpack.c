@@ -39,13 +39,27 @@ TEST(each_function_of_a_tick_is_sampled) {
     cli_ok("unpack", "3", "2", "-o", "plain.db", "--every", "100");
     ck_assert_str_eq(query_rows("plain.db", "SELECT DISTINCT match_id, tick FROM players_at"),
                      "3|0\n3|100\n3|200\n3|300\n2|0\n2|100\n2|200");
+    scratch_write(
+        "mechanics.json",
+        json_quotes(
+            "{'map': {'width': 20, 'height': 9}, 'rules': {'extends': 'skirmish',"
+            " 'stats': {'fame': {'of': 'players'}}, 'statuses': {'hale': {'for': ['worker'], 'while': 'hp > 0'}},"
+            " 'weapons': {'dart': {'damage': 1, 'range': 6, 'cooldown': 50, 'projectile': {'speed': 0.01}}},"
+            " 'units': {'grenadier': {'weapons': ['dart']}}},"
+            " 'units': [{'type': 'grenadier', 'player': 1, 'x': 2, 'y': 4},"
+            " {'type': 'worker', 'player': 2, 'x': 7, 'y': 4}]}"));
+    cli_ok("run", "--setup", "mechanics.json", "--ticks", "200");
+    cli_ok("unpack", "2", "4", "-o", "plain.db", "--every", "100");
     for (const TableFunction *function = table_functions; function->name; function++) {
         if (function->follows_unit) continue;
-        const cJSON *real = json_of(cli_ok("sql", "--json", test_format("SELECT * FROM %s(2, 200)", function->name)));
-        const cJSON *kept = json_of(
-            expect_exit(
-                shell("sqlite3 -json plain.db 'SELECT * FROM %s WHERE match_id = 2 AND tick = 200'", function->name), 0)
-                .out);
+        int match = strstr("stats_at statuses_at projectiles_at", function->name) ? 4 : 2;
+        const cJSON *real =
+            json_of(cli_ok("sql", "--json", test_format("SELECT * FROM %s(%d, 200)", function->name, match)));
+        const cJSON *kept =
+            json_of(expect_exit(shell("sqlite3 -json plain.db 'SELECT * FROM %s WHERE match_id = %d AND tick = 200'",
+                                      function->name, match),
+                                0)
+                        .out);
         ck_assert_int_eq(count_at(kept, ""), count_at(real, "rows"));
         for (int column = 0; column < count_at(real, "columns"); column++)
             ck_assert_str_eq(print_at(kept, test_format("-1/%s", text_at(real, test_format("columns/%d", column)))),
