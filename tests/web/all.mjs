@@ -9,3 +9,4 @@ import "./lagging.mjs";
 import "./reaching.mjs";
 import "./questioning.mjs";
 import "./staging.mjs";
+import "./drawing.mjs";

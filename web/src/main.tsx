@@ -7,6 +7,7 @@ import "./styles/panels.css";
 import "./styles/bot.css";
 import "./styles/questions.css";
 import "./styles/stage.css";
+import "./styles/signs.css";
 import { type JSX, render } from "preact";
 import { address, wholeNumber } from "./address";
 import { ListPage } from "./list/page";

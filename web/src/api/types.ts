@@ -51,8 +51,11 @@ export type Argument = Extract<ActionRule["order"], unknown[]>[number][number];
 export type Bot = Documents["Bot"];
 export type BotNode = Documents["node"];
 export type Ground = Documents["Map"];
+export type GroundKind = Documents["ground"];
+export type LookRule = Documents["look"];
 export type Rules = Documents["Rules"];
 export type UnitType = Documents["type"];
+export type Weapon = Documents["weapon"];
 
 /** What the debugger reads of a recorded setup, in which the API leaves the documents free-form. */
 export type Setup = {
@@ -60,5 +63,5 @@ export type Setup = {
   map: Ground;
   seed?: number;
   state?: { globals: { tick?: number }[] };
-  players: { bot?: Bot }[];
+  players: { bot?: Bot; team?: number }[];
 };

@@ -1,5 +1,5 @@
 // What every layer of the map draws with.
-import type { Scene, Unit } from "../match/scene";
+import type { Motion, Scene, Unit } from "../match/scene";
 import { clamp } from "../ui/format";
 import type { Size } from "../ui/hooks";
 import type { Point, View } from "./camera";
@@ -32,14 +32,32 @@ export class Brush {
     return { x: this.left + x * this.scale, y: this.top + y * this.scale };
   }
 
-  place(unit: Unit): Point {
+  place(unit: Motion): Point {
     return this.pixel(blended(unit, this.blend));
   }
 
-  radius(unit: Unit): number {
-    const look = this.looks.of(unit.type);
-    const inset = look.rule.kind === "resource" ? 0.78 : look.rule.kind === "building" ? 0.94 : 1;
-    return Math.max(unit.radius * this.scale * inset, LEAST_RADIUS);
+  /** Half of its width and of its height, as it is drawn. */
+  half({ type, radius, depth }: Unit): Point {
+    const { kind } = this.looks.of(type).rule;
+    const inset = Math.min(radius, depth || radius) * (kind === "resource" ? 0.22 : kind === "building" ? 0.06 : 0);
+    const pixels = (length: number): number => Math.max((length - inset) * this.scale, LEAST_RADIUS);
+    return { x: pixels(radius), y: pixels(depth || radius) };
+  }
+
+  /** Adds a ring round it to the path, or a frame if it is oblong. */
+  surround(unit: Unit, margin: number): void {
+    const [at, half] = [this.place(unit), this.half(unit)];
+    const [x, y] = [half.x + margin + 2, half.y + margin + 2];
+    if (unit.depth) this.context.roundRect(at.x - x, at.y - y, x * 2, y * 2, 4);
+    else this.circle(at, half.x * 1.42 + margin);
+  }
+
+  /** Puts a sprite's middle at a point. On whole pixels it is copied, not resampled. */
+  stamp(sprite: HTMLCanvasElement, { x, y }: Point): void {
+    const { width, height } = sprite;
+    const ratio = devicePixelRatio;
+    const [left, top] = [Math.round(x * ratio - width / 2), Math.round(y * ratio - height / 2)];
+    this.context.drawImage(sprite, left / ratio, top / ratio, width / ratio, height / ratio);
   }
 
   shows({ x, y }: Point, margin: number): boolean {
@@ -91,7 +109,7 @@ export class Brush {
   }
 }
 
-export const blended = (unit: Unit, blend: number): Point => ({
+export const blended = (unit: Motion, blend: number): Point => ({
   x: unit.lastX + (unit.x - unit.lastX) * blend,
   y: unit.lastY + (unit.y - unit.lastY) * blend,
 });

@@ -1,11 +1,23 @@
 // How types and players look. A type has a shape and a glyph; a player has a colour and a pattern.
-import type { Rules, UnitType } from "../api/types";
+import type { LookRule, Rules, UnitType, Weapon } from "../api/types";
 import { hueOf } from "../ui/format";
+import type { Size } from "../ui/hooks";
 
 const PLAYER_COLOURS = ["#5aa9ff", "#ff8a5c", "#7ddc8c", "#d98cff", "#ffe066", "#4fe0d5", "#ff7eb0", "#c2b59b"];
 const NEUTRAL = "#aab3bf";
-const INK = "#0d1117";
+export const INK = "#0d1117";
 const MOST_SPRITES = 64;
+
+/** In place of a player, for the shadow of a flyer. */
+export const SHADOW = 31;
+
+export const isArmed = ({ damage, weapons }: UnitType): boolean => Boolean(damage || weapons?.length);
+
+/** The tiles that a building or a node covers. */
+export function sizeOf({ size = 1 }: UnitType = {}): Size {
+  const [width = 1, height = width] = [size].flat();
+  return { width, height };
+}
 
 export const playerColour = (player: number): string => PLAYER_COLOURS[(player - 1) % PLAYER_COLOURS.length] ?? NEUTRAL;
 
@@ -32,29 +44,37 @@ export interface Look {
 
 const UNKNOWN: Look = { rule: {}, shape: "circle", glyph: "?", sprites: new Map() };
 
-function trace(context: CanvasRenderingContext2D, shape: string, radius: number): void {
+function trace(context: CanvasRenderingContext2D, shape: string, x: number, y: number): void {
   const polygon = POLYGONS[shape];
   context.beginPath();
-  if (shape === "square") context.roundRect(-radius, -radius, radius * 2, radius * 2, radius / 6);
-  else if (!polygon) context.arc(0, 0, radius, 0, 7);
+  if (shape === "square") context.roundRect(-x, -y, x * 2, y * 2, Math.min(x, y) / 6);
+  else if (!polygon) context.ellipse(0, 0, x, y, 0, 0, 7);
   else {
     const [corners, reach, turn] = polygon;
     for (let i = 0; i < corners; i++) {
-      const length = radius * reach * (shape === "star" && i % 2 ? 0.55 : 1);
+      const length = reach * (shape === "star" && i % 2 ? 0.55 : 1);
       const angle = (i / corners + turn) * Math.PI * 2;
-      context.lineTo(Math.cos(angle) * length, Math.sin(angle) * length);
+      context.lineTo(Math.cos(angle) * length * x, Math.sin(angle) * length * y);
     }
   }
   context.closePath();
 }
 
 /** Paints round the context's origin. */
-function paint(context: CanvasRenderingContext2D, look: Look, player: number, radius: number): void {
+function paint(context: CanvasRenderingContext2D, look: Look, player: number, x: number, y: number): void {
+  const radius = Math.min(x, y);
+  const outline = (inset: number): void => trace(context, look.shape, x - inset, y - inset);
+  if (player === SHADOW) {
+    outline(0);
+    context.fillStyle = "#000000a0";
+    context.fill();
+    return;
+  }
   const colour = player ? playerColour(player) : (look.colour ?? NEUTRAL);
   const pattern = patternOf(player);
   const isHollow = pattern === "hollow" || pattern === "ringed";
   const line = Math.min(Math.max(radius / 4, 1.2), 3.5 * devicePixelRatio);
-  trace(context, look.shape, isHollow ? radius - line / 3 : radius);
+  outline(isHollow ? line / 3 : 0);
   context.lineJoin = "round";
   context.fillStyle = isHollow ? INK : colour;
   context.fill();
@@ -64,10 +84,10 @@ function paint(context: CanvasRenderingContext2D, look: Look, player: number, ra
   context.save();
   context.clip();
   context.fillStyle = "#ffffffc0";
-  if (pattern === "half") context.fillRect(-radius * 2, 0, radius * 4, radius * 2);
+  if (pattern === "half") context.fillRect(-x * 2, 0, x * 4, y * 2);
   context.restore();
   if (pattern === "ringed") {
-    trace(context, look.shape, radius * 0.55);
+    outline(radius * 0.45);
     context.fillStyle = colour;
     context.fill();
   }
@@ -79,44 +99,101 @@ function paint(context: CanvasRenderingContext2D, look: Look, player: number, ra
   context.fillText(look.glyph, 0, (ascent - descent) / 2, radius * 1.5);
 }
 
-/** A square picture with the unit in its middle. `radius` is in the screen's own pixels. */
-export function spriteOf(look: Look, player: number, radius: number): HTMLCanvasElement {
-  const halves = Math.round(radius * 2);
-  const key = halves * 32 + player;
+/** A picture with the unit in its middle. `radius` and `depth` are in the screen's own pixels. */
+export function spriteOf(look: Look, player: number, radius: number, depth = radius): HTMLCanvasElement {
+  const [x, y] = [Math.round(radius * 2) / 2, Math.round(depth * 2) / 2];
+  const key = (x * 2 ** 16 + y) * 64 + player;
   const known = look.sprites.get(key);
   if (known) return known;
   if (look.sprites.size >= MOST_SPRITES) look.sprites.clear();
   const sprite = document.createElement("canvas");
-  const middle = Math.ceil((halves / 2) * (POLYGONS[look.shape]?.[1] ?? 1) + 2);
-  sprite.width = sprite.height = middle * 2;
+  const side = (half: number): number => Math.ceil(half * (POLYGONS[look.shape]?.[1] ?? 1) + 2) * 2;
+  [sprite.width, sprite.height] = [side(x), side(y)];
   const context = sprite.getContext("2d") as CanvasRenderingContext2D;
-  context.translate(middle, middle);
-  paint(context, look, player, halves / 2);
+  context.translate(sprite.width / 2, sprite.height / 2);
+  paint(context, look, player, x, y);
   look.sprites.set(key, sprite);
   return sprite;
 }
 
+const colourOf = ({ colour }: LookRule = {}): string | undefined =>
+  colour && CSS.supports("color", colour) ? colour : undefined;
+
+/** For what is no unit. */
+const tokenOf = (look: LookRule | undefined, shape: string, colour: string): Look => ({
+  rule: {},
+  sprites: new Map(),
+  shape: look?.shape ?? shape,
+  glyph: look?.glyph ?? "",
+  colour: colourOf(look) ?? colour,
+});
+
 export class Looks {
   private readonly looks = new Map<string, Look>();
+  private readonly statuses = new Map<string, Look>();
+  private readonly projectiles = new Map<string, Look>();
+  private readonly statColours = new Map<string, string>();
 
   /** A type that the rules give no look gets one from its kind, its name and its place among them. */
-  constructor({ units = {} }: Rules) {
+  constructor(readonly rules: Rules) {
+    const { units = {}, stats = {}, statuses = {}, weapons = {} } = rules;
+    for (const [name, { look, absorbs }] of Object.entries(stats))
+      this.statColours.set(name, colourOf(look) ?? (absorbs ? "#7fd8ff" : `hsl(${230 + (hueOf(name) % 90)} 85% 75%)`));
+    for (const [name, { look }] of Object.entries(statuses))
+      this.statuses.set(name, tokenOf(look, "diamond", `hsl(${hueOf(name)} 80% 70%)`));
+    for (const [name, { projectile }] of Object.entries(weapons))
+      this.projectiles.set(name, tokenOf(projectile?.look, "circle", "#fff3c4"));
     const shapes = ["circle", ...Object.keys(POLYGONS)];
     Object.entries(units).forEach(([type, rule], i) => {
       const isNode = rule.kind === "resource";
-      const { shape, glyph, colour } = rule.look ?? {};
+      const { shape, glyph } = rule.look ?? {};
       this.looks.set(type, {
         rule,
         sprites: new Map(),
         shape: shape ?? (rule.kind === "building" ? "square" : (shapes[i % shapes.length] as string)),
         glyph: glyph ?? (isNode ? "" : type.charAt(0)),
-        colour: colour && CSS.supports("color", colour) ? colour : isNode ? `hsl(${hueOf(type)} 55% 62%)` : undefined,
+        colour: colourOf(rule.look) ?? (isNode ? `hsl(${hueOf(type)} 55% 62%)` : undefined),
       });
     });
   }
 
   of(type: string): Look {
     return this.looks.get(type) ?? UNKNOWN;
+  }
+
+  status(name: string): Look {
+    return this.statuses.get(name) ?? UNKNOWN;
+  }
+
+  projectile(weapon: string): Look {
+    return this.projectiles.get(weapon) ?? UNKNOWN;
+  }
+
+  /** Whether a stat has a most, for some type, and so a bar. */
+  hasBar(name: string): boolean {
+    const { stats = {}, units = {} } = this.rules;
+    const { of, max, rate, absorbs } = stats[name] ?? {};
+    const isBounded = (own?: number | { max?: number }): boolean =>
+      typeof own === "number" ? Boolean(rate || absorbs) : own?.max !== undefined;
+    return (
+      of !== "players" && (max !== undefined || Object.values(units).some((type) => isBounded(type.stats?.[name])))
+    );
+  }
+
+  statColour(name: string): string {
+    return this.statColours.get(name) ?? NEUTRAL;
+  }
+
+  /** The first that one type has for another. A type that lists none is its own. */
+  weapon(type: string, victim: string): Weapon {
+    const own = this.of(type).rule;
+    if (!own.weapons?.length) return { cooldown: own.cooldown, range: own.range };
+    const { kind = "unit", tags = [], moves } = this.of(victim).rule;
+    const fits = (name: string): boolean => [victim, kind, moves, ...tags].includes(name);
+    const weapons = own.weapons.map((name) => this.rules.weapons?.[name] ?? {});
+    const mayHit = ({ targets, spares }: Weapon): boolean =>
+      (!targets?.length || targets.some(fits)) && !spares?.some(fits);
+    return weapons.find(mayHit) ?? weapons[0] ?? {};
   }
 
   /** That of the nodes which yield it. */

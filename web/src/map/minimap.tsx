@@ -31,9 +31,11 @@ export function Minimap({ side }: { side: Side }): JSX.Element {
     context.fillRect(0, 0, size.width, size.height);
     context.drawImage(terrain.picture, 0, 0, size.width, size.height);
     for (const unit of seen.value.scene.value?.units.values() ?? []) {
-      const dot = Math.max(Math.round(unit.radius * 2 * scale), 2);
+      if (unit.holder) continue;
+      const dot = (half: number): number => Math.max(Math.round(half * 2 * scale), 2);
+      const [width, height] = [dot(unit.radius), dot(unit.depth || unit.radius)];
       context.fillStyle = (!unit.player && span.value.looks.of(unit.type).colour) || playerColour(unit.player);
-      context.fillRect(Math.round(unit.x * scale - dot / 2), Math.round(unit.y * scale - dot / 2), dot, dot);
+      context.fillRect(Math.round(unit.x * scale - width / 2), Math.round(unit.y * scale - height / 2), width, height);
     }
     context.strokeStyle = "#e6edf3";
     context.strokeRect(from.x * scale, from.y * scale, (to.x - from.x) * scale, (to.y - from.y) * scale);

@@ -2,6 +2,7 @@
 import type { Route } from "../api/types";
 import type { Unit } from "../match/scene";
 import { count, groupBy } from "../ui/format";
+import type { Size } from "../ui/hooks";
 import type { Brush } from "./brush";
 import type { Point } from "./camera";
 import { playerColour } from "./looks";
@@ -81,11 +82,10 @@ export function drawBlobs(brush: Brush, selection: number[]): void {
 export function drawSelection(brush: Brush, selection: number[]): void {
   const { units } = brush.scene;
   selection.forEach((id, i) => {
-    const unit = units.get(id);
-    if (!unit) return;
-    const at = brush.place(unit);
-    const radius = brush.radius(unit) * 1.42 + 2;
-    if (brush.shows(at, radius)) brush.stroke(i ? "#e6edf3" : ACCENT, i ? 1 : 2, () => brush.circle(at, radius));
+    const chosen = units.get(id);
+    const unit = units.get(chosen?.holder ?? 0) ?? chosen;
+    if (unit && brush.shows(brush.place(unit), Math.max(unit.radius, unit.depth) * brush.scale * 2 + 8))
+      brush.stroke(i ? "#e6edf3" : ACCENT, i ? 1 : 2, () => brush.surround(unit, 2));
   });
   const inspected = units.get(selection[0] ?? 0);
   if (!inspected || selection.length > 1) return;
@@ -96,10 +96,15 @@ export function drawSelection(brush: Brush, selection: number[]): void {
 }
 
 export function drawName(brush: Brush, unit: Unit, colour: string): void {
-  const { x, y } = brush.place(unit);
-  const detail = unit.amount ? `${count(unit.amount)} left` : unit.activity;
-  const text = `${unit.type} ${unit.id}${detail && ` · ${detail}`}`;
-  brush.label(text, { x, y: y - brush.radius(unit) * 1.42 - 17 }, colour);
+  const holder = brush.scene.units.get(unit.holder);
+  const shown = holder ?? unit;
+  const { x, y } = brush.place(shown);
+  const detail = holder ? `in ${holder.type} ${holder.id}` : unit.amount ? `${count(unit.amount)} left` : unit.activity;
+  const text = [`${unit.type} ${unit.id}`, detail, ...unit.statuses.map(({ name }) => name)]
+    .filter(Boolean)
+    .join(" · ");
+  const top = brush.half(shown).y * (shown.depth ? 1 : 1.42) + shown.stats.length * 4;
+  brush.label(text, { x, y: y - top - 17 }, colour);
 }
 
 /** `from` and `to` are opposite corners, in tiles. */
@@ -110,14 +115,14 @@ export function drawBox(brush: Brush, from: Point, to: Point): void {
   brush.context.fill();
 }
 
-/** The top left of the square of so many tiles that a building at the point covers. */
-export const cornerOf = ({ x, y }: Point, size: number): Point => ({
-  x: Math.round(x - size / 2),
-  y: Math.round(y - size / 2),
+/** The top left of the tiles that a building at the point covers. */
+export const cornerOf = ({ x, y }: Point, { width, height }: Size): Point => ({
+  x: Math.round(x - width / 2),
+  y: Math.round(y - height / 2),
 });
 
 /** The footprint of a building that is about to be placed. */
-export function drawFootprint(brush: Brush, point: Point, size: number): void {
+export function drawFootprint(brush: Brush, point: Point, size: Size): void {
   const corner = cornerOf(point, size);
-  drawBox(brush, corner, { x: corner.x + size, y: corner.y + size });
+  drawBox(brush, corner, { x: corner.x + size.width, y: corner.y + size.height });
 }

@@ -7,6 +7,8 @@ import type { Looks } from "./looks";
 
 const DRAG_PIXELS = 5;
 const REACH_PIXELS = 6;
+/** Of a unit that moves, in tiles. */
+const MOST_RADIUS = 1;
 
 /** What is under the mouse. A click or a box that the board does not take selects. Points are in tiles. */
 export interface Board {
@@ -29,16 +31,18 @@ export class Pointer {
 
   constructor(readonly board: Board) {}
 
-  /** The nearest unit within reach. One that stands on a building wins over it. */
+  /** The nearest unit within reach. One that stands on a building wins over it, and a flyer over all beneath it. */
   unitAt(point: Point): Unit | undefined {
     let best: Unit | undefined;
     let least = REACH_PIXELS / this.board.camera.view.peek().scale;
     for (const unit of this.board.units()) {
+      if (unit.holder) continue;
       const [dx, dy] = [Math.abs(unit.x - point.x), Math.abs(unit.y - point.y)];
       const gap = this.isMobile(unit)
         ? Math.hypot(dx, dy) - unit.radius
-        : Math.max(dx - unit.radius, dy - unit.radius, 0);
-      if (gap < least) [best, least] = [unit, gap];
+        : Math.max(dx - unit.radius, dy - (unit.depth || unit.radius), 0);
+      const rank = unit.aloft && gap <= 0 ? gap - MOST_RADIUS : gap;
+      if (rank < least) [best, least] = [unit, rank];
     }
     return best;
   }
@@ -89,7 +93,9 @@ export class Pointer {
   /** As in a game: one's own units before others', and those that move before buildings. */
   private unitsIn(a: Point, b: Point): Unit[] {
     const between = (value: number, one: number, other: number): boolean => (value - one) * (value - other) <= 0;
-    let units = [...this.board.units()].filter((unit) => between(unit.x, a.x, b.x) && between(unit.y, a.y, b.y));
+    let units = [...this.board.units()].filter(
+      (unit) => !unit.holder && between(unit.x, a.x, b.x) && between(unit.y, a.y, b.y),
+    );
     const preferences = [(unit: Unit) => this.board.isOwn(unit), this.isMobile.bind(this)];
     for (const prefer of preferences) if (units.some(prefer)) units = units.filter(prefer);
     return units.sort((one, other) => one.id - other.id);

@@ -53,7 +53,7 @@ function plan(session: Session, side: Side, pointer: Pointer, spots: Spot[], can
     const { looks } = side.spanAt(scene.tick);
     const brush = new Brush(prepareCanvas(canvas, size, false), size, camera.view.peek(), scene, looks, blend);
     drawGround(brush, side.terrain);
-    if (fog) drawFog(brush, fog);
+    if (fog) drawFog(brush, side.terrain, side.teamOf(fog));
     if (style === "Heat") drawHeat(brush, spots, side.terrain);
     drawBlobs(brush, selection);
     if (style === "Points") drawPoints(brush, spots);
@@ -77,12 +77,16 @@ function Scoreboard({ side }: { side: Side }): JSX.Element {
       {side.span.value.seats.map((seat) => {
         const own = totals.find(({ id }) => id === seat.id);
         const units = Object.values(own?.units ?? {}).reduce((sum, some) => sum + some, 0);
+        const team = side.setup.players[seat.id - 1]?.team;
         return (
           <li key={seat.id} title={amounts(own?.units)}>
             <Badge player={seat.id} />
             <b class="clip">{seatName(seat)}</b>
+            {team && <span class="tag">team {team}</span>}
             <span class="dim clip">
-              {own ? [plural(units, "unit"), amounts(own.bank)].join(" · ") : side.seen.value.scene.value && "hidden"}
+              {own
+                ? [plural(units, "unit"), amounts({ ...own.bank, ...own.stats })].join(" · ")
+                : side.seen.value.scene.value && "hidden"}
             </span>
           </li>
         );

@@ -33,7 +33,7 @@ export class Side {
     this.reel = new Reel(match.id, 0);
     this.seen = signal(this.reel);
     this.setup = this.spanAt(Infinity).setup;
-    this.terrain = new Terrain(this.setup.map);
+    this.terrain = new Terrain(this.setup.map, this.setup.rules);
     this.ticksPerSecond = this.setup.rules.ticks_per_second ?? 20;
     this.firstTick = this.setup.state?.globals[0]?.tick ?? 0;
   }
@@ -47,14 +47,20 @@ export class Side {
     return this.spans.findLast(({ from }) => from <= tick) ?? this.spans[0];
   }
 
+  /** A player and its team-mates. */
+  teamOf(player: number): number[] {
+    const { players } = this.setup;
+    const own = players[player - 1]?.team;
+    return own ? players.flatMap(({ team }, i) => (team === own ? [i + 1] : [])) : [player];
+  }
+
   get path(): string {
     return `matches/${this.id}`;
   }
 
-  /** Asks for a tick, or for the last if there is no such. `fog` is the player to see as, or 0. */
-  show(tick: number, direction: number, fog: number): void {
-    const { fog: hasFog, tick: lastTick } = this.match.value;
-    const player = hasFog ? fog : 0;
+  /** Asks for a tick, or for the last if there is no such. `player` is the one to see as, or 0. */
+  show(tick: number, direction: number, player: number): void {
+    const { tick: lastTick } = this.match.value;
     const before = this.seen.peek();
     if (player !== before.player) {
       if (before.player) before.close();

@@ -3,7 +3,8 @@ import type { JSX } from "preact";
 import { get, refusal, unless } from "../api/client";
 import type { UnitState, UnitType, Why } from "../api/types";
 import { Badge } from "../map/badge";
-import { healthColour } from "../map/units";
+import { Legend } from "../map/legend";
+import { healthColour } from "../map/signs";
 import { Jump, UnitChips } from "../match/links";
 import { type Life, useNotes } from "../match/notes";
 import { useSession } from "../match/session";
@@ -12,6 +13,7 @@ import { Fault, Warnings } from "../ui/notices";
 import { Section } from "../ui/section";
 import { ActionRow } from "./actions";
 import { Checks, sought, WhyNot } from "./checks";
+import { UnitEvents } from "./events";
 import { AtTick, getWorld, useAtTick } from "./tick";
 import { WhySections } from "./why";
 
@@ -24,6 +26,7 @@ function Roster(): JSX.Element {
   return (
     <>
       <p class="dim intro">Choose a unit to see what it is doing, and why.</p>
+      <Legend looks={looks} terrain={side.value.terrain} />
       {seats.map((seat) => (
         <Section key={seat.id} title={seatName(seat)}>
           {[...groupBy(owners.get(seat.id) ?? [], (unit) => unit.type)]
@@ -146,6 +149,7 @@ function Inspector({ id }: { id: number }): JSX.Element {
       )}
       {why && why.status !== "unborn" && why.status !== "node" && <WhySections why={why} />}
       <Warnings warnings={why?.warnings} />
+      {why && why.status !== "unborn" && <UnitEvents id={id} tick={Math.min(tick, life?.died_tick ?? tick)} />}
       {canAct && <Checks checks={why.checks} />}
     </>
   );

@@ -7,16 +7,18 @@ import { count } from "../ui/format";
 import { Prose } from "../ui/prose";
 import { Section } from "../ui/section";
 
-function placeOf({ kind, id, tick }: Link): Partial<Place> {
+/** A chain of effects may pass from unit to unit. */
+function placeOf({ kind, id, tick, unit_id: unit }: Link): Partial<Place> {
   if (kind === "decision") return { tick, panel: "bot", decision: id };
-  return kind === "blob" ? { tick, panel: "groups", group: "blob" } : { tick };
+  const place = typeof unit === "number" ? { tick, unit } : { tick };
+  return kind === "blob" ? { ...place, panel: "groups", group: "blob" } : place;
 }
 
 function Chain({ chain }: { chain: Link[] }): JSX.Element {
   return (
     <ol class="chain">
-      {chain.map((cause) => (
-        <li key={`${cause.kind} ${cause.id}`} class={`is-${cause.kind}`}>
+      {chain.map((cause, i) => (
+        <li key={`${i} ${cause.id}`} class={`is-${cause.kind}`}>
           <Jump to={placeOf(cause)}>
             <b>{cause.kind}</b>
             <span class="when">tick {count(cause.tick)}</span>
@@ -30,9 +32,24 @@ function Chain({ chain }: { chain: Link[] }): JSX.Element {
   );
 }
 
+function titleOf({ kind, name }: NonNullable<Why["changes"]>[number]): string {
+  const titles = {
+    stat: `Its last change of ${name}`,
+    status: `How it came under ${name}`,
+    type: "How it changed its type",
+    holder: "How it came inside",
+  };
+  return titles[kind];
+}
+
 export function WhySections({ why }: { why: Why }): JSX.Element {
   return (
     <>
+      {why.fate?.[0] && (
+        <Section title="What ended it">
+          <Chain chain={why.fate} />
+        </Section>
+      )}
       <Section title="Why">
         <p class="summary">
           <Prose text={why.summary} />
@@ -48,6 +65,14 @@ export function WhySections({ why }: { why: Why }): JSX.Element {
         <Section key={channel} title={`Alongside, on ${channel}`}>
           <Chain chain={chain} />
         </Section>
+      ))}
+      {why.changes?.map((change) => (
+        <details key={`${change.kind} ${change.name}`} class="section folded">
+          <summary>
+            <h3>{titleOf(change)}</h3>
+          </summary>
+          <Chain chain={change.chain} />
+        </details>
       ))}
     </>
   );

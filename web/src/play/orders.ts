@@ -1,6 +1,8 @@
 // Which orders to offer, worked out from the rules alone. The simulation has the last word on each.
 import type { ActionRule, Argument, Rules, UnitType } from "../api/types";
+import { isArmed, sizeOf } from "../map/looks";
 import { amounts } from "../ui/format";
+import type { Size } from "../ui/hooks";
 
 export interface Offer {
   action: string;
@@ -9,8 +11,8 @@ export interface Offer {
   /** The sets of arguments that it may be given, less `type`. */
   forms: Argument[][];
   about: string;
-  /** The side of the building that it places. */
-  footprint?: number;
+  /** That of the building that it places. */
+  footprint?: Size;
   /** Whether a formation may go with it, when it is aimed at a point. */
   marches?: boolean;
 }
@@ -34,7 +36,8 @@ const refusals = (action: ActionRule): string[] =>
 /** False if a refusal starts with a test such as "speed == 0" that holds for this type. */
 function suits(action: ActionRule, type: UnitType): boolean {
   const lacks = (stat: "speed" | "damage" | "carry"): boolean =>
-    !type[stat] && refusals(action).some((text) => new RegExp(`^${stat} == 0($| or )`).test(text));
+    !(stat === "damage" ? isArmed(type) : type[stat]) &&
+    refusals(action).some((text) => new RegExp(`^${stat} == 0($| or )`).test(text));
   return !lacks("speed") && !lacks("damage") && !lacks("carry");
 }
 
@@ -58,7 +61,7 @@ export function offersFor(rules: Rules, types: UnitType[], toGroup: boolean): Of
     const plain = plainOffer(name, action);
     const { about, forms } = plain;
     const typed = forms.find((form) => form.includes("type"));
-    if (!typed) return able.some((type) => type.speed || type.damage) ? [plain] : [];
+    if (!typed) return able.some((type) => type.speed || isArmed(type)) ? [plain] : [];
     return [...new Set(typesFor(rules, action, typed, able))].map((type) => {
       const cost = amounts((rules.units?.[type] ?? rules.upgrades?.[type])?.cost);
       return {
@@ -66,7 +69,7 @@ export function offersFor(rules: Rules, types: UnitType[], toGroup: boolean): Of
         type,
         forms: [typed.filter((argument) => argument !== "type")],
         about: cost ? `${about} Costs ${cost}.` : about,
-        footprint: action.places ? (rules.units?.[type]?.size ?? 1) : undefined,
+        footprint: action.places ? sizeOf(rules.units?.[type]) : undefined,
       };
     });
   });

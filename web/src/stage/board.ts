@@ -4,12 +4,12 @@ import type { Command, Rules } from "../api/types";
 import { Brush } from "../map/brush";
 import { Camera, type Point } from "../map/camera";
 import { drawGround } from "../map/ground";
-import { Looks, playerColour } from "../map/looks";
+import { Looks, playerColour, sizeOf } from "../map/looks";
 import { cornerOf, drawBox, drawFootprint, drawName, drawSelection } from "../map/overlays";
 import { type Board, Pointer } from "../map/pointer";
 import { Terrain } from "../map/terrain";
 import { drawUnits } from "../map/units";
-import { type Scene, Unit } from "../match/scene";
+import { emptyScene, type Scene, Unit } from "../match/scene";
 import { Hand } from "../play/hand";
 import { prepareCanvas, type Size } from "../ui/hooks";
 import { notify } from "../ui/notices";
@@ -21,6 +21,7 @@ export const TOOLS = ["Select", "Wall", "Erase"] as const;
 export type Tool = (typeof TOOLS)[number] | { type: string };
 
 const USUAL_RADIUS = 0.35;
+const TILE = { width: 1, height: 1 };
 
 export class StageBoard implements Board {
   readonly camera: Camera;
@@ -35,12 +36,12 @@ export class StageBoard implements Board {
     (order) => this.give(order),
   );
   private readonly allLooks: Looks;
-  private readonly terrain = computed(() => new Terrain(script.value.setup.map));
+  private readonly terrain = computed(() => new Terrain(script.value.setup.map, this.rules));
 
   private readonly scene = computed((): Scene => {
     const units = script.value.setup.units.map(({ type, player = 0, x, y }, i) => {
       const { hp = 0, amount = 0, radius = USUAL_RADIUS } = this.allLooks.of(type).rule;
-      const side = this.footprint(type);
+      const size = this.footprint(type);
       return Object.assign(new Unit(i + 1, 0), {
         type,
         player,
@@ -50,10 +51,11 @@ export class StageBoard implements Board {
         lastY: y,
         hp,
         amount,
-        radius: side ? side / 2 : radius,
+        radius: size ? size.width / 2 : radius,
+        depth: size && size.width !== size.height ? size.height / 2 : 0,
       });
     });
-    return { tick: 0, units: new Map(units.map((unit) => [unit.id, unit])), players: [], blobs: [] };
+    return { ...emptyScene(0), units: new Map(units.map((unit) => [unit.id, unit])) };
   });
 
   /** The selected units that an order goes to: those of one player. */
@@ -136,7 +138,7 @@ export class StageBoard implements Board {
       drawSelection(brush, selection);
       const hovered = hover && !anchor && this.pointer.unitAt(hover);
       const footprint =
-        tool === "Select" ? armed?.footprint : (typeof tool === "object" && this.footprint(tool.type)) || 1;
+        tool === "Select" ? armed?.footprint : (typeof tool === "object" && this.footprint(tool.type)) || TILE;
       if (hovered && hovered.id !== selection[0]) drawName(brush, hovered, "#e6edf3");
       if (hover && anchor) drawBox(brush, anchor, hover);
       else if (hover && footprint) drawFootprint(brush, hover, footprint);
@@ -144,23 +146,25 @@ export class StageBoard implements Board {
     };
   };
 
-  /** The side of the square that it covers, or 0 if it moves. */
-  private footprint(type: string): number {
-    const { kind = "unit", size = 1 } = this.allLooks.of(type).rule;
-    return kind === "unit" ? 0 : size;
+  /** The tiles that it covers, unless it moves. */
+  private footprint(type: string): Size | undefined {
+    const { rule } = this.allLooks.of(type);
+    return (rule.kind ?? "unit") === "unit" ? undefined : sizeOf(rule);
   }
 
   private place(type: string, point: Point): void {
     const { map, units } = script.peek().setup;
-    const side = this.footprint(type) || 1;
-    const { x, y } = cornerOf(point, side);
-    const at = { x: x + side / 2, y: y + side / 2 };
-    const isOpen = Array.from({ length: side }, (_, i) => map.rows[y + i]?.slice(x, x + side)).every(
-      (tiles) => x >= 0 && tiles === ".".repeat(side),
+    const size = this.footprint(type) ?? TILE;
+    const { width, height } = size;
+    const { x, y } = cornerOf(point, size);
+    const at = { x: x + width / 2, y: y + height / 2 };
+    const isOpen = Array.from({ length: height }, (_, i) => map.rows[y + i]?.slice(x, x + width)).every(
+      (tiles) => x >= 0 && tiles === ".".repeat(width),
     );
     const isTaken = [...this.units()].some(
       (unit) =>
-        Math.max(Math.abs(unit.x - at.x), Math.abs(unit.y - at.y)) < unit.radius + side / 2 &&
+        Math.abs(unit.x - at.x) < unit.radius + width / 2 &&
+        Math.abs(unit.y - at.y) < (unit.depth || unit.radius) + height / 2 &&
         (this.footprint(unit.type) || this.footprint(type)),
     );
     const player = this.allLooks.of(type).rule.kind === "resource" ? 0 : this.player.peek();

@@ -1,5 +1,6 @@
 // What the charts can show of a player. All of it is worked out from the rules.
 import type { Amounts, Rules, Totals, UnitType } from "../api/types";
+import { isArmed } from "../map/looks";
 
 export interface Measure {
   name: string;
@@ -10,7 +11,7 @@ export interface Measure {
 
 const sum = (amounts: Amounts = {}): number => Object.values(amounts).reduce((total, amount) => total + amount, 0);
 
-const isFighter = (type: UnitType): boolean => Boolean(type.damage && !type.carry);
+const isFighter = (type: UnitType): boolean => isArmed(type) && !type.carry;
 
 const weigh =
   (weight: (type: UnitType) => number): Measure["of"] =>
