@@ -4,6 +4,7 @@
 #include "mechanics/combat.h"
 #include "mechanics/occasion.h"
 #include "nav/crowd.h"
+#include "nav/room.h"
 #include "nav/walk.h"
 
 enum { STALLED = 2, LONG_STALLED = 8, INSIDE_RANGE = 50 };
@@ -112,9 +113,10 @@ static Outcome approach(const Actor *actor, Frame *frame) {
     Goal goal = goal_of(target);
     goal.short_of = combat_stand_off(unit, target, weapon_range(world, unit, weapon)) - INSIDE_RANGE;
     if (!weapon->least_range || !unit_within(unit, target, weapon->least_range)) return go_up_to(actor, target, goal);
-    Point edge = point_clamp(unit_position(unit), goal.at, goal.half), away = point_sub(unit_position(unit), edge);
-    Point place = point_add(edge, point_resize(away, combat_stand_off(unit, target, weapon->least_range) + ONE));
-    return go_up_to(actor, NULL, (Goal){map_clamp(world, place.x, place.y)});
+    Point room;
+    if (!room_to_back_off(world, unit, goal, combat_stand_off(unit, target, weapon->least_range), &room))
+        return fails(WORD_UNREACHABLE);
+    return go_up_to(actor, NULL, (Goal){room});
 }
 
 static Outcome strike(const Actor *actor, Frame *frame) {

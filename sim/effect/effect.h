@@ -9,5 +9,8 @@
 /* Ends and begins statuses, and calls for what happens by the clock. */
 void effect_keep_up(World *world);
 
+/* Puts passengers where their holders are, and gives each unit the height of its ground. Upkeep does so too. */
+void effect_note_places(World *world);
+
 /* Also takes the dead out of the world. */
 void effect_resolve(World *world);

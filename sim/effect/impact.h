@@ -19,6 +19,7 @@ typedef struct Round {
     VEC(Impact) impacts;
     int32_t budget; /* of recipients, for the rest of the tick */
     Ints recipients;
+    bool has_moved; /* an effect may have changed where a unit is */
 } Round;
 
 /* The unit whose occasion it is or, if that is gone, a stand-in of its type at its place. */

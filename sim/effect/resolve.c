@@ -13,9 +13,16 @@ typedef struct Spawn {
 
 typedef VEC(Spawn) Spawns;
 
-static void apply(World *world, const Impact *impact) {
-    Name obstacle = impact_apply(world, impact);
-    if (obstacle) occasion_fizzle(world, impact->occasion, impact->cause, obstacle);
+/* What is spawned or morphed may push others aside. */
+static void apply(Round *round, const Impact *impact) {
+    Name obstacle = impact_apply(round->world, impact);
+    if (obstacle) occasion_fizzle(round->world, impact->occasion, impact->cause, obstacle);
+    round->has_moved |= impact->effect->verb >= VERB_SPAWN && impact->effect->verb <= VERB_LOAD;
+}
+
+static void note_moves(Round *round) {
+    if (round->has_moved) effect_note_places(round->world);
+    round->has_moved = false;
 }
 
 /* An occasion whose price cannot be paid does nothing at all. */
@@ -30,8 +37,9 @@ static void apply_all(Round *round, Spawns *spawns) {
             if (impact->effect->verb == VERB_SPAWN)
                 VEC_PUSH(spawns, (Spawn){*impact, *impact->occasion});
             else
-                apply(world, impact);
+                apply(round, impact);
     }
+    note_moves(round);
 }
 
 /* Effects see through fog and cloaks. */
@@ -58,12 +66,13 @@ static void bury(World *world) {
     world->deaths.count = 0;
 }
 
-static void spawn_all(World *world, Spawns *spawns) {
+static void spawn_all(Round *round, Spawns *spawns) {
     for (int32_t i = 0; i < spawns->count; i++) {
         spawns->items[i].impact.occasion = &spawns->items[i].occasion;
-        apply(world, &spawns->items[i].impact);
+        apply(round, &spawns->items[i].impact);
     }
     spawns->count = 0;
+    note_moves(round);
 }
 
 /* The dead stay until their own triggers have run. */
@@ -78,7 +87,7 @@ void effect_resolve(World *world) {
         if (world->occasions.count || world->hits.count) run_round(&round, &spawns);
         if (world->occasions.count) continue;
         bury(world);
-        spawn_all(world, &spawns);
+        spawn_all(&round, &spawns);
     }
     blob_settle(world);
     free(round.impacts.items);

@@ -28,16 +28,25 @@ static bool has_lost_bonus(const World *world, const Unit *unit) {
     return false;
 }
 
+static void note_place(const World *world, Unit *unit) {
+    const Unit *holder = unit->holder ? world_unit(world, unit->holder) : NULL;
+    if (holder) {
+        unit->x = holder->x;
+        unit->y = holder->y;
+    }
+    unit->height = world->rules->grounds[map_kind_at(&world->setup->map, unit_position(unit))].height;
+}
+
+void effect_note_places(World *world) {
+    EACH_ROW (Unit, unit, world->state, TABLE_UNITS)
+        if (unit->kind != WORD_RESOURCE) note_place(world, unit);
+}
+
 void effect_keep_up(World *world) {
     if (!world->rules->needs_upkeep) return;
     EACH_ROW (Unit, unit, world->state, TABLE_UNITS) {
         if (unit->kind == WORD_RESOURCE || unit_is_plan(unit)) continue;
-        const Unit *holder = unit->holder ? world_unit(world, unit->holder) : NULL;
-        if (holder) {
-            unit->x = holder->x;
-            unit->y = holder->y;
-        }
-        unit->height = world->rules->grounds[map_kind_at(&world->setup->map, unit_position(unit))].height;
+        note_place(world, unit);
         if (unit->effects && has_lost_bonus(world, unit)) figures_refresh(world, unit);
         occasion_trigger(world, unit, MOMENT_EVERY, 0, 0, (Cause){0});
         end_statuses(world, unit);

@@ -160,6 +160,8 @@ Name life_morph(World *world, Unit *unit, const UnitType *type) {
         (!is_same_kind && (unit->family || unit->holder)))
         return WORD_CANNOT;
     Point at = unit_position(unit);
+    /* A terrain that was first made after a building had left would have it standing there still. */
+    nav_terrain(world, passage_of(world, type, unit->player));
     nav_leave(world, unit);
     bool fits = unit->holder || find_place(world, &(Birth){type, unit->player, at}, &at);
     if (fits) {

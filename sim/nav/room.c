@@ -118,6 +118,21 @@ void room_make_fit(World *world, Unit *unit) {
     crowd_wake(world, unit);
 }
 
+bool room_to_back_off(const World *world, const Unit *unit, Goal goal, int32_t distance, Point *room) {
+    static const Point turns[] = {{1, 0}, {2, 1}, {2, -1}, {1, 2}, {1, -2}, {0, 1}, {0, -1}};
+    const Terrain *terrain = nav_terrain_of(world, unit);
+    Point from = unit_position(unit), edge = point_clamp(from, goal.at, goal.half), away = point_sub(from, edge);
+    if (!away.x && !away.y) away = point_sub(world_centre(world), from);
+    for (const Point *turn = turns; turn < turns + COUNT_OF(turns); turn++) {
+        Point way = point_add(point_scale(away, turn->x, 1), point_scale(point_turn(away), turn->y, 1));
+        *room = point_add(edge, point_resize(way, distance + ONE / 2));
+        if (!point_within(*room, point_clamp(*room, goal.at, goal.half), distance) && terrain_holds(terrain, *room) &&
+            terrain_fits(terrain, *room) && terrain_line_clear(terrain, from, *room))
+            return true;
+    }
+    return false;
+}
+
 int32_t room_region(const World *world, Terrain *terrain, Point point) {
     Point room;
     return room_find(world, terrain, point, &room) ? terrain_region(terrain, terrain_tile_at(terrain, room)) : 0;

@@ -32,6 +32,10 @@ static int32_t measure(const Seeker *seeker, const Unit *unit) {
     if (seeker->strikes &&
         (!weapon || !unit_is_mobile(self) || (weapon->least_range && !unit_figure(world, self, FIGURE_SPEED))))
         return NO_WAY;
+    Point room;
+    if (weapon && weapon->least_range && unit_within(self, unit, weapon->least_range) &&
+        !room_to_back_off(world, self, goal, combat_stand_off(self, unit, weapon->least_range), &room))
+        return NO_WAY;
     int32_t round = unit_is_mobile(unit) ? unit->radius : 0;
     goal.short_of = weapon ? combat_stand_off(self, unit, weapon_range(world, self, weapon)) : 0;
     int32_t length = reach_length(world, sense_terrain(seeker->scope), seeker->from, goal,
