@@ -19,6 +19,8 @@ static const struct {
 } rows[] = {{"duels", bench_duels},
             {"maps", bench_maps},
             {"battles", bench_battles},
+            {"frontier", bench_frontier},
+            {"barrage", bench_barrage},
             {"goals", bench_goals},
             {"seek", bench_seek},
             {"history", bench_history},

@@ -72,6 +72,8 @@ double served_used_ms(const Served *served);
 const char *served_call(Served *served, const char *route, const char *body);
 
 void bench_duels(void);
+void bench_frontier(void);
+void bench_barrage(void);
 void bench_maps(void);
 void bench_battles(void);
 void bench_goals(void);

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 
+enum { MIX = 5 }; /* types in an army */
 enum { DUEL_SEEDS = 10, MAZE_SIDE = 512, MAZE_CELL = 16, GOALS = 200, UNITS_PER_GOAL = 5, SEEK_TICKS = 100000 };
 
 static double tape_bytes(void) {
@@ -20,12 +21,14 @@ static double tape_bytes(void) {
     return bytes;
 }
 
-static Timing play_duels(const char *first, const char *database) {
+static Timing play_duels(const char *map, const char *first, const char *second, const char *database) {
     Timing total = {0};
     if (database) remove_database(database);
     for (int seed = 1; seed <= DUEL_SEEDS; seed++) {
         Trial trial = {.ticks = LIMIT_MATCH_TICKS};
-        text_format(&trial.setup, "{\"seed\": %d, \"players\": [{\"bot\": \"%s\"}, {\"bot\": \"rush\"}]}", seed, first);
+        text_format(&trial.setup,
+                    "{\"seed\": %d, \"map\": \"%s\", \"players\": [{\"bot\": \"%s\"}, {\"bot\": \"%s\"}]}", seed, map,
+                    first, second);
         Timing one = trial_run(&trial, database);
         total.seconds += one.seconds;
         total.stretch_seconds = fmax(total.stretch_seconds, one.stretch_seconds);
@@ -51,7 +54,8 @@ static Timing median_of(const Timing *runs, int count) {
 void bench_duels(void) {
     printf("macro against rush on duel, %d whole matches\n", DUEL_SEEDS);
     Timing runs[2][RUNS];
-    for (int run = 0; run < 2 * RUNS; run++) runs[run % 2][run / 2] = play_duels("macro", run % 2 ? "bench.db" : NULL);
+    for (int run = 0; run < 2 * RUNS; run++)
+        runs[run % 2][run / 2] = play_duels("duel", "macro", "rush", run % 2 ? "bench.db" : NULL);
     Timing bare = median_of(runs[0], RUNS), recorded = median_of(runs[1], RUNS);
     double unit_ticks = recorded.unit_ticks;
     figure_pace("recorded", recorded, 0);
@@ -61,8 +65,24 @@ void bench_duels(void) {
     figure("recording adds", (recorded.seconds - bare.seconds) * 1e9 / unit_ticks, "ns/unit-tick", -200);
     figure("tape", tape_bytes() / unit_ticks, "bytes/unit-tick", -2);
     figure("whole database", file_bytes("bench.db") / unit_ticks, "bytes/unit-tick", -6);
-    unit_ticks = play_duels("tactician", "bench.db").unit_ticks;
+    unit_ticks = play_duels("duel", "tactician", "rush", "bench.db").unit_ticks;
     figure("whole database, with tactician for macro", file_bytes("bench.db") / unit_ticks, "bytes/unit-tick", -10);
+}
+
+void bench_frontier(void) {
+    printf("pioneer against pioneer on fords, %d whole matches\n", DUEL_SEEDS);
+    Timing runs[2][RUNS];
+    for (int run = 0; run < RUNS; run++) {
+        runs[0][run] = play_duels("duel", "macro", "rush", "bench.db");
+        runs[1][run] = play_duels("fords", "pioneer", "pioneer", "bench.db");
+    }
+    Timing skirmish = median_of(runs[0], RUNS), frontier = median_of(runs[1], RUNS);
+    double pace = frontier.unit_ticks / frontier.seconds;
+    figure_pace("recorded", frontier, 0);
+    figure("recorded", pace / 1e6, "M unit-ticks/s", 0);
+    figure("that, against macro and rush on duel", pace / (skirmish.unit_ticks / skirmish.seconds), "times", 0.5);
+    figure("tape", tape_bytes() / frontier.unit_ticks, "bytes/unit-tick", 0);
+    figure("whole database", file_bytes("bench.db") / frontier.unit_ticks, "bytes/unit-tick", -8);
 }
 
 static Timing median_timing(const Trial *trial, const char *database, int runs) {
@@ -99,26 +119,41 @@ static void add_unit(Text *setup, const char *type, int player, double x, double
 }
 
 /* Two mixed blocks, a quarter of the map from each edge. Each side's bot sends whoever is idle at the nearest enemy. */
-Trial battle(int side, int units) {
-    static const char *const types[] = {"soldier", "brute", "soldier", "soldier", "grenadier"};
+static Trial battle_of(const char *rules, const char *const types[MIX], int side, int units) {
     static const char bot[] = "{\"bot\": {\"graphs\": {\"charge\": {\"every\": 20, \"nodes\": {\"charge\": {"
                               "\"pick\": {\"all\": \"idle\", \"middle\": \"place_of($all)\","
                               " \"foe\": {\"from\": \"enemies\", \"min\": \"distance(it, $middle)\"}},"
                               " \"do\": {\"action\": \"attack_move\", \"units\": \"$all\", \"point\": \"$foe\"}}}}}}}";
     Trial trial = {.ticks = LIMIT_MATCH_TICKS};
     text_format(&trial.setup,
-                "{\"seed\": 1, \"map\": {\"width\": %d, \"height\": %d}, \"players\": [%s, %s], \"units\": [", side,
-                side, bot, bot);
+                "{\"seed\": 1, \"rules\": \"%s\", \"map\": {\"width\": %d, \"height\": %d}, \"players\": [%s, %s], "
+                "\"units\": [",
+                rules, side, side, bot, bot);
     int file = (int)sqrt(units * 2.5);
     for (int player = 1; player <= 2; player++)
         for (int i = 0; i < units; i++) {
             int rank = i / file;
             double x = side / 4.0 - rank * 1.2, y = side / 2.0 + (i % file - file / 2.0) * 1.2;
-            add_unit(&trial.setup, types[i % COUNT_OF(types)], player, player == 1 ? x : side - x,
-                     player == 1 ? y : side - y);
+            add_unit(&trial.setup, types[i % MIX], player, player == 1 ? x : side - x, player == 1 ? y : side - y);
         }
     text_add_string(&trial.setup, "]}");
     return trial;
+}
+
+Trial battle(int side, int units) {
+    static const char *const types[MIX] = {"soldier", "brute", "soldier", "soldier", "grenadier"};
+    return battle_of("skirmish", types, side, units);
+}
+
+void bench_barrage(void) {
+    static const char *const types[MIX] = {"ranger", "pikeman", "kite", "bombard", "thunderhead"};
+    puts("1,000 against 1,000 under frontier, with projectiles, flyers and shields, until one side is dead");
+    Trial trial = battle_of("frontier", types, 256, 1000);
+    Timing timing = median_timing(&trial, "bench.db", RUNS);
+    figure_pace("recorded", timing, 0);
+    figure("recorded, its slowest hundred ticks", STRETCH_TICKS / timing.stretch_seconds, "ticks/s", 500);
+    figure("whole database", file_bytes("bench.db") / timing.unit_ticks, "bytes/unit-tick", 0);
+    trial_free(&trial);
 }
 
 /* Opens the file afresh for each, so that nothing but the system's own cache is warm. */
