@@ -249,7 +249,8 @@ TEST(whole_rules_replace_the_recorded_ones_and_a_patch_that_looks_whole_is_warne
 
 static const char *const shipped[][3] = {{"skirmish", "duel", "macro,rush"},
                                          {"skirmish", "crossroads", "tactician,random,idle"},
-                                         {"village", "valley", "elder"}};
+                                         {"village", "valley", "elder"},
+                                         {"frontier", "fords", "pioneer,pioneer"}};
 
 TEST_EACH(sorting_the_keys_of_the_shipped_documents_changes_no_match, index, COUNT_OF(shipped)) {
     const char *rules = shipped[index][0], *map = shipped[index][1], *bots = shipped[index][2];

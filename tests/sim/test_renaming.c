@@ -15,7 +15,8 @@ static void add_names(Renaming *renaming, const cJSON *list) {
 
 static Renaming names_of(const cJSON *rules) {
     Renaming renaming = {0};
-    const char *sections[] = {"resources", "units", "actions", "upgrades", "abilities", "reflexes"};
+    const char *sections[] = {"resources", "units",    "actions", "upgrades", "abilities", "reflexes",
+                              "stats",     "statuses", "weapons", "ground",   "ways",      "formulas"};
     for (int i = 0; i < COUNT_OF(sections); i++) add_names(&renaming, json_get(rules, sections[i]));
     for (const cJSON *type = json_get(rules, "units")->child; type; type = type->next)
         add_names(&renaming, json_get(type, "tags"));
@@ -49,12 +50,14 @@ static bool is_one_of(const char *key, const char *keys) {
 
 /* A core step is C's own, even where an action shares its name. */
 static void rename_in(const Renaming *renaming, cJSON *node) {
-    if (is_one_of(node->string, " step about rows ")) return;
+    if (is_one_of(node->string, " step about rows letter ")) return;
     if (cJSON_IsString(node)) cJSON_SetValuestring(node, renamed(renaming, node->valuestring));
     for (cJSON *child = node->child; child; child = child->next) {
         rename_in(renaming, child);
-        if (!child->string || !is_one_of(node->string, " units actions upgrades abilities reflexes cost bank larder "
-                                                       "graphs nodes parameters memory unit_memory pick set "))
+        if (!child->string ||
+            !is_one_of(node->string, " units actions upgrades abilities reflexes cost bank larder "
+                                     "graphs nodes parameters memory unit_memory pick set stats statuses weapons "
+                                     "ground ways formulas crosses against bonus change pay "))
             continue;
         char *key = memory_copy_text(renamed(renaming, child->string));
         cJSON_free(child->string);
@@ -62,9 +65,21 @@ static void rename_in(const Renaming *renaming, cJSON *node) {
     }
 }
 
-TEST_EACH(a_match_plays_out_the_same_with_every_name_changed, village, 2) {
-    const char *text = village ? "{'rules': 'village', 'map': 'valley', 'players': [{'bot': 'elder'}]}"
-                               : "{'map': 'duel', 'players': [{'bot': 'rush'}, {'bot': 'macro'}]}";
+/* Each has a name that must be gone, and events that must have come. */
+static const struct {
+    const char *setup, *name, *events[4];
+} matches[] = {
+    {"{'map': 'duel', 'players': [{'bot': 'rush'}, {'bot': 'macro'}]}", "gather", {"built", "damaged"}},
+    {"{'rules': 'village', 'map': 'valley', 'players': [{'bot': 'elder'}]}", "villager", {"built", "ate"}},
+    {"{'rules': 'frontier', 'map': 'fords', 'fog': true, 'victory': 'conquest', 'players': ["
+     " {'bot': 'pioneer', 'bank': {'ore': 3000, 'grain': 900}}, {'bot': 'pioneer', 'bank': {'ore': 3000, 'grain': "
+     "900}}]}",
+     "shield",
+     {"fired", "boarded", "healed", "morphed"}},
+};
+
+TEST_EACH(a_match_plays_out_the_same_with_every_name_changed, row, COUNT_OF(matches)) {
+    const char *text = matches[row].setup;
     cJSON *plain = scene_setup("%s", text), *changed = scene_setup("%s", text);
     Renaming renaming = names_of(json_get(plain, "rules"));
     rename_in(&renaming, changed);
@@ -73,9 +88,9 @@ TEST_EACH(a_match_plays_out_the_same_with_every_name_changed, village, 2) {
         scene_check_every(scenes[i], 500);
         scene_run(scenes[i], 6000);
     }
-    ck_assert_int_eq(names_find(game_names(scene_game(scenes[1])), village ? "villager" : "gather"), 0);
-    ck_assert_int_gt(scene_count(scenes[0], "built"), 0);
-    ck_assert_int_gt(scene_count(scenes[0], village ? "ate" : "damaged"), 0);
+    ck_assert_int_eq(names_find(game_names(scene_game(scenes[1])), matches[row].name), 0);
+    for (int i = 0; i < COUNT_OF(matches->events) && matches[row].events[i]; i++)
+        ck_assert_msg(scene_count(scenes[0], "%s", matches[row].events[i]), "no %s", matches[row].events[i]);
     const char *fields[] = {"tick", "unit", "x", "y", "target", "amount", "depth"};
     for (int i = 0; i < COUNT_OF(fields); i++)
         ck_assert(!strcmp(scene_list(scenes[0], fields[i], "depth>-1"), scene_list(scenes[1], fields[i], "depth>-1")));

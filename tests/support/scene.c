@@ -1,7 +1,6 @@
 /* Playing a scene, and reading its state. */
 #include "support/scene_parts.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -47,6 +46,21 @@ Scene *scene_create(const char *format, ...) {
     return scene_open(scene_setup("%s", text));
 }
 
+void scene_fork(Scene *scene, const char *patch) {
+    cJSON *change = scene_parse(test_format("{'rules': %s}", patch));
+    scene->setup = scene_patch(scene->setup, change);
+    cJSON_Delete(change);
+    Game **games[] = {&scene->twin, &scene->game};
+    for (int i = 0; i < COUNT_OF(games); i++) {
+        Error error = {0};
+        Game *fork = game_create(scene->setup, game_names(scene->game), &error);
+        scene_require(scene, fork && game_restore(fork, scene_state(scene), &error), "%s", error.detail);
+        game_destroy(*games[i]);
+        *games[i] = fork;
+    }
+    game_set_cache(scene->twin, 1);
+}
+
 void scene_check_every(Scene *scene, int32_t ticks) {
     scene->check_period = ticks;
 }
@@ -86,14 +100,27 @@ int32_t scene_send(Scene *scene, const char *format, ...) {
     return input;
 }
 
+static const char *difference(const State *state, const State *other) {
+    for (int id = 0; id < TABLE_COUNT; id++)
+        for (int32_t slot = 0; slot < MIN_OF(state->tables[id].end, other->tables[id].end); slot++) {
+            const int32_t *cells = table_cells(&state->tables[id], slot),
+                          *others = table_cells(&other->tables[id], slot);
+            for (int32_t field = 0; field < table_specs[id].field_count; field++)
+                if (cells[field] != others[field])
+                    return test_format("%s %d: %s is %d, not %d", table_specs[id].name, cells[0],
+                                       table_specs[id].fields[field].name, others[field], cells[field]);
+        }
+    return "the length of a table";
+}
+
 static void step(Scene *scene) {
     scene_require(scene, !game_is_over(scene->game), "the match is over");
     input_queue_take(&scene->inputs, scene_now(scene) + 1);
     game_tick(scene->game, scene->inputs.due.items, scene->inputs.due.count);
     game_tick(scene->twin, scene->inputs.due.items, scene->inputs.due.count);
     scene_record(scene, true);
-    uint64_t hash = state_hash(scene_state(scene)), twins = state_hash(game_state(scene->twin));
-    scene_require(scene, hash == twins, "the hash is %" PRIx64 ", and the twin's %" PRIx64, hash, twins);
+    const State *state = scene_state(scene), *twins = game_state(scene->twin);
+    scene_require(scene, state_hash(state) == state_hash(twins), "the twin differs in %s", difference(state, twins));
     if (scene_now(scene) % scene->check_period == 0) check_and_restore(scene);
 }
 

@@ -31,6 +31,8 @@ cJSON *scene_setup(const char *format, ...) PRINTF_LIKE(1);
 /* A scene at tick 0, from a short setup or a full one. It lasts until the test ends. */
 Scene *scene_create(const char *format, ...) PRINTF_LIKE(1);
 Scene *scene_open(const cJSON *setup);
+/* Goes on as a fork would, under a merge patch on the rules. */
+void scene_fork(Scene *scene, const char *patch);
 /* For long scenes: restores the twin and checks the state only once in so many ticks. The twin
  * still runs, and is compared, at every tick. */
 void scene_check_every(Scene *scene, int32_t ticks);

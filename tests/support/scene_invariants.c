@@ -161,6 +161,15 @@ static bool fits_somewhere(const World *world, const Unit *unit) {
            terrain_fits(&world->nav->terrain, unit_position(unit));
 }
 
+/* One that has lost the strength for its load keeps it. */
+static bool may_carry_its_load(const Scene *scene, const World *world, const Unit *unit) {
+    if (unit->load <= unit_figure(world, unit, FIGURE_CARRY)) return true;
+    int32_t since =
+        scene_count(scene, "mined unit=%d", unit->id) ? scene_last(scene, "tick", "mined unit=%d", unit->id) : 0;
+    return scene_count(scene, "morphed unit=%d tick>%d", unit->id, since - 1) ||
+           scene_count(scene, "shed unit=%d tick>%d", unit->id, since - 1);
+}
+
 static void check_units(const Scene *scene, const World *world) {
     Terrain ground;
     terrain_init(&ground, &world->setup->map, 0, false);
@@ -175,8 +184,7 @@ static void check_units(const Scene *scene, const World *world) {
         scene_require(scene, unit->activity == activity_of(world, unit), "unit %d is not %s", unit->id,
                       scene_text(scene, unit->activity));
         scene_require(scene, unit->body || !unit->route, "unit %d has a route and no task", unit->id);
-        scene_require(scene,
-                      unit->hp <= unit_max_hp(world, unit) && unit->load <= unit_figure(world, unit, FIGURE_CARRY),
+        scene_require(scene, unit->hp <= unit_max_hp(world, unit) && may_carry_its_load(scene, world, unit),
                       "unit %d has too much", unit->id);
     }
     terrain_free(&ground);
@@ -222,6 +230,7 @@ void scene_check_invariants(const Scene *scene) {
     check_blobs(scene, world->state);
     check_units(scene, world);
     check_leaks(scene, world->state);
+    scene_check_mechanics(scene, world);
     scene_require(scene, !world->hits.count && !world->deaths.count && !world->order_ends.count && !world->lists.count,
                   "a mailbox is not empty");
 }

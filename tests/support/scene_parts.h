@@ -3,6 +3,7 @@
 
 #include "debrief/input_queue.h"
 #include "support/scene.h"
+#include "world/world.h"
 
 /* What the action events alone say of one action. */
 typedef struct Replayed {
@@ -42,3 +43,4 @@ void scene_record(Scene *scene, bool has_twin);
 int32_t scene_count_since(const Scene *scene, int32_t from, const char *filter);
 void scene_replay(Scene *scene, const ActionEvent *event);
 void scene_check_invariants(const Scene *scene);
+void scene_check_mechanics(const Scene *scene, const World *world);
