@@ -12,12 +12,13 @@ enum { FILE_UNKNOWN = -1, FILE_SETUP = DOCUMENT_KIND_COUNT, FILE_SCENARIO, FILE_
 
 /* Keys that one kind alone has. */
 static const char *const *const telling_keys[FILE_KIND_COUNT] = {
-    [DOCUMENT_RULES] = (const char *const[]){"ticks_per_second", "resources", "upgrades", "abilities", "actions",
-                                             "reflexes", "families", "start", NULL},
+    [DOCUMENT_RULES] =
+        (const char *const[]){"ticks_per_second", "resources", "upgrades", "abilities", "actions", "reflexes",
+                              "families", "start", "stats", "statuses", "weapons", "ground", "ways", "harm", NULL},
     [DOCUMENT_MAP] = (const char *const[]){"width", "height", "rows", "starts", "expansions", NULL},
     [DOCUMENT_BOT] = (const char *const[]){"graphs", "parameters", "memory", "unit_memory", "order", NULL},
-    [FILE_SETUP] = (const char *const[]){"map", "players", "seed", "fog", "victory", "max_ticks", "label", "clock",
-                                         "speed", "paused", "turn_timeout_ms", "state", NULL},
+    [FILE_SETUP] = (const char *const[]){"map", "players", "seed", "fog", "max_ticks", "label", "clock", "speed",
+                                         "paused", "turn_timeout_ms", "state", NULL},
     [FILE_SCENARIO] = (const char *const[]){"setup", "expect", "inputs", "ticks", "seeds", NULL},
 };
 
@@ -37,6 +38,9 @@ static const char *kind_title(int kind) {
 
 static int count_signs(Db *db, const cJSON *document, int kind) {
     int signs = kind == DOCUMENT_RULES && cJSON_IsObject(json_get(document, "units"));
+    const cJSON *victory = json_get(document, "victory");
+    signs +=
+        victory && kind == (cJSON_IsObject(victory) || json_get(document, "extends") ? DOCUMENT_RULES : FILE_SETUP);
     for (const char *const *key = telling_keys[kind]; *key; key++) signs += json_get(document, *key) != NULL;
     if (cJSON_IsObject(json_get(document, "extends"))) signs += count_signs(db, json_get(document, "extends"), kind);
     const char *base = cJSON_GetStringValue(json_get(document, "extends"));

@@ -1,3 +1,4 @@
+#include "command/apply.h"
 #include "action/manager.h"
 #include "effect/impact.h"
 #include "mechanics/combat.h"
@@ -24,14 +25,22 @@ static void halt(World *world, Unit *unit) {
 }
 
 static Name harm(World *world, const Impact *impact, Unit *unit) {
-    VEC_PUSH(&world->hits,
-             (Hit){impact->occasion->by, unit->id, (int32_t)impact->amount, impact->cause, impact->effect->pierces});
+    VEC_PUSH(&world->hits, (Hit){impact->occasion->by, unit->id, (int32_t)impact->amount, impact->cause,
+                                 impact->effect->pierces, impact->effect->is_quiet});
     return 0;
 }
 
 static Name heal(World *world, const Impact *impact, Unit *unit) {
     int32_t healed = combat_heal(world, unit, (int32_t)(impact->amount / ONE));
     if (healed) report(world, impact, unit, (UnitEvent){.event = WORD_HEALED, .amount = healed});
+    return 0;
+}
+
+/* Its death stays on the list, where it is passed over. */
+static Name revive(World *world, const Impact *impact, Unit *unit) {
+    if (unit->hp > 0) return 0;
+    unit->hp = clamp32(impact->amount / ONE, 1, unit_max_hp(world, unit));
+    report(world, impact, unit, (UnitEvent){.event = WORD_HEALED, .amount = unit->hp});
     return 0;
 }
 
@@ -79,6 +88,29 @@ static Name spawn(World *world, const Impact *impact, Unit *unit __attribute__((
     for (Value count = impact->effect->amount ? impact->amount / ONE : 1; count > 0 && !obstacle; count--)
         if (!(obstacle = life_obstacle(world, &birth))) life_begin(world, &birth);
     return obstacle;
+}
+
+/* An id has one owner all through the record, so the unit is born anew. By now it may be dead, or given to another. */
+static Name give(World *world, const Impact *impact, Unit *unit) {
+    if (!unit || unit->player == impact->amount) return 0;
+    if (unit->site || unit->holder || unit->passengers ||
+        (impact->amount && world_player(world, (int32_t)impact->amount)->resigned))
+        return WORD_CANNOT;
+    Birth birth = {world_type(world, unit), (int32_t)impact->amount, unit_position(unit), .maker = unit->id,
+                   .cause = impact->cause};
+    int32_t hp = unit->hp, whole_hp = unit_max_hp(world, unit), values[LIMIT_STATS], count = 0;
+    EACH_LINKED (const Stat, stat, world->state, TABLE_STATS, unit->stats, next)
+        values[count++] = stat_now(world, stat);
+    unit_bury(world, unit, (Death){unit->id, impact->occasion->by, WORD_GIVEN, impact->cause});
+    Name obstacle = life_obstacle(world, &birth);
+    if (obstacle) return obstacle;
+    unit = life_begin(world, &birth);
+    unit->spawner = impact->occasion->self;
+    unit->hp = (int32_t)MAX_OF((int64_t)hp * unit_max_hp(world, unit) / whole_hp, 1);
+    Stat *stat = state_stats(world->state, unit->stats);
+    for (int32_t i = 0; stat && i < count; i++, stat = state_stats(world->state, stat->next))
+        stat->value = clamp32(values[i], stat->low, stat->high);
+    return 0;
 }
 
 /* What it had only while it was of its old type goes with that. */
@@ -172,6 +204,7 @@ Name impact_apply(World *world, const Impact *impact) {
         [VERB_HARM] = harm,        [VERB_HEAL] = heal,    [VERB_CHANGE] = change,  [VERB_SET] = change,
         [VERB_PAY] = pay,          [VERB_APPLY] = put_on, [VERB_CLEAR] = take_off, [VERB_SPAWN] = spawn,
         [VERB_MORPH] = morph,      [VERB_MOVE] = move,    [VERB_LOAD] = load,      [VERB_UNLOAD] = unload,
-        [VERB_REMOVE] = take_away, [VERB_DO] = prompt,    [VERB_FIRE] = fire};
+        [VERB_REMOVE] = take_away, [VERB_DO] = prompt,    [VERB_FIRE] = fire,      [VERB_REVIVE] = revive,
+        [VERB_GIVE] = give};
     return verbs[impact->effect->verb](world, impact, world_unit(world, impact->recipient));
 }

@@ -86,6 +86,13 @@ static bool find_place(Gathering *gathering, const Effect *effect, const Unit *r
     return place && scope_aim(scope, &effect->aim, arguments);
 }
 
+/* Below 0 if there is no such unit. */
+static int32_t owner_of(const Scope *scope, const Expression *expression) {
+    Value id = scope_evaluate(scope, expression);
+    const Unit *unit = id == scope->self->id ? scope->self : world_unit(scope->world, (int32_t)id);
+    return unit ? unit->player : -1;
+}
+
 static void add_impact(Gathering *gathering, const Effect *effect, const Unit *recipient) {
     Scope *scope = &gathering->scope;
     Impact impact = {effect, gathering->occasion, .recipient = recipient ? recipient->id : 0, .name = effect->name};
@@ -93,8 +100,11 @@ static void add_impact(Gathering *gathering, const Effect *effect, const Unit *r
     if (!scope_holds(scope, effect->when)) return;
     if (effect->verb == VERB_HARM)
         impact.amount = work_out_harm(gathering, effect, recipient);
+    else if (effect->verb == VERB_GIVE)
+        impact.amount = owner_of(scope, effect->amount);
     else if (effect->amount)
         impact.amount = work_out(gathering, effect->amount);
+    if (effect->verb == VERB_GIVE && impact.amount < 0) return;
     if (effect->type) impact.name = (Name)scope_evaluate(scope, effect->type);
     if (effect->verb <= VERB_HEAL
             ? impact.amount <= 0

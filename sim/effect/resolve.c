@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-/* A spawn waits for the dead to leave their ground, and so keeps its own copy of its occasion. */
+/* A spawn or a gift waits for the dead to leave their ground, and so keeps its own copy of its occasion. */
 typedef struct Spawn {
     Impact impact;
     Occasion occasion;
@@ -34,7 +34,7 @@ static void apply_all(Round *round, Spawns *spawns) {
         bool is_affordable = impacts_are_affordable(world, first, next);
         if (!is_affordable) occasion_fizzle(world, first->occasion, first->cause, WORD_TOO_POOR);
         for (const Impact *impact = first; is_affordable && impact < next; impact++)
-            if (impact->effect->verb == VERB_SPAWN)
+            if (impact->effect->verb == VERB_SPAWN || impact->effect->verb == VERB_GIVE)
                 VEC_PUSH(spawns, (Spawn){*impact, *impact->occasion});
             else
                 apply(round, impact);
@@ -58,10 +58,17 @@ static void run_round(Round *round, Spawns *spawns) {
     free(due.items);
 }
 
+/* One that was killed anew since has a later death, which names that killer. */
+static bool was_revived(const Unit *unit, Death death) {
+    return (death.reason == WORD_KILLED || death.reason == WORD_STARVED) &&
+           (unit->hp > 0 || unit->attacker != death.killer);
+}
+
 static void bury(World *world) {
     for (int32_t i = 0; i < world->deaths.count; i++) {
-        Unit *unit = world_unit(world, world->deaths.items[i].unit);
-        if (unit) unit_bury(world, unit, world->deaths.items[i]);
+        Death death = world->deaths.items[i];
+        Unit *unit = world_unit(world, death.unit);
+        if (unit && !was_revived(unit, death)) unit_bury(world, unit, death);
     }
     world->deaths.count = 0;
 }

@@ -149,10 +149,11 @@ static void land(World *world, Hit hit) {
     if (!world->rules->needs_upkeep) return;
     const Unit *attacker = world_unit(world, hit.attacker);
     int32_t dealt = hit.damage - left + damage;
-    occasion_trigger(world, victim, victim->hp ? MOMENT_HURT : MOMENT_DYING, hit.attacker, dealt, hit.cause);
-    if (attacker && attacker != victim) occasion_trigger(world, attacker, MOMENT_HARMING, victim->id, dealt, hit.cause);
-    if (attacker && attacker != victim && !victim->hp)
-        occasion_trigger(world, attacker, MOMENT_KILLING, victim->id, dealt, hit.cause);
+    if (!hit.is_quiet || !victim->hp)
+        occasion_trigger(world, victim, victim->hp ? MOMENT_HURT : MOMENT_DYING, hit.attacker, dealt, hit.cause);
+    if (!attacker || attacker == victim) return;
+    if (!hit.is_quiet) occasion_trigger(world, attacker, MOMENT_HARMING, victim->id, dealt, hit.cause);
+    if (!victim->hp) occasion_trigger(world, attacker, MOMENT_KILLING, victim->id, dealt, hit.cause);
 }
 
 void combat_land_hits(World *world) {

@@ -132,6 +132,7 @@ Unit *life_begin(World *world, const Birth *birth) {
     unit->site = birth->command ? type->recipe.time : 0;
     unit->placed = birth->command;
     unit->input = birth->input;
+    unit->spawner = birth->cause.occasion ? birth->maker : 0;
     if (type->kind == WORD_RESOURCE) {
         unit->amount = birth->amount ? birth->amount : type->amount;
         stock_add(world, &world->globals->added, type->yields, unit->amount);

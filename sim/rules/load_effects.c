@@ -10,7 +10,7 @@ static const char *const verb_keys[VERB_COUNT] = {VERBS(X)}, *const moment_keys[
 
 /* What goes with each verb. */
 static const char *const verb_options[VERB_COUNT] = {
-    [VERB_HARM] = "pierces", [VERB_APPLY] = "ticks", [VERB_SPAWN] = "count", [VERB_DO] = "with priority"};
+    [VERB_HARM] = "pierces quiet", [VERB_APPLY] = "ticks", [VERB_SPAWN] = "count", [VERB_DO] = "with priority"};
 
 static Context context_of(const Loader *loader, bool has_recipient) {
     return (Context){loader, NEEDS_SELF | NEEDS_FRAME | (has_recipient ? NEEDS_IT : 0), VALUE_UNIT};
@@ -19,7 +19,7 @@ static Context context_of(const Loader *loader, bool has_recipient) {
 static Verb find_verb(Reader *reader, const cJSON *node) {
     Verb found = 0;
     int count = 0;
-    json_object(reader, node, "about if to within of at pierces ticks count with priority" VERBS(KEY));
+    json_object(reader, node, "about if to within of at pierces quiet ticks count with priority" VERBS(KEY));
     for (Verb verb = 0; verb < VERB_COUNT; verb++)
         if (json_get(node, verb_keys[verb]) && !count++) found = verb;
     if (count != 1) json_fail(reader, node, ERROR_INVALID, "an effect has just one of:" VERBS(KEY));
@@ -43,6 +43,10 @@ static Effect load_recipients(const Loader *loader, const cJSON *node) {
     if (to && within) json_fail(reader, within, ERROR_INVALID, "give \"to\" or \"within\", not both");
     effect.within = load_expression(&whole, within, VALUE_NUMBER, 0);
     effect.whom = (Whom)json_choice(reader, of, "all enemies allies own", WHOM_ALL);
+    if (json_get(node, "at") && !within && effect.verb != VERB_SPAWN && effect.verb != VERB_UNLOAD &&
+        effect.verb != VERB_FIRE)
+        json_fail(reader, json_get(node, "at"), ERROR_INVALID,
+                  "\"at\" goes with \"within\", \"spawn\", \"unload\" or \"fire\"");
     effect.at = load_expression(within ? &whole : &each, json_get(node, "at"), VALUE_POINT, 0);
     return effect;
 }
@@ -53,8 +57,11 @@ static void load_task(const Context *context, const cJSON *node, Effect *effect)
     effect->name = load_name(loader, given, 'a');
     effect->aim = load_aim(context, json_get(node, "with"));
     effect->priority = load_priority(loader->reader, json_get(node, "priority"), PRIORITY_IDLE + 5);
-    if (effect->name && rules_meaning(&loader->setup->rules, effect->name)->action->for_groups)
+    const Action *action = rules_meaning(&loader->setup->rules, effect->name)->action;
+    if (action && action->for_groups)
         json_fail(loader->reader, given, ERROR_INVALID, "an action for units is needed here");
+    if (action && action->forms && !(action->forms & 1) && !json_get(node, "with"))
+        LOADER_WARN(loader, "does_nothing", given, "%s needs arguments; give them in \"with\"", given->valuestring);
 }
 
 /* Gives where the next goes. A table of stats or resources makes an effect for each. */
@@ -64,6 +71,7 @@ static Effect *load_effect(const Loader *loader, const cJSON *node, Effect *next
     Effect effect = load_recipients(loader, node);
     const cJSON *given = json_get(node, verb_keys[effect.verb]);
     effect.pierces = json_bool(reader, json_get(node, "pierces"), false);
+    effect.is_quiet = json_bool(reader, json_get(node, "quiet"), false);
     effect.amount =
         load_expression(&each, json_get(node, effect.verb == VERB_APPLY ? "ticks" : "count"), VALUE_NUMBER, 0);
     switch (effect.verb) {
@@ -78,7 +86,13 @@ static Effect *load_effect(const Loader *loader, const cJSON *node, Effect *next
         }
         return next;
     case VERB_HARM:
-    case VERB_HEAL: effect.amount = load_expression(&each, given, VALUE_NUMBER, 0); break;
+    case VERB_REVIVE:
+    case VERB_HEAL:
+        effect.amount = load_expression(&each, given, VALUE_NUMBER, 0);
+        if (cJSON_IsNumber(given) && given->valuedouble < 1)
+            LOADER_WARN(loader, "does_nothing", given, "hit points are whole, so give 1 or more");
+        break;
+    case VERB_GIVE: effect.amount = load_expression(&each, given, VALUE_UNIT, 0); break;
     case VERB_APPLY:
     case VERB_CLEAR: effect.name = load_name(loader, given, 'd'); break;
     case VERB_SPAWN:
@@ -107,7 +121,27 @@ Effects load_effects(const Loader *loader, const cJSON *node, int32_t spare) {
     return (Effects){items, (int32_t)(next - items)};
 }
 
-Triggers load_triggers(const Loader *loader, const cJSON *node, Name owner) {
+/* What is dying has no hit points, until it is revived. */
+static void warn_of_mending_the_dead(const Loader *loader, const cJSON *effects) {
+    JSON_EACH (item, loader->reader, effects) {
+        if (json_get(item, "revive")) return;
+        if ((json_get(item, "heal") || json_get(item, "morph")) && !json_get(item, "to") && !json_get(item, "within"))
+            LOADER_WARN(loader, "does_nothing", item, "what is dying cannot heal or morph; \"revive\" it first");
+    }
+}
+
+static Moment load_moment(Reader *reader, const cJSON *node, const UnitType *type) {
+    Moment moment = (Moment)json_choice(reader, node, &MOMENTS(KEY)[1], 0);
+    if (type && (moment == MOMENT_GAINED || moment == MOMENT_SHED))
+        json_fail(reader, node, ERROR_INVALID, "this is for a trigger of a status");
+    if (type && moment == MOMENT_BUILT && type->kind != WORD_BUILDING)
+        json_fail(reader, node, ERROR_INVALID, "only a building is built; a unit is \"born\"");
+    if (!type && moment == MOMENT_BORN)
+        json_fail(reader, node, ERROR_INVALID, "a unit is born with no status; use \"gained\"");
+    return moment;
+}
+
+Triggers load_triggers(const Loader *loader, const cJSON *node, Name owner, const UnitType *type) {
     Reader *reader = loader->reader;
     Names *names = &loader->setup->names;
     Context context = context_of(loader, false);
@@ -116,12 +150,13 @@ Triggers load_triggers(const Loader *loader, const cJSON *node, Name owner) {
         Trigger *trigger = &triggers.items[triggers.count++];
         load_heading(loader, item, "about on ticks if effects");
         const cJSON *ticks = json_get(item, "ticks");
-        trigger->moment = (Moment)json_choice(reader, json_need(reader, item, "on"), &MOMENTS(KEY)[1], 0);
+        trigger->moment = load_moment(reader, json_need(reader, item, "on"), type);
         if (ticks && trigger->moment != MOMENT_EVERY)
             json_fail(reader, ticks, ERROR_INVALID, "\"ticks\" goes with \"on\": \"every\"");
         trigger->period = json_int(reader, ticks, 1, LIMIT_MATCH_TICKS, 1);
         trigger->when = load_conditions(&context, json_get(item, "if"));
         trigger->effects = load_effects(loader, json_need(reader, item, "effects"), 0);
+        if (trigger->moment == MOMENT_DYING) warn_of_mending_the_dead(loader, json_get(item, "effects"));
         char text[2 * LIMIT_NAME_BYTES];
         snprintf(text, sizeof text, "%s on %s", names_text(names, owner), moment_keys[trigger->moment]);
         trigger->text = names_intern(names, text);

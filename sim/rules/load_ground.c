@@ -55,7 +55,7 @@ static void load_way(const Loader *loader, const cJSON *node) {
     const cJSON *crosses = json_get(node, "crosses");
     json_table(reader, crosses, LIMIT_GROUNDS);
     JSON_EACH (member, reader, crosses) way->speeds[find_kind(loader, member)] = load_factor(reader, member, 0);
-    Name name = load_new_name(loader, node, node->string);
+    Name name = way->name = load_new_name(loader, node, node->string);
     load_tag(loader, node, name);
     meaning_to_fill(loader, name)->way = rules->way_count++;
 }

@@ -13,6 +13,19 @@ enum {
     MOST_FLIGHT = 8 * ONE
 };
 
+static bool is_figure(const char *key) {
+    Figure figure = 0;
+    while (figure < FIGURE_COUNT && strcmp(figure_specs[figure].key, key) != 0) figure++;
+    return figure < FIGURE_COUNT;
+}
+
+/* An expression would read the sensor, and never a stat of that name. */
+static bool is_kept_for_a_sensor(const Setup *setup, const char *text) {
+    EACH_IN_REGISTRY (Sensor, sensor, setup->vocabulary->sensors)
+        if (!strcmp(sensor->name, text)) return !(sensor->traits & SENSOR_YIELDS);
+    return false;
+}
+
 void declare_mechanics(const Loader *loader, const cJSON *document) {
     Reader *reader = loader->reader;
     Rules *rules = &loader->setup->rules;
@@ -25,6 +38,8 @@ void declare_mechanics(const Loader *loader, const cJSON *document) {
         Meaning *meaning = meaning_to_fill(loader, name);
         if (meaning->is_resource)
             json_fail(reader, member, ERROR_INVALID, "\"%s\" is a resource too; choose another name", member->string);
+        if (is_figure(member->string) || is_kept_for_a_sensor(loader->setup, member->string))
+            json_fail(reader, member, ERROR_INVALID, "\"%s\" is built in; choose another name", member->string);
         meaning->stat = LOADER_NEW(loader, StatKind, 1);
         meaning->stat->of_players = json_choice(reader, json_get(member, "of"), "units players", 0);
         int32_t at = rules->stats.count++;
@@ -44,7 +59,10 @@ void declare_mechanics(const Loader *loader, const cJSON *document) {
 }
 
 static int32_t load_stat_number(Reader *reader, const cJSON *node, int32_t fallback) {
-    return (int32_t)json_fixed(reader, node, -MOST_STAT, MOST_STAT, fallback);
+    int32_t number = (int32_t)json_fixed(reader, node, -MOST_STAT, MOST_STAT, fallback);
+    if (!number && cJSON_IsNumber(node) && node->valuedouble != 0)
+        json_fail(reader, node, ERROR_INVALID, "a stat is kept to a thousandth, so this would be 0");
+    return number;
 }
 
 /* It starts full if it has a most, and no start of its own. */
@@ -54,7 +72,7 @@ static StatSpec load_stat_spec(Reader *reader, const cJSON *node, StatSpec spec)
     spec.rate = load_stat_number(reader, json_get(node, "rate"), spec.rate);
     spec.start = load_stat_number(reader, json_get(node, "start"), json_get(node, "max") ? spec.high : spec.start);
     if (spec.start < spec.low || spec.start > spec.high)
-        json_fail(reader, node, ERROR_INVALID, "its start must be from its min to its max");
+        json_fail(reader, node, ERROR_INVALID, "its \"start\" must be from its \"min\" to its \"max\"");
     return spec;
 }
 
@@ -70,12 +88,6 @@ static void load_stat_kind(const Loader *loader, const cJSON *node, StatKind *ki
     kind->absorbs = json_bool(reader, json_get(node, "absorbs"), false);
     if (kind->of_players && (kind->absorbs || kind->holders.count))
         json_fail(reader, node, ERROR_INVALID, "\"for\" and \"absorbs\" are for a stat of units");
-}
-
-static bool is_figure(const char *key) {
-    Figure figure = 0;
-    while (figure < FIGURE_COUNT && strcmp(figure_specs[figure].key, key) != 0) figure++;
-    return figure < FIGURE_COUNT;
 }
 
 /* Its keys are the figures, and the first so many stats. */
@@ -99,10 +111,12 @@ void load_bonus(const Loader *loader, const cJSON *owner, Bonus *bonus) {
     JSON_EACH (member, reader, sums) {
         bool is_whole = cJSON_IsObject(member);
         if (is_figure(member->string) || cJSON_IsNull(member)) continue;
+        Name name = names_find(&loader->setup->names, member->string);
+        if (rules_meaning(&loader->setup->rules, name)->stat->of_players)
+            json_fail(reader, member, ERROR_INVALID, "this is a stat of players, and a bonus is a unit's");
         if (is_whole) json_object(reader, member, "max rate");
         bonus->stats.items[bonus->stats.count++] =
-            (StatSpec){names_find(&loader->setup->names, member->string),
-                       .high = load_stat_number(reader, is_whole ? json_get(member, "max") : member, 0),
+            (StatSpec){name, .high = load_stat_number(reader, is_whole ? json_get(member, "max") : member, 0),
                        .rate = load_stat_number(reader, json_get(member, "rate"), 0)};
     }
     load_figures(reader, sums, true, bonus->sums);
@@ -129,7 +143,7 @@ static void load_status(const Loader *loader, const cJSON *node, StatusKind *sta
         load_names(loader, json_get(node, "while") ? json_need(reader, node, "for") : json_get(node, "for"), 't');
     status->when = load_conditions(&(Context){loader, NEEDS_SELF}, json_get(node, "while"));
     status->triggers =
-        load_triggers(loader, json_get(node, "triggers"), names_find(&loader->setup->names, node->string));
+        load_triggers(loader, json_get(node, "triggers"), names_find(&loader->setup->names, node->string), NULL);
 }
 
 static void arm(Weapon *weapon, Effects effects, Whom splashed) {
@@ -235,7 +249,7 @@ void load_type_mechanics(const Loader *loader, const cJSON *node, UnitType *type
     rules->has_gates |= type->is_gate = json_bool(loader->reader, json_get(node, "gate"), false);
     load_arms(loader, node, type);
     load_type_stats(loader, json_get(node, "stats"), type);
-    type->triggers = load_triggers(loader, json_get(node, "triggers"), type->name);
+    type->triggers = load_triggers(loader, json_get(node, "triggers"), type->name, type);
     type->conditionals.items = LOADER_NEW(loader, Name, LIMIT_STATUSES * rules->needs_upkeep);
     for (Name name = -WORD_COUNT; rules->needs_upkeep && name + WORD_COUNT < rules->meanings.count; name++) {
         const StatusKind *status = rules_meaning(rules, name)->status;

@@ -116,7 +116,8 @@ void check_look(Reader *reader, const cJSON *look);
 
 /* Leaves room for `spare` effects at the front. */
 Effects load_effects(const Loader *loader, const cJSON *node, int32_t spare);
-Triggers load_triggers(const Loader *loader, const cJSON *node, Name owner);
+/* `type` is NULL for those of a status. */
+Triggers load_triggers(const Loader *loader, const cJSON *node, Name owner, const UnitType *type);
 
 /* Reads `bonus` and `factor`. */
 void load_bonus(const Loader *loader, const cJSON *owner, Bonus *bonus);
@@ -134,6 +135,8 @@ Reflex *load_reflex(const Loader *loader, const cJSON *node);
 void load_rules(const Loader *loader, const cJSON *document);
 /* Warns of the parts of loaded rules that nothing can lead to. */
 void review_rules(const Loader *loader, const cJSON *document);
+/* And of weapons and abilities that can never work. */
+void review_arms(const Loader *loader, const cJSON *document);
 
 /* With no rules loaded, the types that a map places are not checked. */
 void load_map(const Loader *loader, const cJSON *document);

@@ -6,12 +6,14 @@
 /* X(constant, key) */
 #define VERBS(X)        \
     X(HARM, "harm")     \
+    X(REVIVE, "revive") \
     X(HEAL, "heal")     \
     X(CHANGE, "change") \
     X(SET, "set")       \
     X(PAY, "pay")       \
     X(APPLY, "apply")   \
     X(CLEAR, "clear")   \
+    X(GIVE, "give")     \
     X(SPAWN, "spawn")   \
     X(MORPH, "morph")   \
     X(MOVE, "move")     \
@@ -35,8 +37,9 @@ typedef struct Effect {
     Whom whom;
     Name name;                /* the stat, resource, status, type, action or weapon */
     const Expression *type;   /* in place of that, to spawn or to morph into */
-    const Expression *amount; /* NULL for the verb's usual one; for harm, the weapon's */
+    const Expression *amount; /* NULL for the verb's usual one; for harm, the weapon's. To give, it is a unit */
     bool is_splash, pierces;  /* the former has the weapon's splash for its area, and spares the target */
+    bool is_quiet;
     Aim aim;
     int32_t priority;
 } Effect;
@@ -133,6 +136,7 @@ typedef struct GroundKind {
 typedef struct WayOfMoving {
     int32_t speeds[LIMIT_GROUNDS]; /* in thousandths of its own; 0 where it cannot go */
     bool flies, is_bodiless;
+    Name name; /* 0 for walking */
 } WayOfMoving;
 
 /* A bit for each kind of ground that it cannot cross. */

@@ -4,7 +4,16 @@
 #include <stdlib.h>
 
 /* A bit for each section, since one name may stand in several. */
-enum { USED_ACTION = 1, USED_REFLEX = 2, USED_ABILITY = 4, USED_UPGRADE = 8 };
+enum {
+    USED_ACTION = 1,
+    USED_REFLEX = 2,
+    USED_ABILITY = 4,
+    USED_UPGRADE = 8,
+    USED_STATUS = 16,
+    USED_WEAPON = 32,
+    USED_STAT = 64,
+    USED_WAY = 128
+};
 
 static void use_action(uint8_t *used, const Action *action) {
     if (!action || used[action->name] & USED_ACTION) return;
@@ -15,8 +24,11 @@ static void use_action(uint8_t *used, const Action *action) {
 }
 
 static void use_effects(const Rules *rules, uint8_t *used, Effects effects) {
-    for (int32_t i = 0; i < effects.count; i++)
-        if (effects.items[i].verb == VERB_DO) use_action(used, rules_meaning(rules, effects.items[i].name)->action);
+    for (int32_t i = 0; i < effects.count; i++) {
+        const Effect *effect = &effects.items[i];
+        if (effect->verb == VERB_DO) use_action(used, rules_meaning(rules, effect->name)->action);
+        used[effect->name] |= effect->verb == VERB_APPLY ? USED_STATUS : effect->verb == VERB_FIRE ? USED_WEAPON : 0;
+    }
 }
 
 static void use_triggers(const Rules *rules, uint8_t *used, Triggers triggers) {
@@ -31,6 +43,17 @@ static void use_names(uint8_t *used, NameList names, uint8_t use) {
     for (int32_t i = 0; i < names.count; i++) used[names.items[i]] |= use;
 }
 
+static void use_type(const Rules *rules, uint8_t *used, const UnitType *type) {
+    use_triggers(rules, used, type->triggers);
+    use_reflexes(used, type->reflexes);
+    use_names(used, type->abilities, USED_ABILITY);
+    use_names(used, type->makes, USED_UPGRADE);
+    use_names(used, type->conditionals, USED_STATUS);
+    for (int32_t i = 0; i < type->weapon_count; i++) used[type->weapons[i]->name] |= USED_WEAPON;
+    for (int32_t i = 0; i < type->stats.count; i++) used[type->stats.items[i].name] |= USED_STAT;
+    used[rules->ways[type->way].name] |= USED_WAY;
+}
+
 static void find_uses(const Rules *rules, uint8_t *used) {
     use_reflexes(used, rules->family_reflexes);
     for (const Meaning *meaning = rules->meanings.items; meaning < rules->meanings.items + rules->meanings.count;
@@ -41,11 +64,8 @@ static void find_uses(const Rules *rules, uint8_t *used) {
         if (meaning->ability) use_effects(rules, used, meaning->ability->effects);
         if (meaning->weapon) use_effects(rules, used, meaning->weapon->effects);
         if (meaning->status) use_triggers(rules, used, meaning->status->triggers);
-        if (!meaning->type) continue;
-        use_triggers(rules, used, meaning->type->triggers);
-        use_reflexes(used, meaning->type->reflexes);
-        use_names(used, meaning->type->abilities, USED_ABILITY);
-        use_names(used, meaning->type->makes, USED_UPGRADE);
+        if (meaning->stat && meaning->stat->of_players) used[meaning->stat->usual.name] |= USED_STAT;
+        if (meaning->type) use_type(rules, used, meaning->type);
     }
 }
 
@@ -71,6 +91,10 @@ void review_rules(const Loader *loader, const cJSON *document) {
         {"reflexes", "can never fire: no unit type lists it under \"reflexes\"", USED_REFLEX},
         {"abilities", "can never be used: no unit type lists it under \"abilities\"", USED_ABILITY},
         {"upgrades", "can never be researched: no unit type lists it under \"makes\"", USED_UPGRADE},
+        {"statuses", "is never put on: no effect has it as \"apply\", and it is \"for\" no unit type", USED_STATUS},
+        {"weapons", "is never fired: no unit type lists it under \"weapons\", and no effect fires it", USED_WEAPON},
+        {"stats", "is nobody's: no unit type lists it under \"stats\", and it is \"for\" none", USED_STAT},
+        {"ways", "is never taken: no unit type \"moves\" so", USED_WAY},
     };
     const Setup *setup = loader->setup;
     uint8_t *block = memory_alloc((size_t)WORD_COUNT + (size_t)setup->names.texts.count + 1, 1),
@@ -82,4 +106,5 @@ void review_rules(const Loader *loader, const cJSON *document) {
                 LOADER_WARN(loader, "unused", member, "%s %s", member->string, sections[i].fault);
     free(block);
     warn_of_untrainable(loader, json_get(document, "units"));
+    review_arms(loader, document);
 }

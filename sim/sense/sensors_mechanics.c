@@ -87,6 +87,7 @@ OF_UNIT(armour, 0, whole(unit_figure(world, unit, FIGURE_ARMOUR)))
 OF_UNIT(stacks, 1, whole(count_stacks(world, unit, given[0])))
 OF_UNIT(is_ally, 0, unit->kind != WORD_RESOURCE && world_is_friend(world, scope->player, unit->player))
 OF_UNIT(is_hidden, 0, unit->hidden)
+OF_UNIT(spawner, 0, value_of_unit(scope_unit(scope, unit->spawner)))
 OF_UNIT(holder, 0, unit->holder)
 OF_UNIT(holds, 0, whole(unit_figure(world, unit, FIGURE_HOLDS)))
 
@@ -103,6 +104,7 @@ const Sensor mechanic_sensors[] = {
     SENSOR_ROW(height,        "P",  NUMBER, SENSOR_YIELDS, "its height"),
     SENSOR_ROW(is_ally,       "u",  TRUTH,  SENSOR_YIELDS, "whether it is this player's or a team-mate's"),
     SENSOR_ROW(is_hidden,     "U",  TRUTH,  SENSOR_YIELDS, "whether enemies see it only by detection"),
+    SENSOR_ROW(spawner,       "U",  UNIT,   SENSOR_YIELDS, "the unit whose effect spawned or gave it, while that lives"),
     SENSOR_ROW(holder,        "U",  UNIT,   SENSOR_YIELDS, "the unit that it is inside"),
     SENSOR_ROW(holds,         "U",  NUMBER, SENSOR_YIELDS, "how many it has room for in all"),
     SENSOR_ROW(passengers,    "U",  GROUP,  SENSOR_YIELDS, "those inside it"),

@@ -20,6 +20,7 @@ typedef struct Hit {
     int32_t attacker, victim, damage;
     Cause cause;
     bool pierces;
+    bool is_quiet; /* it sets off no `hurt` or `harming` trigger */
 } Hit;
 
 /* A running of a list of effects, which is due in this tick. Whose they are may be dead by then. */

@@ -47,6 +47,8 @@ static const struct {
 } wrong[] = {
     {"{'about': 'x'}", "cannot tell whether this is rules, a map, a bot or a setup: it has no key"},
     {"{'rows': [], 'graphs': {}}", "it has signs of several; say which with --as"},
+    {"{'extends': 'skirmish', 'victory': {'win': 'hp > 1'}}", "at /victory/win: "},
+    {"{'victory': 'draw'}", "at /victory: unknown value"},
     {"[]", "is a JSON object"},
     {"{\n'rows': [,]}", "line 2, column 10: not valid JSON"},
     {"{'extends': 'vilage'}", "at /extends: unknown rules, map or bot 'vilage'; the nearest known is 'village'"},

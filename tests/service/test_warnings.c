@@ -4,6 +4,8 @@
 
 #define WAITS "{'do': {'action': 'wait'}}"
 #define NODES(nodes) "{'memory': {'one': 'nobody'}, 'graphs': {'g': {'nodes': {" nodes "}}}}"
+#define SKIRMISH(members) "{'extends': 'skirmish', " members "}"
+#define WEAPON(fields) SKIRMISH("'weapons': {'x': {" fields "}}, 'units': {'worker': {'weapons': ['x']}}")
 
 static const struct {
     const char *folder, *document, *code, *pointer, *detail;
@@ -24,6 +26,21 @@ static const struct {
      "can never begin"},
     {"rules", "{'extends': 'skirmish', 'units': {'base': {'makes': ['worker', 'barracks']}}}", "cannot_be_made",
      "/units/base/makes/1", "only units"},
+    {"rules", SKIRMISH("'statuses': {'x': {}}"), "unused", "/statuses/x", "never put on"},
+    {"rules", SKIRMISH("'weapons': {'x': {'damage': 1}}"), "unused", "/weapons/x", "never fired"},
+    {"rules", SKIRMISH("'stats': {'mana': {}}"), "unused", "/stats/mana", "is nobody"},
+    {"rules", SKIRMISH("'ways': {'air': {}}"), "unused", "/ways/air", "never taken"},
+    {"rules", SKIRMISH("'abilities': {'haste': {'duration': 0}}"), "does_nothing", "/abilities/haste",
+     "for its bonus to last"},
+    {"rules", SKIRMISH("'stats': {'mana': {'for': ['base']}}, 'abilities': {'haste': {'cost': {'mana': 1}}}"),
+     "does_nothing", "/units/soldier/abilities/1", "soldier lacks"},
+    {"rules", WEAPON(""), "does_nothing", "/weapons/x", "has no"},
+    {"rules", WEAPON("'damage': 1, 'targets': ['worker'], 'spares': ['unit']"), "does_nothing", "/weapons/x",
+     "can hit no"},
+    {"rules", WEAPON("'effects': [{'heal': 0.5}]"), "does_nothing", "/weapons/x/effects/0/heal", "1 or more"},
+    {"rules", WEAPON("'effects': [{'do': 'attack'}]"), "does_nothing", "/weapons/x/effects/0/do", "needs arguments"},
+    {"rules", SKIRMISH("'units': {'worker': {'triggers': [{'on': 'dying', 'effects': [{'heal': 9}]}]}}"),
+     "does_nothing", "/units/worker/triggers/0/effects/0", "revive"},
 };
 
 TEST_EACH(a_document_is_taken_with_a_warning, index, COUNT_OF(mistakes)) {

@@ -15,6 +15,8 @@ static void assert_error(const Error *error, const Mistake *mistake) {
 
 #define NEAREST(name) "the nearest known is '" name "'"
 #define ACTION(fields) "{'actions': {'new': {" fields "}}}"
+#define EFFECT(fields) "{'abilities': {'new': {'effects': [{" fields "}]}}}"
+#define ON(moment) "'triggers': [{'on': '" moment "', 'effects': []}]"
 
 /* Merge patches on skirmish. */
 static const Mistake in_rules[] = {
@@ -35,6 +37,34 @@ static const Mistake in_rules[] = {
     {"{'units': {'new': 7}}", "invalid", "/units/new", "expected an object"},
     {"{'upgrades': {'worker': {}}}", "invalid", "/upgrades/worker", "unit type too"},
     {"{'actions': {'cancel': {}}}", "invalid", "/actions/cancel", "built-in"},
+    {EFFECT(""), "invalid", "/abilities/new/effects/0", "just one of"},
+    {EFFECT("'harm': 1, 'heal': 1"), "invalid", "/abilities/new/effects/0", "just one of"},
+    {EFFECT("'harm': 1, 'count': 2"), "unknown_field", "/abilities/new/effects/0/count", "pierces"},
+    {EFFECT("'harm': 1, 'at': 'point'"), "invalid", "/abilities/new/effects/0/at", "goes with 'within'"},
+    {EFFECT("'harm': 1, 'to': 'point'"), "invalid", "/abilities/new/effects/0/to", "a unit or a group"},
+    {EFFECT("'harm': 1, 'to': 'self', 'within': 1"), "invalid", "/abilities/new/effects/0/within", "not both"},
+    {EFFECT("'spawn': 'wroker'"), "unknown_name", "/abilities/new/effects/0/spawn", NEAREST("worker")},
+    {EFFECT("'change': {'minerals': 1}"), "unknown_name", "/abilities/new/effects/0/change/minerals", "unknown stat"},
+    {EFFECT("'give': 1"), "invalid", "/abilities/new/effects/0/give", "a unit is needed"},
+    {EFFECT("'remove': false"), "invalid", "/abilities/new/effects/0/remove", "write true"},
+    {"{'units': {'worker': {" ON("shed") "}}}", "invalid", "/units/worker/triggers/0/on", "of a status"},
+    {"{'units': {'worker': {" ON("built") "}}}", "invalid", "/units/worker/triggers/0/on", "only a building"},
+    {"{'statuses': {'new': {" ON("born") "}}}", "invalid", "/statuses/new/triggers/0/on", "use 'gained'"},
+    {"{'stats': {'hp': {}}}", "invalid", "/stats/hp", "built in"},
+    {"{'stats': {'reload': {}}}", "invalid", "/stats/reload", "built in"},
+    {"{'stats': {'gas': {}}}", "invalid", "/stats/gas", "a resource too"},
+    {"{'stats': {'new': {'min': 5}}}", "invalid", "/stats/new", "its 'start' must be"},
+    {"{'stats': {'new': {'rate': 0.0001}}}", "invalid", "/stats/new/rate", "a thousandth"},
+    {"{'stats': {'fame': {'of': 'players'}}, 'upgrades': {'new': {'bonus': {'fame': 1}}}}", "invalid",
+     "/upgrades/new/bonus/fame", "of players"},
+    {"{'stats': {'mana': {}}, 'statuses': {'new': {'bonus': {'manna': 1}}}}", "unknown_field",
+     "/statuses/new/bonus/manna", NEAREST("mana")},
+    {"{'statuses': {'new': {'while': 'hp < 5'}}}", "invalid", "/statuses/new", "'for' is missing"},
+    {"{'weapons': {'new': {'range': 2, 'least_range': 3}}}", "invalid", "/weapons/new/least_range", "0 and 2"},
+    {"{'weapons': {'new': {'projectile': {}}}}", "invalid", "/weapons/new/projectile", "'speed' is missing"},
+    {"{'ground': {'a': {'letter': '~'}, 'b': {'letter': '~'}}}", "invalid", "/ground/b/letter", "another kind"},
+    {"{'ways': {'new': {'crosses': {'wal': 1}}}}", "unknown_name", "/ways/new/crosses/wal", NEAREST("wall")},
+    {"{'harm': 'amount - armor(it)'}", "unknown_name", "/harm", NEAREST("armour")},
     {ACTION("'step': 'wakl'"), "unknown_name", "/actions/new/step", NEAREST("walk")},
     {ACTION("'step': 'walk', 'channel': 'aux'"), "invalid", "/actions/new/step", "body channel"},
     {ACTION("'channel': 'aux', 'stack': [{'push': 'gather'}]"), "invalid", "/actions/new/stack/0/push", "body channel"},

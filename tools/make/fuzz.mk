@@ -5,6 +5,7 @@ PACKAGES_fuzz = clang:clang llvm:llvm-symbolizer
 FUZZ = $(BUILD)/fuzz
 FUZZ_FLAGS = -O1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 FUZZ_TARGETS = commands setups rules conditions bots maps scenarios chunks imports
+FUZZ_SAMPLES_scenarios = examples/mechanics
 SECONDS = 60
 comma = ,
 
@@ -19,11 +20,13 @@ fuzz: $(if $(FUZZ_UNKNOWN),,$(addprefix fuzz-,$(FUZZ_PICKED))) ## Fuzz each pars
 	$(if $(FUZZ_UNKNOWN),$(error ONLY has no "$(FUZZ_UNKNOWN)"; it takes $(FUZZ_TARGETS)))
 
 fuzz-%: $(FUZZ)/fuzz $(FUZZ)/words
-	mkdir -p $(FUZZ)/$* && $< --target=$* --seeds=$(FUZZ)/$* $(FUZZ)/$* -dict=$(FUZZ)/words -artifact_prefix=$(FUZZ)/$*- \
+	mkdir -p $(FUZZ)/$* && $< --target=$* --seeds=$(FUZZ)/$* $(FUZZ)/$* $(FUZZ_SAMPLES_$*) \
+	    -dict=$(FUZZ)/words -artifact_prefix=$(FUZZ)/$*- \
 	    -max_total_time=$(SECONDS) -timeout=60 -max_len=65536 -verbosity=0 -print_final_stats=1
 
-$(FUZZ)/words: $(FUZZ)/fuzz
-	$< --words > $@
+# The vocabulary, and the schemas' keys and choices.
+$(FUZZ)/words: $(FUZZ)/fuzz $(wildcard schema/*.schema.json)
+	{ $< --words && grep -oh '"[a-z_]\+"' $(filter %.json,$^); } | sort -u > $@
 
 $(FUZZ)/flags: | packages-fuzz
 $(FUZZ)/fuzz: $(call objects,$(FUZZ),$(wildcard tests/fuzz/*.c)) $(FUZZ)/libdebrief.a \

@@ -120,7 +120,8 @@
     X(height,      WORLD, NUMBER,    "of the ground under it") \
     X(aloft,       WORLD, NUMBER,    "1 if it flies") \
     X(hidden,      WORLD, NUMBER,    "1 if enemies see it only by detection") \
-    X(detects,     WORLD, LENGTH,    "how far it sees what is hidden")
+    X(detects,     WORLD, LENGTH,    "how far it sees what is hidden") \
+    X(spawner,     BOOK,  NUMBER,    "id of the unit whose effect made it")
 
 /* What an action or an order is aimed at. */
 #define ARGUMENT_FIELDS(X) \

@@ -139,6 +139,7 @@ enum { NAME_OUTSIDE = 1 << 30 };
     X(CHAIN_TOO_LONG, "chain_too_long", "reason", "triggers set one another off too many times in a tick")  \
     X(TOO_MANY_EFFECTS, "too_many_effects", "reason", "the tick has had all the effects that it may")       \
     X(OVERFLOW, "overflow", "reason", "an amount was beyond the limit, and was cut to it")                  \
+    X(GIVEN, "given", "reason", "an effect gave it to another player, who has it under a new id")           \
     X(OBJECTIVE, "objective", "end", "a player met the rules' condition for winning")                       \
     X(SWITCH, "switch", "mode", "interrupt, in place of the interrupt that is running")
 
