@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { scenario } from "./suite.mjs";
-import { coloursAt, drawn, eventually, panelOf, pixelOf, placeOf, shows, visit } from "./support.mjs";
+import { coloursAt, drawn, eventually, mapOf, panelOf, pixelOf, placeOf, shows, visit } from "./support.mjs";
 
 const SIDE = 16;
 const [BLUE, SHIELD, SHELL, CHILL] = [/5aa9ff/, /00ffff/, /ff00ff/, /00ff00/];
@@ -58,6 +58,13 @@ async function colourAt(page, x, y) {
 }
 
 const lightAt = async (page, x, y) => (await colourAt(page, x, y)).reduce((sum, byte) => sum + byte);
+
+/** In the page: the tick, and the first column of pixels that has the shell's colour. */
+function findShell(canvas) {
+  const { data } = canvas.getContext("2d").getImageData(0, canvas.height * (0.5 + 0.96 / 32), canvas.width, 1);
+  const at = data.findIndex((red, i) => i % 4 === 0 && red > 240 && data[i + 1] < 20);
+  return `${canvas.dataset.tick} ${at / 4}`;
+}
 
 async function picks(page, x, y, unit) {
   await page.mouse.click(...(await pixelOf(page, SIDE, x, y)));
@@ -186,4 +193,24 @@ scenario("mechanics: a death leads back through the shell to its gunner", async 
   await fate.getByRole("link", { name: /^weapon/ }).click();
   await drawn(page, fired);
   await shows(panelOf(page).getByRole("heading", { level: 2 }), /mortar 1/);
+});
+
+scenario("mechanics: a shell moves between ticks", async (service, open) => {
+  const units = [
+    ["mortar", 1, 2.5, 8.5],
+    ["guard", 2, 12.5, 8.5],
+  ];
+  await service.record(setupOf(units, { rules: { ...RULES, ticks_per_second: 1 } }), 60, [SHOOT]);
+  const page = await open("#/matches/1?tick=10");
+  await drawn(page, 10);
+  await page.keyboard.press("Space");
+  const places = new Set();
+  await eventually(async () => {
+    places.add(await mapOf(page).evaluate(findShell));
+    const ticks = [...places].map((place) => place.split(" ")[0]);
+    assert.ok(
+      ticks.some((tick, i) => tick === ticks[i + 2]),
+      "it is seen in three places in one tick",
+    );
+  });
 });

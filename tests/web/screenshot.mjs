@@ -1,4 +1,4 @@
-// Takes the pictures in docs/, from a match between two shipped bots.
+// Takes the pictures in docs/, from matches between shipped bots.
 import { drawn, launch, mapOf, openPage, Service } from "./support.mjs";
 
 const service = await new Service().start();
@@ -51,6 +51,16 @@ try {
   await shoot("docs/debugger-bot.png", `#/matches/1?tick=${when}&unit=${unit}&panel=bot&decision=${decision}`, (page) =>
     drawn(page, when),
   );
+
+  const players = [1, 2, 1, 2].map((team) => ({ bot: "pioneer", team }));
+  await service.record({ name: "two against two", rules: "frontier", map: "fords", players }, 8000);
+  const [volley, gunner] = await firstRow(`
+    SELECT max(tick) + 3, unit_id FROM unit_events WHERE match_id = 2 AND event = 'fired'
+    GROUP BY tick / 20, round(at_x / 16), round(at_y / 16) ORDER BY count(DISTINCT detail) DESC, min(tick) LIMIT 1`);
+  await shoot("docs/debugger-frontier.png", `#/matches/2?tick=${volley}&unit=${gunner}`, async (page) => {
+    await closeIn(page, volley, 4);
+    await page.keyboard.press("Escape");
+  });
 } finally {
   await browser.close();
   await service.close();

@@ -38,7 +38,7 @@ function drawBlow(brush: Brush, unit: Unit): void {
   context.globalAlpha = 1;
 }
 
-/** Its weapon's look, with a trail in its player's colour. */
+/** Its weapon's look, turned the way that it flies, with a trail in its player's colour. */
 function drawProjectile(brush: Brush, shot: Projectile): void {
   const at = brush.place(shot);
   const radius = clamp(brush.scale / 7, 2, 7);
@@ -48,7 +48,11 @@ function drawProjectile(brush: Brush, shot: Projectile): void {
   const back = trail / (Math.hypot(dx, dy) || 1);
   const tail = { x: at.x - dx * back, y: at.y - dy * back };
   brush.stroke(`${playerColour(shot.player)}a0`, radius * 0.7, () => brush.line(tail, at));
-  brush.stamp(spriteOf(brush.looks.projectile(shot.weapon), 0, radius * devicePixelRatio), at);
+  brush.context.save();
+  brush.context.translate(at.x, at.y);
+  brush.context.rotate(Math.atan2(dx, -dy));
+  brush.stamp(spriteOf(brush.looks.projectile(shot.weapon), 0, radius * devicePixelRatio), { x: 0, y: 0 });
+  brush.context.restore();
 }
 
 export function drawUnits(brush: Brush): void {

@@ -77,16 +77,15 @@ function Scoreboard({ side }: { side: Side }): JSX.Element {
       {side.span.value.seats.map((seat) => {
         const own = totals.find(({ id }) => id === seat.id);
         const units = Object.values(own?.units ?? {}).reduce((sum, some) => sum + some, 0);
+        const held = amounts({ ...own?.bank, ...own?.stats });
         const team = side.setup.players[seat.id - 1]?.team;
         return (
-          <li key={seat.id} title={amounts(own?.units)}>
+          <li key={seat.id} title={`${amounts(own?.units)}\n${held}`.trim()}>
             <Badge player={seat.id} />
             <b class="clip">{seatName(seat)}</b>
             {team && <span class="tag">team {team}</span>}
             <span class="dim clip">
-              {own
-                ? [plural(units, "unit"), amounts({ ...own.bank, ...own.stats })].join(" · ")
-                : side.seen.value.scene.value && "hidden"}
+              {own ? [plural(units, "unit"), held].join(" · ") : side.seen.value.scene.value && "hidden"}
             </span>
           </li>
         );

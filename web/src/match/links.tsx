@@ -27,8 +27,9 @@ export function Jump({ to, children, ...rest }: Props): JSX.Element {
   );
 }
 
-export function UnitLink({ id }: { id: number }): JSX.Element {
-  const type = useSession().scene.peek()?.units.get(id)?.type ?? "unit";
+/** `absent` is what to call it if it is not on the map. */
+export function UnitLink({ id, absent = "unit" }: { id: number; absent?: string }): JSX.Element {
+  const type = useSession().scene.peek()?.units.get(id)?.type ?? absent;
   return (
     <Jump to={{ unit: id, panel: "unit" }}>
       {type} {id}

@@ -3,6 +3,7 @@ import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { getEvents } from "../api/client";
 import { Jump, UnitLink } from "../match/links";
+import { useNotes } from "../match/notes";
 import { useSession } from "../match/session";
 import { count, words } from "../ui/format";
 import { useLoad } from "../ui/load";
@@ -57,9 +58,10 @@ const SENTENCES: Record<string, string> = {
 
 function Sentence({ row, self }: { row: Row; self: number }): JSX.Element {
   const { event, other_id: other, resource, detail } = row;
+  const life = useNotes().lives.value?.find(({ unit_id }) => unit_id === other);
   const amount = row.amount ?? 0;
   const values: Record<string, JSX.Element | string | null> = {
-    other: other && other !== self ? <UnitLink id={other} /> : null,
+    other: other && other !== self ? <UnitLink id={other} absent={life?.type} /> : null,
     amount: count(Math.abs(amount)),
     reason: detail && words(detail),
     Gained: amount < 0 ? "Lost" : "Gained",
