@@ -170,7 +170,7 @@ Name life_morph(World *world, Unit *unit, const UnitType *type) {
         unit->max_hp = 0;
         take_shape(world, unit, type, at);
     }
-    if (fits && !is_same_kind) world_index(world);
+    if (fits && !is_same_kind) world_relist(world, unit);
     nav_enter(world, unit);
     figures_refresh(world, unit);
     if (fits && !unit_is_mobile(unit)) drop_plans_under(world, unit);

@@ -104,6 +104,18 @@ static void unlist(Unit **units, int32_t *count, const Unit *unit) {
     memmove(units + low, units + low + 1, sizeof(Unit *) * (size_t)(*count - low));
 }
 
+void world_relist(World *world, Unit *unit) {
+    __typeof__(world->rosters->buildings) *list = &world->rosters[unit->player].buildings;
+    if (unit->kind != WORD_BUILDING) {
+        unlist(list->items, &list->count, unit);
+        return;
+    }
+    VEC_PUSH(list, unit);
+    int32_t at = list->count - 1;
+    for (; at && list->items[at - 1]->id > unit->id; at--) list->items[at] = list->items[at - 1];
+    list->items[at] = unit;
+}
+
 void world_strike_off(World *world, Unit *unit) {
     Roster *roster = &world->rosters[unit->player];
     if (unit->kind != WORD_RESOURCE) unlist(roster->all.items, &roster->all.count, unit);

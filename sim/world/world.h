@@ -103,6 +103,9 @@ void world_index(World *world);
 void world_enrol(World *world, Unit *unit);
 void world_strike_off(World *world, Unit *unit);
 
+/* For a unit that has become a building, or the reverse. */
+void world_relist(World *world, Unit *unit);
+
 /* NULL if no living unit has this id. */
 static inline Unit *world_unit(const World *world, int32_t id) {
     for (uint32_t at = (uint32_t)id;; at++) {

@@ -153,3 +153,18 @@ TEST(one_that_is_revived_and_killed_again_is_credited_to_the_second_killer) {
     ck_assert_str_eq(scene_list(scene, "other", "damaged unit=1"), "2 1");
     ck_assert_str_eq(scene_list(scene, "other", "died"), "1");
 }
+
+TEST(units_that_take_root_are_among_the_buildings_and_leave_them_again) {
+    Scene *scene =
+        imps("imp 1 5.5 5.5; base 1 20.5 20.5; imp 1 40.5 5.5; worker 1 5 9", AT_TICK_1("{'morph': 'base'}"),
+             ", 'statuses': {'rooted': {'for': ['base'], 'while': 'tick == 3 and y < 9',"
+             " 'triggers': [" ON(
+                 "gained",
+                 "{'morph': 'imp'}") "]}}, 'actions': {'ask': {'order': [[]],"
+                                     " 'step': 'apply', 'effects': [{'harm': 1, 'to': 'nearest_depot(minerals)'}]}}");
+    scene_run(scene, 1);
+    scene_order(scene, "{'action': 'ask', 'units': [4]}");
+    scene_run(scene, 1);
+    scene_order(scene, "{'action': 'ask', 'units': [4]}");
+    ck_assert_str_eq(scene_list(scene, "unit", "damaged"), "1 2");
+}
