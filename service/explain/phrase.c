@@ -84,6 +84,9 @@ Name record_unit_type(Record *record, int32_t unit) {
 
 const char *phrase_unit(Record *record, int32_t unit) {
     Name type = record_unit_type(record, unit);
+    if (record->present)
+        EACH_ROW (const Unit, living, record->present, TABLE_UNITS)
+            if (living->id == unit) type = living->type;
     return phrase(record, "%s %d", type ? record_name(record, type) : "unit", unit);
 }
 

@@ -12,7 +12,8 @@ typedef struct Record {
     int64_t match;
     Tape tape;
     OutsideTexts outside;
-    cJSON *rules; /* NULL until record_load_rules, and if they are lost */
+    cJSON *rules;         /* NULL until record_load_rules, and if they are lost */
+    const State *present; /* if set, a unit that is in it goes by its type there, and not by the one it was born with */
     Arena arena;
 } Record;
 

@@ -24,6 +24,7 @@ static bool find_unit(Why *why, int64_t id, Error *error) {
 
 static bool seek(Why *why, int32_t tick, Error *error) {
     if (!(why->state = tape_seek(&why->record->tape, tick, error))) return false;
+    why->record->present = why->state;
     why->tick = tick;
     why->seq = why->record->tape.decoder.seq;
     why->unit = NULL;
@@ -212,6 +213,7 @@ bool why_write_members(Record *record, int64_t unit, int32_t tick, const char *s
     record_load_rules(record, why.tick);
     Start gone = {is_dead ? "dead" : "unborn", NULL, is_dead ? last_action_of_dead(&why) : 0};
     write_answer(&why, why.unit ? start_of_living(&why) : gone, tick, summary_key);
+    record->present = NULL;
     return true;
 }
 

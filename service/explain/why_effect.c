@@ -63,7 +63,7 @@ static const char *tell_effect(Record *record, const Happening *it) {
     case WORD_BORN: return phrase(record, "%s was spawned%s.", unit, from);
     case WORD_CHANGED: return phrase(record, "%s had a change of %+d in %s%s.", unit, it->amount, name, from);
     case WORD_GAINED: return phrase(record, "%s gained the status %s%s.", unit, name, from);
-    case WORD_MORPHED: return phrase(record, "%s became of the type %s.", unit, name);
+    case WORD_MORPHED: return phrase(record, "%s took that type by a morph.", unit);
     case WORD_BOARDED: return phrase(record, "%s went inside %s.", unit, other);
     default: return phrase(record, "%s was given the task %s by an effect%s.", unit, name, from);
     }

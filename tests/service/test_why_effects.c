@@ -97,6 +97,20 @@ TEST(a_task_a_status_a_stat_and_a_spawn_each_lead_to_the_input) {
     ck_assert_str_eq(kinds_of(api_get(server, "/matches/1/units/2/why"), "changes"), "stat");
 }
 
+TEST(a_morphed_unit_goes_by_its_new_type) {
+    Server *server = play(
+        "{'victory': 'none', 'map': {'width': 9, 'height': 9}, 'rules': {'extends': 'skirmish',"
+        " 'actions': {'enlist': {'order': [[]], 'step': 'apply', 'effects': [{'morph': 'soldier'}]}}},"
+        " 'units': [{'type': 'worker', 'player': 1, 'x': 2, 'y': 4}, {'type': 'worker', 'player': 2, 'x': 5, 'y': 4}]}",
+        "{'ticks': 200, 'commands': [{'player': 1, 'action': 'enlist', 'units': [1]}]}");
+    const cJSON *why = api_get(server, "/matches/1/units/1/why");
+    ck_assert_str_eq(text_at(why, "type"), "soldier");
+    ck_assert_str_eq(kinds_of(why, "changes/0/chain"), "effect invocation action blob command input");
+    why = api_get(server, "/matches/1/units/2/why");
+    assert_contains(text_at(why, "summary"), "killed by soldier 1");
+    assert_contains(text_at(why, "fate/-1/text"), "every soldier the reflex engage");
+}
+
 TEST(a_line_of_causes_with_no_end_is_cut) {
     Server *server =
         play("{'victory': 'none', 'map': {'width': 9, 'height': 9}, 'rules': {'extends': 'skirmish',"
