@@ -140,7 +140,8 @@ def main() -> None:
         match = bot.play(client.match(options.match), options.player)
     except DebriefError as fault:
         sys.exit(f"bot.py: {fault}")
-    outcome = "drew" if match["winner"] is None else "won" if match["winner"] == bot.player else "lost"
+    sides = {player["id"]: player.get("team", -player["id"]) for player in match["players"]}
+    outcome = "drew" if match["winner"] is None else "won" if sides[match["winner"]] == sides[bot.player] else "lost"
     print(f"player {bot.player} {outcome} match {match['id']} at tick {match['tick']} ({match['end_reason']})")
 
 

@@ -1,6 +1,8 @@
 #include "cli/bots.h"
 
 #include "cli/documents.h"
+#include "cli/options.h"
+#include "debrief/limits.h"
 #include "host/host.h"
 
 #include <stdlib.h>
@@ -50,18 +52,37 @@ cJSON *cli_bots(const char *list, Programs *programs) {
     return bots;
 }
 
+/* Adds the seat if it is the next one. */
+static cJSON *seat_at(cJSON *setup, int seat) {
+    if (!cJSON_IsArray(json_get(setup, "players"))) json_put(setup, "players", cJSON_CreateArray());
+    cJSON *players = cJSON_GetObjectItemCaseSensitive(setup, "players");
+    if (seat == cJSON_GetArraySize(players)) cJSON_AddItemToArray(players, cJSON_CreateObject());
+    return cJSON_GetArrayItem(players, seat);
+}
+
+bool cli_seat_teams(cJSON *setup, const char *list) {
+    Error error;
+    bool ok = true;
+    char *item;
+    for (int seat = 0; ok && list && (item = cli_list_item(list, seat)); seat++) {
+        int64_t team;
+        ok = options_integer(item, "each of --teams", 1, LIMIT_PLAYERS, &team, &error);
+        if (ok) json_put(seat_at(setup, seat), "team", cJSON_CreateNumber((double)team));
+        free(item);
+    }
+    if (!ok) cli_fail(NULL, &error);
+    return ok;
+}
+
 bool cli_seat_bots(cJSON *setup, const char *list, Programs *programs) {
     cJSON *bots = cli_bots(list, programs);
     if (!bots) return false;
-    if (!cJSON_IsArray(json_get(setup, "players"))) json_put(setup, "players", cJSON_CreateArray());
-    cJSON *players = cJSON_GetObjectItemCaseSensitive(setup, "players");
     for (int seat = 0; bots->child; seat++) {
-        cJSON *bot = cJSON_DetachItemFromArray(bots, 0);
-        if (seat == cJSON_GetArraySize(players)) cJSON_AddItemToArray(players, cJSON_CreateObject());
+        cJSON *bot = cJSON_DetachItemFromArray(bots, 0), *player = seat_at(setup, seat);
         if (cli_is_dash(bot))
             cJSON_Delete(bot);
         else
-            json_put(cJSON_GetArrayItem(players, seat), "bot", bot);
+            json_put(player, "bot", bot);
     }
     cJSON_Delete(bots);
     return true;

@@ -14,5 +14,8 @@ cJSON *cli_bot(const char *argument, Programs *programs);
 /* One of those for each item of a list. */
 cJSON *cli_bots(const char *list, Programs *programs);
 
+/* Gives each seat its team from a list such as "1,2,1,2". With no list, it does nothing. */
+bool cli_seat_teams(cJSON *setup, const char *list);
+
 /* Each bot of a list takes the seat at its place, and leaves the rest of that player as the setup has it. */
 bool cli_seat_bots(cJSON *setup, const char *list, Programs *programs);

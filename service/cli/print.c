@@ -81,17 +81,36 @@ void cli_print_divergence(const cJSON *divergence, const char *a, const char *b)
     if (more) printf("and %d more\n", more);
 }
 
+/* The lowest-numbered player of its team. */
+static const cJSON *leader_of(const cJSON *players, const cJSON *player) {
+    const cJSON *leader = players->child;
+    while (leader != player && !cJSON_Compare(json_get(leader, "team"), json_get(player, "team"), true))
+        leader = leader->next;
+    return leader;
+}
+
+/* "rush and macro against idle" */
+static void tell_sides(const cJSON *players, Text *line, Text *scratch) {
+    for (const cJSON *leader = players->child; leader; leader = leader->next)
+        for (const cJSON *player = leader; player; player = player->next)
+            if (leader_of(players, player) == leader)
+                text_format(line, "%s%s",
+                            player != leader           ? " and "
+                            : player != players->child ? " against "
+                                                       : "",
+                            json_get(player, "bot") ? cli_cell(player, "bot", scratch) : "remote");
+}
+
 void cli_print_match(const cJSON *match) {
     Text line = {0}, scratch = {0};
     const cJSON *players = json_get(match, "players"), *winner = json_get(match, "winner");
     text_format(&line, "match %s: ", cli_cell(match, "id", &scratch));
-    for (const cJSON *player = players->child; player; player = player->next)
-        text_format(&line, "%s%s", json_get(player, "bot") ? cli_cell(player, "bot", &scratch) : "remote",
-                    player->next ? " against " : "");
+    tell_sides(players, &line, &scratch);
     text_format(&line, " on %s", cli_cell(match, "map", &scratch));
     text_format(&line, ", seed %s; ", cli_cell(match, "seed", &scratch));
+    const cJSON *team = winner ? json_get(cJSON_GetArrayItem(players, winner->valueint - 1), "team") : NULL;
     if (winner)
-        text_format(&line, "player %d won", winner->valueint);
+        text_format(&line, "%s %d won", team ? "team" : "player", (team ? team : winner)->valueint);
     else
         text_add_string(&line, json_get(match, "end_reason") ? "a draw" : "still open");
     if (json_get(match, "end_reason")) text_format(&line, " by %s", cli_cell(match, "end_reason", &scratch));

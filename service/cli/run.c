@@ -17,7 +17,8 @@ static bool apply_flags(const Invocation *invocation, cJSON *setup, Programs *pr
     if (option_int(invocation, "--ticks", 0) > DEFAULT_MAX_TICKS && !json_get(setup, "max_ticks"))
         json_put(setup, "max_ticks", cJSON_CreateNumber((double)option_int(invocation, "--ticks", 0)));
     if (!bots && !option_given(invocation, "--setup") && !option_given(invocation, "--rules")) bots = "macro,rush";
-    return (document || !map) && (!bots || cli_seat_bots(setup, bots, programs));
+    return (document || !map) && (!bots || cli_seat_bots(setup, bots, programs)) &&
+           cli_seat_teams(setup, option_text(invocation, "--teams"));
 }
 
 static int play(const Invocation *invocation, Store *store, cJSON *setup, Programs *programs) {
@@ -58,6 +59,7 @@ const Subcommand run_subcommand = {
                                 {"--rules", "RULES", "The rules (default: those that a bot names, or skirmish)"},
                                 {"--map", "MAP", "The map (default: duel)"},
                                 {"--bots", "A,B", "A bot for each player"},
+                                {"--teams", "1,2,1,2", "A team for each player"},
                                 {"--seed", "N", "The seed (default: drawn at random)", .high = UINT32_MAX},
                                 {"--ticks", "N", "Stop after so many ticks, and leave the match open",
                                  .high = LIMIT_MATCH_TICKS},

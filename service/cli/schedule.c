@@ -76,6 +76,7 @@ static bool plan(const Invocation *invocation, Store *store, const Entries *entr
 static bool read_documents(const Invocation *invocation, Entries *entries, Programs *programs, Schedule *schedule) {
     const char *against = option_text(invocation, "--against"), *maps = option_text(invocation, "--maps");
     return entries->bots && (schedule->setup = cli_setup(invocation)) &&
+           cli_seat_teams(schedule->setup, option_text(invocation, "--teams")) &&
            (!against || (entries->against = cli_bots(against, programs))) &&
            (!maps || (entries->maps = cli_documents(maps, DOCUMENT_MAP)));
 }

@@ -11,6 +11,7 @@
     {"--setup", "FILE", "A setup for every match, which the other flags override"}, \
     {"--rules", "RULES", "The rules (default: those that a bot names, or skirmish)"}, \
     {"--maps", "M,N", "The maps (default: duel)"}, \
+    {"--teams", "1,2,1,2", "A team for each seat. There are two, and one bot plays all the seats of each"}, \
     {"--seeds", "LIST", "Numbers and ranges, such as 1-100,777 (default: 1-10)"}, \
     {"--ticks", "N", "End a match as a draw after so many ticks", .low = 1, .high = LIMIT_MATCH_TICKS}, \
     {"--label", "LABEL", "A label for the matches (default: made from the bots and the setup)"}, \

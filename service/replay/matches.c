@@ -39,12 +39,14 @@ static void write_row(Db *db, Query *row, Writer *writer) {
         query_write_cell(row, column, writer, sqlite3_column_name(row, column));
     writer_bool(writer, "fog", query_int32(row, 0));
     writer_array(writer, "players");
-    Query *players =
-        db_query(db, "SELECT player AS id, name, bot, bot_hash FROM player_row WHERE match_id = ? ORDER BY player", "l",
-                 (int64_t)sqlite3_column_int64(row, 1));
+    Query *players = db_query(
+        db, "SELECT player AS id, name, bot, bot_hash, team FROM player_row WHERE match_id = ? ORDER BY player", "l",
+        (int64_t)sqlite3_column_int64(row, 1));
     while (db_next(db, players)) {
         writer_object(writer, NULL);
-        query_write_members(players, writer);
+        for (int column = 0; column < 4; column++)
+            query_write_cell(players, column, writer, sqlite3_column_name(players, column));
+        if (query_int32(players, 4)) writer_int(writer, "team", query_int32(players, 4));
         writer_end(writer);
     }
     writer_end(writer);

@@ -1,5 +1,7 @@
 #include "tournament/played.h"
 
+#include "tournament/sides.h"
+
 #include <stdlib.h>
 
 static DocumentHash match_key(const char *outline, const char *rules, const char *map, const char *first,
@@ -15,13 +17,12 @@ static int compare_keys(const void *left, const void *right) {
 
 Played played_read(Db *db, const Schedule *schedule) {
     Played played = {0};
-    Query *rows =
-        db_query(db,
-                 "SELECT setup_hash, rules_hash, map_hash, a.bot_hash, b.bot_hash, m.match_id, winner FROM match_row m"
-                 " JOIN player_row a ON a.match_id = m.match_id AND a.player = 1 AND a.bot_hash NOT NULL"
-                 " JOIN player_row b ON b.match_id = m.match_id AND b.player = 2 AND b.bot_hash NOT NULL"
-                 " WHERE label = ? AND NOT hidden AND end_reason NOT NULL AND fork_tick IS NULL",
-                 "s", schedule_label(schedule));
+    Query *rows = db_query(db,
+                           "SELECT setup_hash, rules_hash, map_hash, a.bot_hash, b.bot_hash, m.match_id, " WINNING_SIDE
+                           " FROM match_row m" JOIN_SIDES
+                           " WHERE label = ? AND NOT hidden AND end_reason NOT NULL AND fork_tick IS NULL"
+                           " AND a.bot_hash NOT NULL AND b.bot_hash NOT NULL",
+                           "s", schedule_label(schedule));
     while (db_next(db, rows)) {
         DocumentHash key = match_key(query_text(rows, 0), query_text(rows, 1), query_text(rows, 2), query_text(rows, 3),
                                      query_text(rows, 4));

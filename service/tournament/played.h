@@ -9,7 +9,7 @@
 typedef struct PlayedMatch {
     DocumentHash key; /* stands for all that decides how it goes */
     int64_t match;
-    int32_t winner;
+    int32_t winner; /* the side: 1, 2, or 0 in a draw */
 } PlayedMatch;
 
 /* The caller frees the items. */

@@ -19,6 +19,22 @@ static void lend(cJSON *object, const char *key, const cJSON *value) {
     cJSON_AddItemReferenceToObject(object, key, (cJSON *)value);
 }
 
+/* 0 for the first seat and its team-mates, and 1 for the rest. */
+static int side_of(const cJSON *players, const cJSON *player) {
+    return player != players->child && !cJSON_Compare(json_get(player, "team"), json_get(players->child, "team"), true);
+}
+
+/* Whether the rest are one player, or one team. */
+static bool has_two_sides(const cJSON *players) {
+    const cJSON *leader = NULL, *player;
+    cJSON_ArrayForEach (player, players) {
+        if (!side_of(players, player)) continue;
+        if (leader && !cJSON_Compare(json_get(player, "team"), json_get(leader, "team"), true)) return false;
+        leader = player;
+    }
+    return leader;
+}
+
 /* The members have one order however the setup was put together, since its hash depends on that. */
 cJSON *schedule_setup(const Schedule *schedule, const Pairing *pairing, uint32_t seed) {
     const cJSON *shared = schedule->setup;
@@ -28,7 +44,8 @@ cJSON *schedule_setup(const Schedule *schedule, const Pairing *pairing, uint32_t
     cJSON_AddNumberToObject(setup, "seed", seed);
     cJSON_AddItemToObject(setup, "players", players);
     lend(setup, "map", pairing->map->document);
-    for (int seat = 0; seat < 2; seat++) lend(cJSON_GetArrayItem(players, seat), "bot", pairing->bots[seat]->document);
+    for (cJSON *player = players->child; player; player = player->next)
+        lend(player, "bot", pairing->bots[side_of(players, player)]->document);
     const cJSON *member;
     cJSON_ArrayForEach (member, shared)
         if (!cJSON_GetObjectItemCaseSensitive(setup, member->string)) lend(setup, member->string, member);
@@ -157,7 +174,7 @@ static void give_label(Schedule *schedule, bool are_versions) {
     text_free(&text);
 }
 
-/* The setup's players lend their names and banks to the two seats. */
+/* The setup's players lend their names, banks and teams to the seats. */
 static bool share_setup(Schedule *schedule, Db *db, Error *error) {
     cJSON *setup = schedule->setup;
     Reader reader = {setup, error, false};
@@ -166,13 +183,14 @@ static bool share_setup(Schedule *schedule, Db *db, Error *error) {
     if (!schedule->seeds.count) seeds_parse("1-10", &schedule->seeds, error);
     if (!json_get(setup, "players")) json_put(setup, "players", cJSON_CreateArray());
     cJSON *players = cJSON_GetObjectItemCaseSensitive(setup, "players");
-    if (json_list(&reader, players, LIMIT_PLAYERS) > 2)
-        json_fail(&reader, players, ERROR_INVALID, "a tournament's matches have two players");
-    for (int seat = 0; seat < 2 && !reader.failed; seat++) {
+    int seats = json_list(&reader, players, LIMIT_PLAYERS);
+    for (int seat = 0; seat < MAX_OF(seats, 2) && !reader.failed; seat++) {
         if (seat == cJSON_GetArraySize(players)) cJSON_AddItemToArray(players, cJSON_CreateObject());
-        if (json_object(&reader, cJSON_GetArrayItem(players, seat), "name bot bank"))
+        if (json_object(&reader, cJSON_GetArrayItem(players, seat), "name bot bank team"))
             cJSON_DeleteItemFromObjectCaseSensitive(cJSON_GetArrayItem(players, seat), "bot");
     }
+    if (!reader.failed && !has_two_sides(players))
+        json_fail(&reader, players, ERROR_INVALID, "a tournament's matches have two players, or two teams");
     if (reader.failed || !(schedule->setup = plan_complete(db, setup, error))) return false;
     schedule->rules_hash = journal_hash(json_get(setup, "rules"));
     return true;

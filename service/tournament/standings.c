@@ -1,6 +1,7 @@
 #include "tournament/standings.h"
 
 #include "tournament/rating.h"
+#include "tournament/sides.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -24,18 +25,22 @@ typedef struct Standings {
     Arena arena;
 } Standings;
 
+/* A team goes by its different bots, joined with plus signs. */
+#define OF_SIDE(side, column, own)                                                                        \
+    "iif(" side ".team IS NULL, " own ", (SELECT group_concat(" column ", '+') FROM (SELECT DISTINCT"     \
+    " coalesce(bot, name, 'remote') AS who, bot_hash AS hash FROM player_row WHERE match_id = m.match_id" \
+    " AND team = " side ".team ORDER BY 1, 2)))"
+#define SIDE_COLUMNS(side)                                                  \
+    OF_SIDE(side, "who", "coalesce(" side ".bot, " side ".name, 'remote')") \
+    " AS " side ", coalesce(" OF_SIDE(side, "hash", side ".bot_hash") ", '') AS " side "_hash"
+
 /* The test of the label is part of the text, so that its index is used. */
 static Query *query_results(Db *db, const char *label, const char *select) {
     Text sql = {0};
-    text_format(
-        &sql,
-        "WITH result AS (SELECT coalesce(a.bot, a.name, 'remote') AS a, coalesce(a.bot_hash, '') AS a_hash,"
-        " coalesce(b.bot, b.name, 'remote') AS b, coalesce(b.bot_hash, '') AS b_hash, winner, tick FROM match_row m"
-        " JOIN player_row a ON a.match_id = m.match_id AND a.player = 1"
-        " JOIN player_row b ON b.match_id = m.match_id AND b.player = 2"
-        " WHERE %s AND NOT hidden AND end_reason NOT NULL"
-        " AND NOT EXISTS (SELECT 1 FROM player_row WHERE match_id = m.match_id AND player = 3)) %s",
-        label ? "label = ?1" : "?1 IS NULL", select);
+    text_format(&sql,
+                "WITH result AS (SELECT %s, %s, " WINNING_SIDE " AS winner, tick FROM match_row m" JOIN_SIDES
+                " WHERE %s AND NOT hidden AND end_reason NOT NULL AND " HAS_NO_THIRD_SIDE ") %s",
+                SIDE_COLUMNS("a"), SIDE_COLUMNS("b"), label ? "label = ?1" : "?1 IS NULL", select);
     Query *rows = db_query(db, sql.bytes, "s", label);
     text_free(&sql);
     return rows;
