@@ -34,7 +34,11 @@ const char *report_when_event(Report *report, const Finding *finding, Sign sign)
     const struct {
         const char *column;
         Name name;
-    } names[] = {{"event", sign.event}, {"action", sign.action}, {"status", sign.status}, {"reason", sign.reason}};
+    } names[] = {{"event", sign.event},
+                 {"action", sign.action},
+                 {"status", sign.status},
+                 {"reason", sign.reason},
+                 {"detail", sign.detail}};
     bool has_unit = finding->first.unit && !sign.status; /* a command is a player's */
     Text text = {0};
     Writer writer = {.text = &text};
@@ -162,6 +166,9 @@ static const char *tell_outcome(Record *record, int32_t winner, const char *end_
     int32_t tick = record->tape.last_tick;
     if (!end_reason) return phrase(record, "The match stands at tick %d, and is not over.", tick);
     if (!winner) return phrase(record, "The match was drawn at tick %d: %s.", tick, end_reason);
+    int64_t team = db_int(record->db, "SELECT team FROM player_row WHERE match_id = ? AND player = ?", "li",
+                          record->match, winner);
+    if (team) return phrase(record, "Team %d won by %s at tick %d.", (int)team, end_reason, tick);
     return phrase(record, "Player %d won by %s at tick %d.", winner, end_reason, tick);
 }
 
@@ -188,6 +195,7 @@ bool report_write(Db *db, int64_t match, Writer *writer, Error *error) {
     report_find_growing_stacks(report);
     report_find_endless_production(report);
     report_find_idle_workers(report);
+    report_find_fizzles(report);
     report_find_bot_faults(report);
     writer_object(writer, NULL);
     writer_int(writer, "match", match);

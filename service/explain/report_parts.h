@@ -13,6 +13,8 @@
     X(REFLEX_FAILED, "reflex_failed")           \
     X(EXPIRED, "expired")                       \
     X(IDLE_WORKER, "idle_worker")               \
+    X(EFFECT_LIMIT, "effect_limit")             \
+    X(FIZZLED, "fizzled")                       \
     X(REFUSED_COMMANDS, "refused_commands")     \
     X(VISIT_LIMIT, "visit_limit")               \
     X(UNREACHED_NODE, "unreached_node")
@@ -59,6 +61,7 @@ typedef struct Sign {
     Name event, action, status, reason;
     int32_t depth;
     int32_t from; /* the first tick that counts, for an event that is no fault in itself */
+    Name detail;
 } Sign;
 
 const char *report_when_event(Report *report, const Finding *finding, Sign sign);
@@ -74,6 +77,7 @@ int32_t report_patience_ticks(const Report *report);
 
 void report_find_failures(Report *report);
 void report_find_idle_workers(Report *report);
+void report_find_fizzles(Report *report);
 void report_find_thrashing(Report *report);
 void report_find_growing_stacks(Report *report);
 void report_find_endless_production(Report *report);

@@ -1,4 +1,4 @@
-/* Findings about units: tasks that failed or expired, and workers left idle. */
+/* Findings about units: tasks that failed or expired, effects that came to nothing, and workers left idle. */
 #include "explain/report_parts.h"
 #include "store/spans.h"
 
@@ -87,6 +87,36 @@ void report_find_failures(Report *report) {
     find_failed_tasks(report);
     find_stuck_retries(report);
     find_expired_tasks(report);
+}
+
+static bool is_limit(Name reason) {
+    return reason == WORD_CHAIN_TOO_LONG || reason == WORD_TOO_MANY_EFFECTS || reason == WORD_TOO_MANY_UNITS ||
+           reason == WORD_OVERFLOW;
+}
+
+void report_find_fizzles(Report *report) {
+    Record *record = report->record;
+    Query *row =
+        db_query(record->db,
+                 "SELECT tick, unit_id, player, type, detail, (SELECT detail FROM unit_event_row"
+                 " WHERE match_id = ?1 AND occasion = e.cause) FROM unit_event_row e"
+                 " CROSS JOIN unit_row USING (match_id, unit_id) WHERE match_id = ?1 AND event = ?2 ORDER BY seq",
+                 "li", record->match, WORD_FIZZLED);
+    while (db_next(record->db, row)) {
+        Name reason = query_int32(row, 4), source = query_int32(row, 5);
+        Case found = {.kind = is_limit(reason) ? FINDING_EFFECT_LIMIT : FINDING_FIZZLED,
+                      .player = query_int32(row, 2),
+                      .cause = {query_int32(row, 3), reason, source},
+                      .tick = query_int32(row, 0),
+                      .unit = query_int32(row, 1)};
+        Finding *finding = report_add(report, found);
+        if (!finding) continue;
+        finding->when = report_when_event(report, finding, (Sign){"unit_events", WORD_FIZZLED, .detail = reason});
+        finding->text =
+            phrase(record, "%s had an effect%s %s: %s.", report_subject(report, found.player, 0, found.unit),
+                   source ? phrase(record, " of `%s`", record_name(record, source)) : "",
+                   is_limit(reason) ? "meet a limit" : "come to nothing", phrase_reason(record, reason));
+    }
 }
 
 /* The codes of the types that could ever carry a load, as a JSON list. It leaves the latest rules loaded. */

@@ -27,6 +27,43 @@ static const char *tell_outranked(const WhyNot *why, const Obstacle *obstacle) {
                   tell_task(why, obstacle->rival));
 }
 
+static const char *tell_restraint(const WhyNot *why, const Obstacle *obstacle) {
+    Record *record = why->record;
+    const char *rule = name_of(why, obstacle->rule), *reason = name_of(why, obstacle->reason);
+    const char *target = phrase_unit(record, why->sought.target);
+    switch (obstacle->hindrance) {
+    case HINDRANCE_HELD:
+        return phrase(record, "It is inside %s, and does nothing there.", phrase_unit(record, obstacle->number));
+    case HINDRANCE_STUNNED:
+        return phrase(record, "The status %s stuns it%s.", reason,
+                      obstacle->number ? phrase(record, " until tick %d", obstacle->number) : "");
+    case HINDRANCE_UNPAID:
+        return phrase(record, "It cannot pay for %s, which costs %d %s: it has %g.", rule, obstacle->number, reason,
+                      (double)obstacle->held / ONE);
+    case HINDRANCE_TOO_NEAR:
+        return phrase(record, "It is too near %s for its weapon %s, whose least range is %g.", target, rule,
+                      (double)obstacle->number / ONE);
+    default: return phrase(record, "It has no weapon that can hit %s.", target);
+    }
+}
+
+/* What hides a unit whatever the fog, as a cause; NULL if nothing does. */
+static const char *cover_of(const WhyNot *why, const Obstacle *obstacle) {
+    const Unit *unit = obstacle->hindrance == HINDRANCE_HIDDEN ? game_unit(why->probe.game, obstacle->number) : NULL;
+    return !unit ? NULL : unit->holder ? "target_held" : unit->hidden ? "cloaked" : NULL;
+}
+
+static const char *tell_hidden(const WhyNot *why, const Obstacle *obstacle) {
+    Record *record = why->record;
+    const Unit *unit = game_unit(why->probe.game, obstacle->number);
+    const char *what = obstacle->number ? phrase_unit(record, obstacle->number) : "what it needs";
+    if (unit && unit->holder) return phrase(record, "%s is inside %s", what, phrase_unit(record, unit->holder));
+    if (unit && unit->hidden) return phrase(record, "%s is cloaked, and nothing of its side detects it", what);
+    if (!game_facts(why->probe.game).fog) return phrase(record, "%s is hidden", what);
+    bool is_higher = unit && !unit->aloft && unit->height > game_unit(why->probe.game, why->sought.unit)->height;
+    return phrase(record, "the fog hides %s%s", what, is_higher ? ", which stands on higher ground" : "");
+}
+
 static const char *tell_hindrance(const WhyNot *why, const Obstacle *obstacle, const char *checks) {
     Record *record = why->record;
     const char *rule = name_of(why, obstacle->rule), *since = *checks && *checks != ' ' ? ", since " : "";
@@ -36,10 +73,7 @@ static const char *tell_hindrance(const WhyNot *why, const Obstacle *obstacle, c
         return phrase(record, "it is refused as %s%s%s", name_of(why, obstacle->reason), since, checks);
     case HINDRANCE_MOOT:
         return phrase(record, "it would end at once as %s%s%s", name_of(why, obstacle->reason), since, checks);
-    case HINDRANCE_HIDDEN:
-        return phrase(record, "the fog hides %s%s%s",
-                      obstacle->number ? phrase_unit(record, obstacle->number) : "what it needs",
-                      *checks ? ", so " : "", checks);
+    case HINDRANCE_HIDDEN: return phrase(record, "%s%s%s", tell_hidden(why, obstacle), *checks ? ", so " : "", checks);
     case HINDRANCE_OTHER_AIM:
         return phrase(record, "it would be %s%s%s", phrase_action(record, obstacle->action, obstacle->arguments), since,
                       checks);
@@ -82,6 +116,7 @@ static Checks checks_of(const WhyNot *why, const Obstacle *obstacle, const Trace
 }
 
 const char *why_not_tell(WhyNot *why, const Obstacle *obstacle, const Tracer *tracer) {
+    if (obstacle->way == WAY_ANY) return tell_restraint(why, obstacle);
     if (obstacle->hindrance == HINDRANCE_RUNNING)
         return phrase(why->record, "%s, and is running it.", tell_way(why, obstacle));
     const char *checks = checks_tell(why->record, checks_of(why, obstacle, tracer));
@@ -161,6 +196,7 @@ static const char *tell_target(const WhyNot *why) {
 static void add_way(WhyNot *why, Obstacle *obstacle, const Tracer *tracer) {
     Blocked way = {way_names[obstacle->way], hindrance_names[obstacle->hindrance], why_not_tell(why, obstacle, tracer),
                    why_not_rank(obstacle->hindrance, obstacle->action == why->sought.action)};
+    if (cover_of(why, obstacle)) way.cause = cover_of(why, obstacle);
     if (obstacle->way == WAY_ORDER) add_history(why, obstacle, &way);
     if (why->sought.target && (obstacle->hindrance == HINDRANCE_EMPTY || obstacle->hindrance == HINDRANCE_OTHER_AIM))
         way.text = phrase(why->record, "%s%s", way.text, tell_target(why));

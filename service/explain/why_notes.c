@@ -58,6 +58,11 @@ static const char *tell_wait(const Why *why, const Frame *top, const Frame *root
     Record *record = why->record;
     const char *name = record_name(record, top->action);
     const cJSON *action = record_rule(record, "actions", name);
+    if (why->unit->holder)
+        return phrase(record, "It is inside %s, and does nothing there.", phrase_unit(record, why->unit->holder));
+    EACH_LINKED (const Status, status, why->state, TABLE_STATUSES, why->unit->statuses, next)
+        if (cJSON_IsTrue(json_get(record_rule(record, "statuses", record_name(record, status->key)), "stuns")))
+            return phrase(record, "The status %s stuns it.", record_name(record, status->key));
     if (root->suspended) return "The task that interrupted it has just ended, and it has yet to resume.";
     if (has_just_retried(why, top))
         return phrase(record, "A child of %s has just failed, and it tries again in the next tick.", name);

@@ -101,13 +101,36 @@ static int64_t entry_value(TableId table, const Entry *entry) {
                                                                                : entry->value;
 }
 
+/* A stat is compared as it stands, and not by the slope that it is kept as. */
+static void compare_stats(Comparison *comparison, Place place, const Stat *a, const Stat *b) {
+    const Stat *stats[2] = {a ? a : &(Stat){0}, b ? b : &(Stat){0}};
+    const char *name = place.key, *const parts[] = {"", ".min", ".max", ".rate"};
+    int32_t cells[2][COUNT_OF(parts)];
+    for (int side = 0; side < 2; side++) {
+        const Stat *stat = stats[side];
+        const int32_t row[] = {stat_at(stat, state_tick(comparison->sides[side].state)), stat->low, stat->high,
+                               stat->rate};
+        memcpy(cells[side], row, sizeof row);
+    }
+    for (int i = 0; i < COUNT_OF(parts); i++) {
+        char key[96];
+        snprintf(key, sizeof key, "%s%s", name, parts[i]);
+        compare_cells(comparison, (Place){place.table, place.id, place.field, key, KIND_LENGTH}, cells[0][i],
+                      cells[1][i]);
+    }
+}
+
 static void compare_entries(Comparison *comparison, Place place, TableId table, const Link lists[2]) {
     for (int side = 0; side < 2; side++)
         EACH_LINKED (const Entry, entry, comparison->sides[side].state, table, lists[side], next) {
             place.key = entry->key ? names_text(comparison->sides[side].names, entry->key) : "";
             const Entry *other = counterpart(comparison, !side, table, lists[!side], place.key);
-            if (!side) compare_cells(comparison, place, entry_value(table, entry), entry_value(table, other));
-            if (side && !other) compare_cells(comparison, place, 0, entry_value(table, entry));
+            if (side && other) continue;
+            const Entry *a = side ? NULL : entry, *b = side ? entry : other;
+            if (table == TABLE_STATS)
+                compare_stats(comparison, place, (const Stat *)a, (const Stat *)b);
+            else
+                compare_cells(comparison, place, entry_value(table, a), entry_value(table, b));
         }
 }
 

@@ -48,6 +48,7 @@ typedef struct FramesWriter {
     const Names *names;
     Writer *writer;
     const State *state;
+    bool *seen;            /* by link; NULL if all are */
     VEC(Shown) shown;      /* by slot */
     VEC(ShownLists) lists; /* by slot */
     Text players, blobs;   /* as last written */
@@ -155,7 +156,7 @@ static void write_projectiles(FramesWriter *out) {
 
 static void write_units(FramesWriter *out) {
     const Table *table = &out->state->tables[TABLE_UNITS];
-    bool *seen = out->view->viewer ? sight_of(out->state, out->view->viewer, out->view->fog_of) : NULL;
+    const bool *seen = out->seen;
     while (out->shown.count < table->end) VEC_PUSH(&out->shown, (Shown){0});
     while (out->lists.count < table->end) VEC_PUSH(&out->lists, (ShownLists){0});
     writer_array(out->writer, "gone");
@@ -172,12 +173,11 @@ static void write_units(FramesWriter *out) {
     EACH_ROW (const Unit, unit, out->state, TABLE_UNITS)
         if (!seen || seen[unit->link]) write_changes(out, unit, &out->shown.items[unit->link - 1]);
     writer_end(out->writer);
-    free(seen);
 }
 
 static void write_census(const FramesWriter *out, int32_t player, Writer *writer) {
     EACH_ROW (const Unit, unit, out->state, TABLE_UNITS)
-        if (unit->player == player) out->counts[code_index(unit->type)]++;
+        if (unit->player == player && (!out->seen || out->seen[unit->link])) out->counts[code_index(unit->type)]++;
     writer_object(writer, "units");
     for (int32_t i = 0; i < code_count(out); i++) {
         if (out->counts[i]) writer_int(writer, text_of(out, i - WORD_COUNT), out->counts[i]);
@@ -219,7 +219,7 @@ static void write_orders(const FramesWriter *out, Link list, bool interrupt, Wri
 
 static void write_blobs(const FramesWriter *out, Writer *writer) {
     EACH_ROW (const Blob, blob, out->state, TABLE_BLOBS) {
-        if (!is_open(out, blob->player)) continue;
+        if (!is_open(out, blob->player) || !sight_has_blob(out->state, out->seen, blob)) continue;
         writer_object(writer, NULL);
         writer_int(writer, "id", blob->id);
         writer_int(writer, "player", blob->player);
@@ -245,6 +245,7 @@ static void write_if_changed(const FramesWriter *out, const char *key, void (*fi
 }
 
 static void write_frame(FramesWriter *out) {
+    out->seen = out->view->viewer ? sight_of(out->state, out->view->viewer, out->view->fog_of) : NULL;
     writer_object(out->writer, NULL);
     writer_int(out->writer, "tick", state_tick(out->state));
     write_if_changed(out, "players", write_players, &out->players);
@@ -255,6 +256,7 @@ static void write_frame(FramesWriter *out) {
         write_projectiles(out);
     }
     writer_end(out->writer);
+    free(out->seen);
 }
 
 static void write_legend(const FramesWriter *out) {

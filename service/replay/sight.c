@@ -49,6 +49,12 @@ bool *sight_of(const State *state, int32_t player, bool fog) {
     return seen;
 }
 
+bool sight_has_blob(const State *state, const bool *seen, const Blob *blob) {
+    EACH_LINKED (const Unit, member, state, TABLE_UNITS, seen ? blob->first : 0, blob_after)
+        if (seen[member->link]) return true;
+    return !seen;
+}
+
 bool *sight_of_projectiles(const State *state, int32_t player) {
     bool *seen = memory_alloc((size_t)state->tables[TABLE_PROJECTILES].end + 1, sizeof *seen);
     Viewers viewers = viewers_of(state, player, true);

@@ -28,6 +28,7 @@ typedef struct StateWriter {
     const State *state;
     const Names *names;
     Writer *writer;
+    bool *seen; /* units, by link; NULL if all are */
 } StateWriter;
 
 bool state_view_fields(const char *list, uint64_t *fields, Error *error) {
@@ -61,6 +62,10 @@ static void write_id(const StateWriter *out, const char *key, int32_t id) {
 
 static bool is_open(const StateWriter *out, int32_t player) {
     return !out->view->fog_of || out->view->fog_of == player;
+}
+
+static bool is_seen(const StateWriter *out, const Unit *unit) {
+    return !out->seen || out->seen[unit->link];
 }
 
 static void write_arguments(const StateWriter *out, Arguments arguments) {
@@ -153,6 +158,24 @@ static void write_memory(const StateWriter *out, const Unit *unit) {
     if (out->view->shows_memory) memories_write(out->state, 0, unit->memory, out->names, out->writer, "memory");
 }
 
+static void write_stat_list(const StateWriter *out, Link list) {
+    writer_object(out->writer, "stats");
+    EACH_LINKED (const Stat, stat, out->state, TABLE_STATS, list, next)
+        writer_fixed(out->writer, text_of(out, stat->key), stat_at(stat, state_tick(out->state)));
+    writer_end(out->writer);
+}
+
+static void write_stats(const StateWriter *out, const Unit *unit) {
+    write_stat_list(out, unit->stats);
+}
+
+static void write_statuses(const StateWriter *out, const Unit *unit) {
+    writer_object(out->writer, "statuses");
+    EACH_LINKED (const Status, status, out->state, TABLE_STATUSES, unit->statuses, next)
+        writer_int(out->writer, text_of(out, status->key), status->value);
+    writer_end(out->writer);
+}
+
 #define WRITE_INT(name, value) writer_int(out->writer, #name, value)
 #define WRITE_FIXED(name, value) writer_fixed(out->writer, #name, value)
 #define WRITE_NAME(name, value) write_name(out, #name, value)
@@ -173,15 +196,32 @@ static void write_unit(const StateWriter *out, const Unit *unit) {
 }
 
 static void write_units(const StateWriter *out) {
-    bool *seen = out->view->viewer ? sight_of(out->state, out->view->viewer, out->view->fog_of) : NULL;
     UnitList units = {0};
     EACH_ROW (const Unit, unit, out->state, TABLE_UNITS)
-        if (!seen || seen[unit->link]) VEC_PUSH(&units, unit);
+        if (is_seen(out, unit)) VEC_PUSH(&units, unit);
     unit_list_sort(&units);
     writer_array(out->writer, "units");
     for (int32_t i = 0; i < units.count; i++) write_unit(out, units.items[i]);
     writer_end(out->writer);
     free(units.items);
+}
+
+/* Whence it came and where it is bound could each give a unit away, and so are left to SQL. */
+static void write_projectiles(const StateWriter *out) {
+    bool *seen = out->view->fog_of ? sight_of_projectiles(out->state, out->view->fog_of) : NULL, any = false;
+    EACH_ROW (const Projectile, shot, out->state, TABLE_PROJECTILES) {
+        if (seen && !seen[shot->link]) continue;
+        if (!any) writer_array(out->writer, "projectiles");
+        any = true;
+        writer_object(out->writer, NULL);
+        writer_int(out->writer, "id", shot->id);
+        write_name(out, "weapon", shot->weapon);
+        writer_int(out->writer, "player", shot->player);
+        writer_fixed(out->writer, "x", shot->x);
+        writer_fixed(out->writer, "y", shot->y);
+        writer_end(out->writer);
+    }
+    if (any) writer_end(out->writer);
     free(seen);
 }
 
@@ -195,6 +235,7 @@ static void write_player(const StateWriter *out, const Player *player) {
     Writer *writer = out->writer;
     writer_object(writer, NULL);
     writer_int(writer, "id", player->id);
+    write_id(out, "team", player->team);
     if (player->resigned) writer_bool(writer, "resigned", true);
     if (is_open(out, player->id)) {
         writer_object(writer, "bank");
@@ -202,6 +243,7 @@ static void write_player(const StateWriter *out, const Player *player) {
             writer_int(writer, text_of(out, stock->key), state_bank(out->state, player, stock->key));
         writer_end(writer);
         write_keys(out, "upgrades", TABLE_UPGRADES, player->upgrades, 1);
+        if (player->stats) write_stat_list(out, player->stats);
         if (player->jobs) write_jobs(out, player->jobs);
         if (player->memory && out->view->shows_memory)
             memories_write(out->state, player->id, player->memory, out->names, writer, "memory");
@@ -216,7 +258,8 @@ static void write_family(const StateWriter *out, const Family *family) {
     writer_int(writer, "id", family->number);
     writer_int(writer, "player", family->player);
     writer_array(writer, "units");
-    EACH_LINKED (const Unit, member, out->state, TABLE_UNITS, family->first, kin) writer_int(writer, NULL, member->id);
+    EACH_LINKED (const Unit, member, out->state, TABLE_UNITS, family->first, kin)
+        if (is_seen(out, member)) writer_int(writer, NULL, member->id);
     writer_end(writer);
     write_amounts(out, "larder", family->stock);
     write_jobs(out, family->jobs);
@@ -247,7 +290,8 @@ static void write_orders(const StateWriter *out, const UnitList *members, Link l
 static void write_blob(const StateWriter *out, const Blob *blob) {
     Writer *writer = out->writer;
     UnitList members = {0};
-    EACH_LINKED (const Unit, member, out->state, TABLE_UNITS, blob->first, blob_after) VEC_PUSH(&members, member);
+    EACH_LINKED (const Unit, member, out->state, TABLE_UNITS, blob->first, blob_after)
+        if (is_seen(out, member)) VEC_PUSH(&members, member);
     unit_list_sort(&members);
     writer_object(writer, NULL);
     writer_int(writer, "id", blob->id);
@@ -264,7 +308,8 @@ static void write_blob(const StateWriter *out, const Blob *blob) {
 }
 
 void state_write(const StateView *view, const State *state, const Names *names, Writer *writer, const char *key) {
-    const StateWriter out = {view, state, names, writer};
+    const StateWriter out = {view, state, names, writer,
+                             view->viewer ? sight_of(state, view->viewer, view->fog_of) : NULL};
     writer_object(writer, key);
     writer_int(writer, "match", view->match);
     writer_int(writer, "tick", state_tick(state));
@@ -274,9 +319,10 @@ void state_write(const StateView *view, const State *state, const Names *names, 
     writer_end(writer);
     write_units(&out);
     if (!view->fields) {
+        if (state->tables[TABLE_PROJECTILES].live) write_projectiles(&out);
         writer_array(writer, "blobs");
         EACH_ROW (const Blob, blob, state, TABLE_BLOBS)
-            if (is_open(&out, blob->player)) write_blob(&out, blob);
+            if (is_open(&out, blob->player) && sight_has_blob(state, out.seen, blob)) write_blob(&out, blob);
         writer_end(writer);
         writer_array(writer, "families");
         EACH_ROW (const Family, family, state, TABLE_FAMILIES)
@@ -284,6 +330,7 @@ void state_write(const StateView *view, const State *state, const Names *names, 
         writer_end(writer);
     }
     writer_end(writer);
+    free(out.seen);
 }
 
 bool state_view_fog(Db *db, int64_t match, int32_t player, int32_t *fog_of, Error *error) {

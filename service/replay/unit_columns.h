@@ -55,12 +55,15 @@
     X(sight,      FIXED,  ANYONE, 0, 0, 2, ALWAYS,   unit->sight) \
     X(memory,     NESTED, OWNER,  1, 0, 0, SET,      unit->memory) \
     X(plan,       INT,    ANYONE, 1, 1, 2, SET,      unit_is_plan(unit)) \
-    X(max_hp,     INT,    ANYONE, 0, 0, 2, SET,      unit->max_hp) \
-    X(holder,     INT,    ANYONE, 0, 0, 2, SET,      unit->holder) \
-    X(height,     INT,    ANYONE, 0, 0, 2, SET,      unit->height) \
-    X(aloft,      INT,    ANYONE, 0, 0, 2, SET,      unit->aloft) \
-    X(hidden,     INT,    ANYONE, 0, 0, 2, SET,      unit->hidden) \
-    X(depth,      FIXED,  ANYONE, 0, 0, 2, SET,      unit->depth)
+    X(max_hp,     INT,    ANYONE, 1, 1, 2, SET,      unit->max_hp) \
+    X(holder,     INT,    ANYONE, 1, 0, 2, SET,      unit->holder) \
+    X(holder_id,  INT,    ANYONE, 0, 1, 0, SET,      unit->holder) \
+    X(height,     INT,    ANYONE, 1, 1, 2, SET,      unit->height) \
+    X(aloft,      INT,    ANYONE, 1, 1, 2, SET,      unit->aloft) \
+    X(hidden,     INT,    ANYONE, 1, 1, 2, SET,      unit->hidden) \
+    X(depth,      FIXED,  ANYONE, 0, 0, 2, SET,      unit->depth) \
+    X(stats,      NESTED, ANYONE, 1, 0, 0, SET,      unit->stats) \
+    X(statuses,   NESTED, ANYONE, 1, 0, 0, SET,      unit->statuses)
 // clang-format on
 
 /* COLUMN_IF_##sql(code) keeps the code for the rows that a reader has. */

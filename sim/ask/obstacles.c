@@ -1,6 +1,7 @@
 /* Tries each rule that could begin an action as the unit's turn would, but begins nothing. */
 #include "action/manager.h"
 #include "ask/leads.h"
+#include "ask/restraints.h"
 #include "base/assert.h"
 #include "faction/faction.h"
 #include "game/parts.h"
@@ -350,6 +351,7 @@ void game_find_obstacles(Game *game, Sought sought, Tracer *tracer, Obstacles *o
     tracer->candidate = sought.target;
     world->tracer = tracer;
     if (!action->for_groups) {
+        restraints_find(world, sought, obstacles);
         find_tasks(&search);
         try_reflexes(&search);
         EACH_MEANING (meaning, world->rules)

@@ -16,10 +16,16 @@ typedef struct Sought {
     X(ORDER, "order")       \
     X(REFLEX, "reflex")     \
     X(STACKING, "stacking") \
-    X(DEALER, "dealer")
+    X(DEALER, "dealer")     \
+    X(ANY, "any") /* what blocks it would block every way */
 
 /* X(constant, name), from the one that comes nearest to beginning. */
 #define HINDRANCES(X)                                                                                       \
+    X(HELD, "held")             /* inside the unit `number` */                                              \
+    X(STUNNED, "stunned")       /* by the status `reason` */                                                \
+    X(NO_WEAPON, "no_weapon")   /* for the target */                                                        \
+    X(UNPAID, "unpaid")         /* the weapon or ability `rule` costs `number` of `reason` */               \
+    X(TOO_NEAR, "too_near")     /* the weapon `rule` needs a gap of `number` */                             \
     X(RUNNING, "running")       /* none: it has begun */                                                    \
     X(OUTRANKED, "outranked")   /* by the task `rival` */                                                   \
     X(REFUSED, "refused")       /* with `reason` */                                                         \
@@ -52,6 +58,7 @@ typedef struct Obstacle {
     Arguments arguments;
     const Frame *rival;
     int32_t priority, number;
+    Value held;                       /* of what it cannot pay */
     int32_t first_check, check_count; /* those of the tracer that show it */
 } Obstacle;
 
