@@ -130,6 +130,8 @@ scenario("mechanics: flyers, oblongs, cloaks and passengers are drawn and picked
   await goTo(page, 8);
   await has(page, 7.5, 8.5, BLUE, false);
   await picks(page, 3.5, 3.5, "1");
+  await panelOf(page).locator(".facts").getByRole("link", { name: "post 5" }).click();
+  await shows(panelOf(page), /post 5.*inside\s+balloon 1/s);
   await goTo(page, 9, "&fog=2");
   await eventually(async () => assert.ok((await colourAt(page, 3.5, 12.5))[0] < 30, "an enemy does not see the spy"));
 });
@@ -156,6 +158,7 @@ scenario(
     await has(page, 12.3, 7.75, SHIELD);
     await has(page, 12.5, 9, CHILL);
     await picks(page, 12.5, 8.5, "2");
+    await shows(panelOf(page).locator(".facts"), /health\s+\d+ \/ 100.*shield\s+10 \/ 20.*under\s+chilled/s);
     await panelOf(page).getByRole("heading", { name: "Events" }).click();
     await shows(panelOf(page), /Came under chilled, put on by mortar 1/);
     await shows(panelOf(page), /Lost 10 shield through mortar 1/);
@@ -213,4 +216,19 @@ scenario("mechanics: a shell moves between ticks", async (service, open) => {
       "it is seen in three places in one tick",
     );
   });
+});
+
+scenario("mechanics: a team's win is told as the team's", async (service, open) => {
+  const units = [
+    ["mortar", 1, 2.5, 8.5],
+    ["post", 2, 12.5, 8.5],
+    ["post", 3, 2.5, 2.5],
+  ];
+  const more = {
+    rules: { ...RULES, statuses: { chilled: {} } },
+    players: [{ team: 7 }, {}, { team: 7 }],
+    victory: undefined,
+  };
+  await service.record(setupOf(units, more), 80, [SHOOT]);
+  await (await open("#/matches/1")).getByText("team 7 won").waitFor();
 });

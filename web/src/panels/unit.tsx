@@ -15,6 +15,7 @@ import { ActionRow } from "./actions";
 import { Checks, sought, WhyNot } from "./checks";
 import { UnitEvents } from "./events";
 import { AtTick, getWorld, useAtTick } from "./tick";
+import { type Fact, traitsOf } from "./traits";
 import { WhySections } from "./why";
 
 /** With nothing selected: all that is on the map, by owner and type. It is the map's legend too. */
@@ -44,12 +45,23 @@ function Roster(): JSX.Element {
   );
 }
 
-function Facts({ unit, rule, life }: { unit?: UnitState; rule: UnitType; life?: Life }): JSX.Element {
+function Facts({
+  unit,
+  rule,
+  life,
+  traits,
+}: {
+  unit?: UnitState;
+  rule: UnitType;
+  life?: Life;
+  traits: Fact[];
+}): JSX.Element {
   const tickLink = (tick: number, to = tick): JSX.Element => <Jump to={{ tick: to }}>{count(tick)}</Jump>;
+  const most = unit?.max_hp ?? rule.hp;
+  const health = unit?.hp && most && (
+    <span style={{ color: healthColour(unit.hp / most) }}>{`${unit.hp} / ${most}`}</span>
+  );
   const facts = {
-    health: unit?.hp && rule.hp && (
-      <span style={{ color: healthColour(unit.hp / rule.hp) }}>{`${unit.hp} / ${rule.hp}`}</span>
-    ),
     at: unit && `${unit.x?.toFixed(2)}, ${unit.y?.toFixed(2)}`,
     carries: amounts(unit?.carrying),
     built: unit?.progress !== undefined && `${Math.floor(unit.progress * 100)}%`,
@@ -62,10 +74,10 @@ function Facts({ unit, rule, life }: { unit?: UnitState; rule: UnitType; life?: 
   };
   return (
     <dl class="facts">
-      {Object.entries(facts)
+      {[["health", health] as Fact, ...traits, ...Object.entries(facts)]
         .filter(([, value]) => value)
-        .map(([name, value]) => (
-          <div key={name}>
+        .map(([name, value], i) => (
+          <div key={`${i} ${name}`}>
             <dt>{name}</dt>
             <dd>{value}</dd>
           </div>
@@ -95,7 +107,7 @@ function Tasks({ state }: { state: UnitState }): JSX.Element {
 }
 
 function Inspector({ id }: { id: number }): JSX.Element {
-  const { side, selection, camera } = useSession();
+  const { side, scene, selection, camera } = useSession();
   const question = sought.value;
   const load = async (tick: number) => {
     const path = `${side.value.path}/units/${id}/why`;
@@ -105,7 +117,7 @@ function Inspector({ id }: { id: number }): JSX.Element {
       get<Why>(path, { tick, checks: true }).catch(unless(403, 404)),
       not ? get<Why>(path, { tick, not, type }).catch(unless(403)).catch(refusal) : undefined,
     ]);
-    return { tick, why, question, whyNot, unit: world.units.find((other) => other.id === id) };
+    return { tick, why, question, whyNot, world, unit: world.units.find((other) => other.id === id) };
   };
   const { value, error } = useAtTick(load, [id], [question]);
   const life = useNotes().lives.value?.find(({ unit_id }) => unit_id === id);
@@ -117,6 +129,7 @@ function Inspector({ id }: { id: number }): JSX.Element {
   const absence = !why ? "not in this match" : why.status === "unborn" ? "not yet born" : "dead";
   const status = !unit ? absence : unit.amount === undefined ? unit.activity : `${count(unit.amount)} left`;
   const canAct = why?.status === "busy" || why?.status === "idle";
+  const traits = unit ? traitsOf(unit, value.world.units, looks, scene.peek()?.units.get(id)?.stats) : [];
   const track = (): void => {
     camera.tracking.value = !camera.tracking.value;
   };
@@ -137,7 +150,7 @@ function Inspector({ id }: { id: number }): JSX.Element {
           Track
         </button>
       </header>
-      <Facts unit={unit} rule={rule} life={life} />
+      <Facts unit={unit} rule={rule} life={life} traits={traits} />
       {selection.value.length > 1 && (
         <Section title={`${count(selection.value.length)} selected`}>
           <UnitChips ids={selection.value} />

@@ -29,6 +29,7 @@ export function outcome(match: Match): string {
   if (match.status !== "finished") return match.status;
   const winner = match.players.find((seat) => seat.id === match.winner);
   if (!winner) return match.players.length > 1 ? "draw" : "finished";
+  if (winner.team) return `team ${winner.team} won`;
   const isPlain = match.players.every((seat) => seat === winner || seatName(seat) !== seatName(winner));
   return isPlain ? `${seatName(winner)} won` : `player ${winner.id} won`;
 }
