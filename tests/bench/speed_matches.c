@@ -150,8 +150,8 @@ void bench_barrage(void) {
     puts("1,000 against 1,000 under frontier, with projectiles, flyers and shields, until one side is dead");
     Trial trial = battle_of("frontier", types, 256, 1000);
     Timing timing = median_timing(&trial, "bench.db", RUNS);
-    figure_pace("recorded", timing, 0);
-    figure("recorded, its slowest hundred ticks", STRETCH_TICKS / timing.stretch_seconds, "ticks/s", 500);
+    figure("recorded", timing.ticks / timing.seconds, "ticks/s", 0);
+    figure("  its slowest hundred ticks", STRETCH_TICKS / timing.stretch_seconds, "ticks/s", 500);
     figure("whole database", file_bytes("bench.db") / timing.unit_ticks, "bytes/unit-tick", 0);
     trial_free(&trial);
 }
