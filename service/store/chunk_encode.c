@@ -47,14 +47,28 @@ static void reserve(TableEncoder *table, size_t stride, int32_t end) {
     memset(table->cells + held, 0, sizeof(uint32_t) * (stride * (size_t)table->capacity - held));
 }
 
+typedef uint32_t FourCells __attribute__((vector_size(16), aligned(4), may_alias));
+
+/* A bit for each of up to 32 cells that differs. Recording spends more here than anywhere else. */
+static inline uint32_t differences(const uint32_t *seen, const uint32_t *now, int32_t count) {
+    FourCells found = {0}, bits = {1, 2, 4, 8};
+    int32_t i = 0;
+    for (; i + 4 <= count; i += 4, bits <<= 4)
+        found |= bits & (FourCells)(*(const FourCells *)(seen + i) != *(const FourCells *)(now + i));
+    uint32_t mask = found[0] | found[1] | found[2] | found[3];
+    for (; i < count; i++) mask |= (uint32_t)(seen[i] != now[i]) << i;
+    return mask;
+}
+
 /* A mask of the cells that differ, and their differences. A mask of 0 frees the row. */
 static uint8_t *put_row(uint8_t *at, const TableEncoder *table, int32_t fields, uint32_t *seen, const uint32_t *now) {
     if (!now[0]) {
         memset(seen, 0, sizeof(uint32_t) * (size_t)(fields + MOST_MOTIONS));
         return varint_put(at, 0);
     }
-    uint64_t mask = 0;
-    for (int32_t field = 0; field < fields; field++) mask |= (uint64_t)(seen[field] != now[field]) << field;
+    uint64_t mask = fields <= 32
+                        ? differences(seen, now, fields)
+                        : differences(seen, now, 32) | (uint64_t)differences(seen + 32, now + 32, fields - 32) << 32;
     uint32_t *velocities = seen + fields;
     for (int32_t i = 0; i < table->motion_count; i++)
         velocities[i] = mask & 1 ? 0 : velocities[i] + now[table->motions[i]] - seen[table->motions[i]];
