@@ -145,3 +145,33 @@ scenario(
     assert.deepEqual(inputs, [{ tick: 30, player: 1, action: "smart", mode: "replace", target: 2, units: [1] }]);
   },
 );
+
+scenario(
+  "the stage draws the rules' kinds of ground, and offers a unit its own orders alone",
+  async (service, open) => {
+    const page = await open("#/stage");
+    const { click, drag } = mouseOf(page);
+    await page.getByLabel("Rules").selectOption("frontier");
+    await button(page, "water").click();
+    await drag([2.5, 2.5], [9.5, 4.5]);
+    for (const [type, y] of [
+      ["gunboat", 3.5],
+      ["bombard", 10.5],
+      ["settler", 15.5],
+    ]) {
+      await button(page, type).click();
+      await click(5.5, y);
+    }
+    await button(page, "Select").click();
+    await click(5.5, 10.5);
+    await button(page, "dig in").waitFor();
+    assert.equal(await button(page, "repair").count(), 0);
+    await click(5.5, 15.5);
+    await button(page, "repair").waitFor();
+    assert.ok(await page.locator(".offers").evaluate((bar) => bar.scrollHeight <= bar.clientHeight));
+
+    await ask(page, "Expect", "y < 5", { "Asked of": "each gunboat", When: "always" });
+    const { failures, setup } = await download(page, service);
+    assert.deepEqual([failures, setup.map.rows[3].slice(0, 11)], [[], "..~~~~~~~~."]);
+  },
+);

@@ -18,6 +18,7 @@ const CLOCKS = { realtime: "in real time", step: "step by step", record: "to the
 const USUAL: Record<string, { map: string; bots: string[] }> = {
   skirmish: { map: "duel", bots: ["", "rush"] },
   village: { map: "valley", bots: [""] },
+  frontier: { map: "fords", bots: ["", "pioneer"] },
 };
 
 const FIRST = { name: "", seed: "", fog: false, clock: "realtime", rules: "skirmish", map: "duel", bots: ["", "rush"] };

@@ -1,7 +1,8 @@
 // What a unit tried and did not do: the conditions of one tick, and what stood in the way of an action.
+import type { Signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { Problem } from "../api/client";
-import type { Check, Rules, UnitType, Why } from "../api/types";
+import type { Check, Rules, Why } from "../api/types";
 import { Parts, TurnedAway } from "../ask/values";
 import { Jump } from "../match/links";
 import { offersFor } from "../play/orders";
@@ -11,16 +12,19 @@ import { Fault } from "../ui/notices";
 import { Prose } from "../ui/prose";
 import { Section } from "../ui/section";
 
-/** An action and perhaps a type, as in "build barracks". It stays as other units are chosen. */
-export const sought = kept("why not", "");
+/** An action and perhaps a type, as in "build barracks". It stays as other units under these rules are chosen. */
+export const soughtIn = (rules: Rules): Signal<string> => kept(`why not ${rules.name}`, "");
 
 /** The orders that suit the type, and then the other actions of units. */
-function menuOf(rules: Rules, type: UnitType): [string, string[]][] {
+function menuOf(rules: Rules, type: string): [string, string[]][] {
   const orders = offersFor(rules, [type], false).map(({ action, type }) => (type ? `${action} ${type}` : action));
   const others = Object.entries(rules.actions ?? {}).flatMap(([name, action]) => (action.for === "groups" ? [] : name));
   return [
     ["Orders", orders],
-    ["Other actions", [...new Set([...others, sought.value])].filter((name) => name && !orders.includes(name)).sort()],
+    [
+      "Other actions",
+      [...new Set([...others, soughtIn(rules).value])].filter((name) => name && !orders.includes(name)).sort(),
+    ],
   ];
 }
 
@@ -52,8 +56,9 @@ function Obstacles({ why }: { why: Why }): JSX.Element {
   );
 }
 
-export function WhyNot(props: { rules: Rules; type: UnitType; answer?: Why | Problem }): JSX.Element {
+export function WhyNot(props: { rules: Rules; type: string; answer?: Why | Problem }): JSX.Element {
   const { rules, type, answer } = props;
+  const sought = soughtIn(rules);
   const choose = ({ currentTarget }: JSX.TargetedEvent<HTMLSelectElement>): void => {
     sought.value = currentTarget.value;
     currentTarget.blur();

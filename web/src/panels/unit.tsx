@@ -12,7 +12,7 @@ import { amounts, count, groupBy, seatName } from "../ui/format";
 import { Fault, Warnings } from "../ui/notices";
 import { Section } from "../ui/section";
 import { ActionRow } from "./actions";
-import { Checks, sought, WhyNot } from "./checks";
+import { Checks, soughtIn, WhyNot } from "./checks";
 import { UnitEvents } from "./events";
 import { AtTick, getWorld, useAtTick } from "./tick";
 import { type Fact, traitsOf } from "./traits";
@@ -108,7 +108,7 @@ function Tasks({ state }: { state: UnitState }): JSX.Element {
 
 function Inspector({ id }: { id: number }): JSX.Element {
   const { side, scene, selection, camera } = useSession();
-  const question = sought.value;
+  const question = soughtIn(side.value.setup.rules).value;
   const load = async (tick: number) => {
     const path = `${side.value.path}/units/${id}/why`;
     const [not, type] = question.split(" ");
@@ -124,7 +124,7 @@ function Inspector({ id }: { id: number }): JSX.Element {
   if (!value) return <Fault error={error} />;
   const { tick, unit, why } = value;
   const { type = "unit", player = 0 } = unit ?? why ?? {};
-  const { looks, seats, setup } = side.value.spanAt(tick);
+  const { looks, seats } = side.value.spanAt(tick);
   const [seat, { rule }] = [seats[player - 1], looks.of(type)];
   const absence = !why ? "not in this match" : why.status === "unborn" ? "not yet born" : "dead";
   const status = !unit ? absence : unit.amount === undefined ? unit.activity : `${count(unit.amount)} left`;
@@ -158,7 +158,11 @@ function Inspector({ id }: { id: number }): JSX.Element {
       )}
       {unit?.stack && <Tasks state={unit} />}
       {canAct && (
-        <WhyNot rules={setup.rules} type={rule} answer={value.question === question ? value.whyNot : undefined} />
+        <WhyNot
+          rules={side.value.setup.rules}
+          type={type}
+          answer={value.question === question ? value.whyNot : undefined}
+        />
       )}
       {why && why.status !== "unborn" && why.status !== "node" && <WhySections why={why} />}
       <Warnings warnings={why?.warnings} />

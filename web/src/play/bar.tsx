@@ -63,14 +63,12 @@ export function CommandBar(): JSX.Element | null {
         </select>
         <ModeMenu hand={commander.hand} />
       </div>
-      <div class="offers">
-        <Offers
-          hand={commander.hand}
-          rules={session.side.value.setup.rules}
-          types={types}
-          toGroup={commander.group.value !== null}
-        />
-      </div>
+      <Offers
+        hand={commander.hand}
+        rules={session.side.value.setup.rules}
+        types={types}
+        toGroup={commander.group.value !== null}
+      />
     </div>
   );
 }

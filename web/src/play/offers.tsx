@@ -3,10 +3,13 @@ import type { JSX } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
 import type { Rules } from "../api/types";
 import { RESERVED_KEYS } from "../match/keys";
-import { words } from "../ui/format";
+import { clamp, words } from "../ui/format";
 import { useKeys } from "../ui/hooks";
 import { FORMATIONS, type Hand, MODES, type Mode } from "./hand";
 import { type Offer, offersFor } from "./orders";
+
+/** As many as fit, on a screen 1,280 wide. */
+const OFFERS_IN_ROW = 6;
 
 /** Each order gets the first free letter of the type that it makes, or of its name, or else a rare one. */
 function withKeys(offers: Offer[]): (Offer & { key?: string })[] {
@@ -47,11 +50,8 @@ interface Props {
   toGroup?: boolean;
 }
 
-export function Offers({ hand, rules, types, toGroup = false }: Props): JSX.Element {
-  const offers = useMemo(() => {
-    const addressed = types.map((type) => rules.units?.[type] ?? {});
-    return withKeys(offersFor(rules, addressed, toGroup));
-  }, [types.join(), toGroup, rules]);
+function Buttons({ hand, rules, types, toGroup = false }: Props): JSX.Element {
+  const offers = useMemo(() => withKeys(offersFor(rules, types, toGroup)), [types.join(), toGroup, rules]);
   useEffect(() => void hand.disarm(), [offers]);
   useKeys((event) => {
     const offer = offers.find(({ key }) => key === event.key.toLowerCase());
@@ -88,6 +88,20 @@ export function Offers({ hand, rules, types, toGroup = false }: Props): JSX.Elem
         </label>
       )}
     </>
+  );
+}
+
+/** It has room for the type with the most orders, so that the map stays still as the selection changes. */
+export function Offers(props: Props): JSX.Element {
+  const { rules } = props;
+  const most = useMemo(
+    () => Math.max(...Object.keys(rules.units ?? {}).map((type) => offersFor(rules, [type], false).length), 0),
+    [rules],
+  );
+  return (
+    <div class="offers" style={{ "--rows": clamp(Math.ceil(most / OFFERS_IN_ROW), 2, 4) }}>
+      <Buttons {...props} />
+    </div>
   );
 }
 

@@ -33,12 +33,14 @@ export function plainOffer(name: string, action: ActionRule = {}): Offer {
 const refusals = (action: ActionRule): string[] =>
   (action.refuse ?? []).flatMap((refusal) => (typeof refusal.if === "string" ? [refusal.if] : []));
 
-/** False if a refusal starts with a test such as "speed == 0" that holds for this type. */
-function suits(action: ActionRule, type: UnitType): boolean {
-  const lacks = (stat: "speed" | "damage" | "carry"): boolean =>
+/** False if a refusal starts with a test such as "speed == 0" or "not is(self, tank)" that holds for this type. */
+function suits(action: ActionRule, name: string, type: UnitType): boolean {
+  const names = [name, type.kind ?? "unit", ...(type.tags ?? [])];
+  const needed = refusals(action).flatMap((text) => /^not is\(self, (\w+)\)($| or )/.exec(text)?.[1] ?? []);
+  const lacks = (stat: "speed" | "damage" | "carry" | "holds"): boolean =>
     !(stat === "damage" ? isArmed(type) : type[stat]) &&
     refusals(action).some((text) => new RegExp(`^${stat} == 0($| or )`).test(text));
-  return !lacks("speed") && !lacks("damage") && !lacks("carry");
+  return !(["speed", "damage", "carry", "holds"] as const).some(lacks) && needed.every((some) => names.includes(some));
 }
 
 function typesFor(rules: Rules, action: ActionRule, form: Argument[], types: UnitType[]): string[] {
@@ -54,9 +56,12 @@ function typesFor(rules: Rules, action: ActionRule, form: Argument[], types: Uni
 }
 
 /** `types` are those of the units addressed. */
-export function offersFor(rules: Rules, types: UnitType[], toGroup: boolean): Offer[] {
+export function offersFor(rules: Rules, types: string[], toGroup: boolean): Offer[] {
   return Object.entries(rules.actions ?? {}).flatMap(([name, action]): Offer[] => {
-    const able = types.filter((type) => suits(action, type));
+    const able = types.flatMap((type) => {
+      const rule = rules.units?.[type] ?? {};
+      return suits(action, type, rule) ? [rule] : [];
+    });
     if (!action.order || name === RIGHT_CLICK || !able.length || (action.for === "groups" && !toGroup)) return [];
     const plain = plainOffer(name, action);
     const { about, forms } = plain;

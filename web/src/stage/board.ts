@@ -15,10 +15,17 @@ import { prepareCanvas, type Size } from "../ui/hooks";
 import { notify } from "../ui/notices";
 import { edit, fill, type Order, removeUnits, script } from "./script";
 
-export const TOOLS = ["Select", "Wall", "Erase"] as const;
+/** With a `letter` it draws that ground, with a `type` it places one, and with neither it selects. */
+export interface Tool {
+  name: string;
+  about?: string;
+  letter?: string;
+  type?: string;
+}
 
-/** One of `TOOLS`, or a type to place. */
-export type Tool = (typeof TOOLS)[number] | { type: string };
+export const SELECT: Tool = { name: "Select", about: "Click or drag a box. Delete removes the selection" };
+const WALL: Tool = { name: "Wall", letter: "#", about: "Click a tile, or drag a box" };
+const ERASE: Tool = { name: "Erase", letter: ".", about: "Click a unit or a tile, or drag a box" };
 
 const USUAL_RADIUS = 0.35;
 const TILE = { width: 1, height: 1 };
@@ -27,7 +34,8 @@ export class StageBoard implements Board {
   readonly camera: Camera;
   readonly pointer = new Pointer(this);
   readonly selection = signal<number[]>([]);
-  readonly tool = signal<Tool>("Select");
+  readonly tool = signal(SELECT);
+  readonly tools: Tool[];
   /** Who owns the next unit, and when the next order is given. */
   readonly player = signal(1);
   readonly tick = signal(1);
@@ -70,6 +78,9 @@ export class StageBoard implements Board {
   ) {
     this.camera = new Camera(size);
     this.allLooks = new Looks(rules);
+    const grounds = Object.entries(rules.ground ?? {}).map(([name, { letter }]) => ({ ...WALL, name, letter }));
+    const types = Object.entries(rules.units ?? {}).map(([type, { about }]) => ({ name: type, type, about }));
+    this.tools = [SELECT, WALL, ...grounds, ERASE, ...types];
   }
 
   units = (): Iterable<Unit> => this.scene.peek().units.values();
@@ -78,6 +89,11 @@ export class StageBoard implements Board {
 
   isOwn(unit: Unit): boolean {
     return unit.player > 0;
+  }
+
+  /** Who would own one that is placed now. */
+  ownerOf(type: string): number {
+    return this.allLooks.of(type).rule.kind === "resource" ? 0 : this.player.peek();
   }
 
   take(tool: Tool): void {
@@ -93,22 +109,22 @@ export class StageBoard implements Board {
 
   click(point: Point, unit: Unit | undefined, event: MouseEvent): boolean {
     const tool = this.tool.peek();
-    if (tool === "Select") return this.hand.aim(point, unit, event);
-    if (typeof tool === "object") this.place(tool.type, point);
-    else if (tool === "Erase" && unit) this.remove([unit.id]);
+    if (tool === SELECT) return this.hand.aim(point, unit, event);
+    if (tool.type) this.place(tool.type, point);
+    else if (tool === ERASE && unit) this.remove([unit.id]);
     else this.box(point, point);
     return true;
   }
 
   box(from: Point, to: Point): boolean {
-    const tool = this.tool.peek();
-    if (tool === "Wall" || tool === "Erase") fill(from, to, tool === "Wall" ? "#" : ".");
-    else this.tool.value = "Select";
-    return tool === "Wall" || tool === "Erase";
+    const { letter } = this.tool.peek();
+    if (letter) fill(from, to, letter);
+    else this.tool.value = SELECT;
+    return letter !== undefined;
   }
 
   rightClick(point: Point, unit: Unit | undefined, event: MouseEvent): void {
-    if (this.tool.peek() !== "Select") this.take("Select");
+    if (this.tool.peek() !== SELECT) this.take(SELECT);
     else if (!this.hand.disarm() && this.addressed.peek().length) this.hand.rightClick(this.rules, point, unit, event);
   }
 
@@ -137,8 +153,7 @@ export class StageBoard implements Board {
       drawUnits(brush);
       drawSelection(brush, selection);
       const hovered = hover && !anchor && this.pointer.unitAt(hover);
-      const footprint =
-        tool === "Select" ? armed?.footprint : (typeof tool === "object" && this.footprint(tool.type)) || TILE;
+      const footprint = tool === SELECT ? armed?.footprint : (tool.type && this.footprint(tool.type)) || TILE;
       if (hovered && hovered.id !== selection[0]) drawName(brush, hovered, "#e6edf3");
       if (hover && anchor) drawBox(brush, anchor, hover);
       else if (hover && footprint) drawFootprint(brush, hover, footprint);
@@ -159,7 +174,7 @@ export class StageBoard implements Board {
     const { x, y } = cornerOf(point, size);
     const at = { x: x + width / 2, y: y + height / 2 };
     const isOpen = Array.from({ length: height }, (_, i) => map.rows[y + i]?.slice(x, x + width)).every(
-      (tiles) => x >= 0 && tiles === ".".repeat(width),
+      (tiles) => x >= 0 && tiles?.length === width && !tiles.includes("#"),
     );
     const isTaken = [...this.units()].some(
       (unit) =>
@@ -167,7 +182,7 @@ export class StageBoard implements Board {
         Math.abs(unit.y - at.y) < (unit.depth || unit.radius) + height / 2 &&
         (this.footprint(unit.type) || this.footprint(type)),
     );
-    const player = this.allLooks.of(type).rule.kind === "resource" ? 0 : this.player.peek();
+    const player = this.ownerOf(type);
     if (isOpen && !isTaken) edit({}, { units: [...units, { type, ...(player && { player }), ...at }] });
     else notify(`There is no room for the ${type} there.`);
   }

@@ -13,31 +13,28 @@ import { useAction, useKeys } from "../ui/hooks";
 import { useLoad } from "../ui/load";
 import { Fault } from "../ui/notices";
 import { NumberField } from "../ui/number";
-import { StageBoard, TOOLS } from "./board";
+import { SELECT, StageBoard, type Tool } from "./board";
 import { blank, edit, past, script, sizeOf, undo } from "./script";
 import { Sheet } from "./sheet";
 
-const HINTS = {
-  Select: "Click or drag a box. Delete removes the selection",
-  Wall: "Click a tile, or drag a box",
-  Erase: "Click a unit or a wall, or drag a box",
-};
-
 function Palette({ board }: { board: StageBoard }): JSX.Element {
-  const [tool, player] = [board.tool.value, board.player.value];
+  const player = board.player.value;
+  const buttonOf = (tool: Tool): JSX.Element => (
+    <button
+      key={tool.name}
+      type="button"
+      class={tool.type && "quiet"}
+      title={tool.about}
+      aria-pressed={tool === board.tool.value}
+      onClick={() => board.take(tool)}
+    >
+      {tool.type && <Badge looks={board.looks()} type={tool.type} player={board.ownerOf(tool.type)} size={16} />}
+      {tool.name}
+    </button>
+  );
   return (
     <div class="bar palette" role="toolbar" aria-label="Tools">
-      {TOOLS.map((name) => (
-        <button
-          key={name}
-          type="button"
-          title={HINTS[name]}
-          aria-pressed={tool === name}
-          onClick={() => board.take(name)}
-        >
-          {name}
-        </button>
-      ))}
+      {board.tools.filter(({ type }) => !type).map(buttonOf)}
       <select
         aria-label="Owner"
         title="Who owns the next unit"
@@ -53,19 +50,7 @@ function Palette({ board }: { board: StageBoard }): JSX.Element {
           </option>
         ))}
       </select>
-      {Object.entries(board.rules.units ?? {}).map(([type, { kind, about }]) => (
-        <button
-          key={type}
-          type="button"
-          class="quiet"
-          title={about}
-          aria-pressed={typeof tool === "object" && tool.type === type}
-          onClick={() => board.take({ type })}
-        >
-          <Badge looks={board.looks()} type={type} player={kind === "resource" ? 0 : player} size={16} />
-          {type}
-        </button>
-      ))}
+      {board.tools.filter(({ type }) => type).map(buttonOf)}
     </div>
   );
 }
@@ -74,7 +59,7 @@ function Boards({ board }: { board: StageBoard }): JSX.Element {
   const { hand, camera, selection, tick } = board;
   useKeys(({ key }) => {
     if (key === "Delete" || key === "Backspace") board.remove(selection.value);
-    else if (key === "Escape") hand.disarm() || board.take("Select");
+    else if (key === "Escape") hand.disarm() || board.take(SELECT);
     else if (key === "f") camera.fit();
     else return false;
     return true;
@@ -86,7 +71,7 @@ function Boards({ board }: { board: StageBoard }): JSX.Element {
         <MapCanvas
           label="Stage"
           pointer={board.pointer}
-          isAiming={board.tool.value !== "Select" || hand.armed.value !== null}
+          isAiming={board.tool.value !== SELECT || hand.armed.value !== null}
           plan={board.plan}
         />
       </section>
@@ -103,9 +88,7 @@ function Boards({ board }: { board: StageBoard }): JSX.Element {
           />
           <ModeMenu hand={hand} />
         </div>
-        <div class="offers">
-          <Offers hand={hand} rules={board.rules} types={[...new Set(board.addressed.value.map(({ type }) => type))]} />
-        </div>
+        <Offers hand={hand} rules={board.rules} types={[...new Set(board.addressed.value.map(({ type }) => type))]} />
       </div>
     </div>
   );

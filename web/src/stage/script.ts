@@ -85,15 +85,15 @@ function without(goes: (unit: Placement, id: number) => boolean, setup: Partial<
 
 export const removeUnits = (ids: number[]): void => without((_, id) => ids.includes(id));
 
-/** Makes every tile between two points a wall or open ground, and removes the units there. */
-export function fill(a: Point, b: Point, tile: "#" | "."): void {
+/** Makes every tile between two points that of a letter. A wall or open ground removes the units there. */
+export function fill(a: Point, b: Point, tile: string): void {
   const between = (value: number, one: number, other: number): boolean =>
     (Math.floor(value) - Math.floor(one)) * (Math.floor(value) - Math.floor(other)) <= 0;
   const covers = ({ x, y }: Point): boolean => between(x, a.x, b.x) && between(y, a.y, b.y);
   const rows = script
     .peek()
     .setup.map.rows.map((row, y) => row.replace(/./g, (old, x) => (covers({ x, y }) ? tile : old)));
-  without(covers, { map: { rows } });
+  without((unit) => "#.".includes(tile) && covers(unit), { map: { rows } });
 }
 
 export function resize({ width, height }: Size): void {
