@@ -6,6 +6,8 @@
 #include "nav/room.h"
 
 void refresh_from_rules(World *world) {
+    EACH_ROW (Status, status, world->state, TABLE_STATUSES)
+        status->value = MIN_OF(status->value, rules_meaning(world->rules, status->key)->status->stacks);
     EACH_ROW (Unit, unit, world->state, TABLE_UNITS) {
         unit->claims = 0;
         room_make_fit(world, unit);

@@ -92,3 +92,10 @@ TEST(a_building_that_becomes_the_first_walker_of_its_kind_leaves_no_wall_behind)
     ck_assert_int_eq(scene_count(scene, "morphed"), 1);
     ck_assert_double_lt(scene_distance(scene, 1, 5.5, 5.5), 0.01);
 }
+
+TEST(a_fork_that_allows_fewer_stacks_cuts_those_that_are_on) {
+    Scene *scene = scene_create("{'rules': " WITH_ACTION("[]", "{'apply': 'burning'}") ", 'units': 'ranger 1 5 5'}");
+    for (int i = 0; i < 3; i++) scene_order(scene, "{'action': 'trick', 'units': [1]}");
+    scene_fork(scene, "{'statuses': {'burning': {'stacks': 1}}}");
+    scene_run_until(scene, 20, "damaged amount=4");
+}
