@@ -166,9 +166,10 @@ Name life_morph(World *world, Unit *unit, const UnitType *type) {
     nav_leave(world, unit);
     bool fits = unit->holder || find_place(world, &(Birth){type, unit->player, at}, &at);
     if (fits) {
-        unit->hp = (int32_t)MAX_OF((int64_t)unit->hp * type->figures[FIGURE_HP] / unit_max_hp(world, unit), 1);
-        unit->max_hp = 0;
+        int32_t before = unit_max_hp(world, unit);
         take_shape(world, unit, type, at);
+        unit->max_hp = unit_figure(world, unit, FIGURE_HP);
+        unit->hp = (int32_t)MAX_OF((int64_t)unit->hp * unit->max_hp / before, 1);
     }
     if (fits && !is_same_kind) world_relist(world, unit);
     nav_enter(world, unit);

@@ -29,7 +29,7 @@ static int32_t health_gained(const World *world, const Unit *site) {
 bool site_labour(World *world, Unit *site, const Unit *builder) {
     site->hp -= health_gained(world, site);
     site->progress++;
-    site->hp += health_gained(world, site);
+    site->hp = MIN_OF(site->hp + health_gained(world, site), unit_max_hp(world, site));
     if (site->progress < site->site) return false;
     site->site = site->progress = 0;
     stock_pour(world, &site->stock, &world->globals->spent);

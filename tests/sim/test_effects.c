@@ -168,3 +168,23 @@ TEST(units_that_take_root_are_among_the_buildings_and_leave_them_again) {
     scene_order(scene, "{'action': 'ask', 'units': [4]}");
     ck_assert_str_eq(scene_list(scene, "unit", "damaged"), "1 2");
 }
+
+TEST(a_morph_keeps_the_share_of_health_under_a_bonus) {
+    Scene *scene = imps("imp 1 2 2", AT_TICK_1("{'harm': 1500}") "," ON("hurt", "{'morph': 'worker'}"),
+                        ", 'statuses': {'hale': {'for': ['unit'], 'factor': {'hp': 2}}}");
+    scene_run(scene, 1);
+    ck_assert_int_eq(scene_unit(scene, 1)->hp, (int32_t)scene_figure(scene, "units/worker/hp") * 2 / 4);
+}
+
+TEST(labour_gives_a_site_no_more_hit_points_than_a_status_leaves_it) {
+    Scene *scene = imps("worker 1 2 2; base 1 20.5 20.5; imp 1 9 9", AT_TICK_1("{'pay': {'minerals': -999}}"),
+                        ", 'statuses': {'frail': {'factor': {'hp': 0.5}}},"
+                        " 'actions': {'curse': {'order': [[]], 'channel': 'aux', 'step': 'apply',"
+                        " 'effects': [{'apply': 'frail', 'to': 'units(barracks)'}]}}");
+    scene_run(scene, 1);
+    scene_order(scene, "{'action': 'build', 'units': [1], 'type': 'barracks', 'x': 4.5, 'y': 2.5}");
+    scene_run(scene, 30);
+    scene_order(scene, "{'action': 'curse', 'units': [1]}");
+    scene_run(scene, (int32_t)scene_figure(scene, "units/barracks/time"));
+    ck_assert_int_eq(scene_unit(scene, 4)->hp, (int32_t)scene_figure(scene, "units/barracks/hp") / 2);
+}
