@@ -42,11 +42,11 @@ const Sighting *last_seen_unit(const World *world, int32_t player, int32_t id) {
 }
 
 static int32_t height_at(const World *world, Point point) {
-    point = map_clamp(world, point.x, point.y);
     return world->rules->grounds[map_kind_at(&world->setup->map, point)].height;
 }
 
 bool last_seen_is_in_sight(const World *world, int32_t player, Point point, int32_t radius) {
+    point = map_clamp(world, point.x, point.y);
     Unit thing = {.x = point.x, .y = point.y, .radius = radius, .kind = WORD_UNIT, .height = height_at(world, point)};
     return nav_visible(world, player, &thing);
 }
