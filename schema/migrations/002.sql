@@ -104,7 +104,7 @@ ALTER TABLE unit_event_row ADD COLUMN at_y INT;
 ALTER TABLE unit_event_row ADD COLUMN occasion INT;
 ALTER TABLE unit_event_row ADD COLUMN cause INT;
 ALTER TABLE unit_event_row ADD COLUMN action_id INT;
-CREATE INDEX unit_event_by_occasion ON unit_event_row (match_id, occasion) WHERE occasion IS NOT NULL;
+CREATE UNIQUE INDEX unit_event_by_occasion ON unit_event_row (match_id, occasion) WHERE occasion IS NOT NULL;
 
 -- The public views
 

@@ -56,6 +56,16 @@ TEST(a_view_filtered_on_its_match_reads_no_other) {
     db_close(&db);
 }
 
+TEST(an_effect_finds_its_causes_by_their_index) {
+    Db db = recorded();
+    int searches = 0;
+    Query *plan = db_prepare(&db, "EXPLAIN QUERY PLAN SELECT * FROM effects WHERE match_id = 1");
+    while (db_next(&db, plan)) searches += strstr(query_text(plan, 3), "occasion=?") != NULL;
+    sqlite3_finalize(plan);
+    ck_assert_int_eq(searches, 3);
+    db_close(&db);
+}
+
 /* SQLite cannot flatten these two into a LEFT JOIN, so there the match must be named again. */
 static bool is_compound(const char *view) {
     return !strcmp(view, "action_events") || !strcmp(view, "decision_steps");
