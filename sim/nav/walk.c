@@ -15,6 +15,7 @@ enum {
     SLIP_PERIOD = 3 * CHECK_PERIOD,
     STALL_STUCK = 30,
     CLOSE = 5 * ONE / 2,
+    DETOUR = 2 * ONE,
     CATCH_UP_TICKS = 16, /* in which one would make up its offset in a formation */
     LEAST_PACE_PERCENT = 35,
 };
@@ -122,6 +123,15 @@ static void set_stride(World *world, const Unit *unit, Point stride, Slip slip) 
     body->slip = (uint8_t)slip;
 }
 
+/* Only a real detour starts the count of progress anew. Two who push each other off a gap would else never stall. */
+static void mend_route(World *world, Unit *unit, Goal goal) {
+    route_mend(world, unit, goal);
+    const Corner *corner = state_corners(world->state, unit->route);
+    if (!corner ||
+        point_length(point_sub(corner_point(corner), unit_position(unit))) + corner->rest > unit->best + DETOUR)
+        unit->best = 0;
+}
+
 Walk walk_toward(World *world, Unit *unit, Goal goal, Gait gait, int32_t *left) {
     const Terrain *terrain = nav_terrain_of(world, unit);
     if (unit->waits_until && waits_in_line(world, unit)) return WALK_WAITING;
@@ -146,10 +156,7 @@ Walk walk_toward(World *world, Unit *unit, Goal goal, Gait gait, int32_t *left) 
     world->nav->grid.bodies.items[unit->link].attacks = gait.target && world_is_enemy(world, gait.target, unit->player);
     if (terrain_fits(terrain, point_add(from, stride))) return is_last && distance <= speed ? WALK_THERE : WALK_GOING;
 
-    if (world_beat(world, unit->id, LOOK_PERIOD)) {
-        route_mend(world, unit, goal);
-        unit->best = 0;
-    }
+    if (world_beat(world, unit->id, LOOK_PERIOD)) mend_route(world, unit, goal);
     return WALK_GOING;
 }
 
