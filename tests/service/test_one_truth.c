@@ -234,7 +234,7 @@ TEST(each_tick_belongs_to_the_bot_and_rules_that_played_it) {
 
 TEST(whole_rules_replace_the_recorded_ones_and_a_patch_that_looks_whole_is_warned_of) {
     cli_ok("run", "--ticks", "10", "--seed", "1");
-    expect_exit(shell("\"$DEBRIEF\" show rules skirmish | jq 'del(.reflexes.engage, .units[].reflexes, "
+    expect_exit(shell("\"$DEBRIEF\" show rules skirmish | jq 'del(.reflexes[], .units[].reflexes, "
                       ".actions[\"answer_intruder\", \"walk_back_to_post\"])' > calm.json"),
                 0);
     Outcome merged = expect_exit(cli("fork", "1", "--tick", "5", "--rules", "calm.json", "--json"), 0);

@@ -65,9 +65,14 @@ static Subject *subject_create(int index) {
     scratch_write("noter.json",
                   json_quotes("{'extends': 'macro', 'graphs': {'note': {'nodes': {'n': {"
                               "'set': {'@goal(units(worker))': 'centre'}, 'do': {'action': 'wait'}}}}}}"));
+    scratch_write("rich.json",
+                  json_quotes("{'extends': 'skirmish', 'stats': {'zeal': {'for': ['worker'], 'rate': 1, 'start': 0}},"
+                              " 'weapons': {'flare': {'damage': 1, 'projectile': {'speed': 0.1}}},"
+                              " 'statuses': {'lit': {'for': ['worker'], 'triggers': [{'on': 'gained',"
+                              " 'effects': [{'fire': 'flare', 'at': 'centre'}]}]}}}"));
     for (int i = 0; i < 2; i++)
         cli_ok("run", "--db", "a.db", "--seed", "1", "--ticks", test_format("%d", LAST_TICK), "--bots",
-               "noter.json,rush");
+               "noter.json,rush", "--rules", "rich.json");
     Error error;
     ck_assert(db_open(&subject->db, scratch_path("a.db"), SQLITE_OPEN_READWRITE, &error));
     test_defer(subject_free, subject);
@@ -129,8 +134,8 @@ TEST_EACH(a_key_tells_the_rows_apart, index, count_functions()) {
     Subject *subject = subject_create(index);
     cli_ok("run", "--db", "a.db", "--ticks", "600", "--rules", "village", "--map", "valley", "--bots", "elder");
     const char *sql = test_format("WITH RECURSIVE n(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM n WHERE n < 3),"
-                                  " f AS MATERIALIZED (SELECT f.* FROM n, $F(3, %s) f)"
-                                  " SELECT count(*) FROM (SELECT 1 FROM f GROUP BY tick, $K"
+                                  " f AS MATERIALIZED (SELECT f.* FROM n, $F(3, %s) f UNION ALL SELECT * FROM $A)"
+                                  " SELECT count(*) FROM (SELECT 1 FROM f GROUP BY match_id, tick, $K"
                                   " HAVING count(*) > 1 OR (($K) = ($K)) IS NULL)",
                                   subject->function->follows_unit ? "n" : "200 * n");
     ck_assert_str_eq(test_keep(answer(subject, filled(sql, subject->live))), "1 rows: [0]");

@@ -24,8 +24,8 @@ static const char *stray_step(Db *db, const char *sql) {
     Query *plan = db_prepare(db, test_format("EXPLAIN QUERY PLAN %s", sql));
     const char *stray = NULL;
     while (!stray && db_next(db, plan)) {
-        const char *step = query_text(plan, 3), *name = strchr(step, ' ');
-        bool is_own_line = !strcmp(step, "SCAN CONSTANT ROW") || (name && !strcmp(name, " line")); /* of `effects` */
+        const char *step = query_text(plan, 3), *name = strchrnul(step, ' ');
+        bool is_own_line = !strcmp(step, "SCAN CONSTANT ROW") || !strcmp(name, " line"); /* of `effects` */
         bool reads = !is_own_line && (!strncmp(step, "SCAN ", 5) || !strncmp(step, "SEARCH ", 7));
         bool is_copy = reads && (!strncmp(name, " one", 4) || !strncmp(name, " two", 4));
         if (reads && !is_copy && !strstr(step, "(match_id=?") && !strstr(step, "(rowid=?") &&

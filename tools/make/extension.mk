@@ -9,8 +9,8 @@ EXTENSION_SOURCES = $(addprefix service/,sql/extension.c sql/vtable.c sql/scan.c
 
 $(eval $(call variant,$(PIC),$$(CC),$$(PIC_FLAGS)))
 
-all test-service: $(BUILD)/debrief.so
-test-service: export DEBRIEF_EXTENSION = $(abspath $(BUILD)/debrief.so)
+all $(SERVICE_TESTS): $(BUILD)/debrief.so
+$(SERVICE_TESTS): export DEBRIEF_EXTENSION = $(abspath $(BUILD)/debrief.so)
 
 # It stays loaded even if it refuses a file, since by then it may be what reads that file.
 $(BUILD)/debrief.so: $(call objects,$(PIC),$(EXTENSION_SOURCES))

@@ -31,5 +31,11 @@ test: test-sim test-service ## Install what is missing, and run every test
 test-sim: $(SANITIZE)/test-sim ## Test the simulation; ONLY=word picks files or tests
 	$< $(ONLY)
 
-test-service: $(SANITIZE)/test-service $(SANITIZE)/debrief ## Test the service; ONLY=word picks files or tests
-	DEBRIEF=$(SANITIZE)/debrief $< $(ONLY)
+# Each file runs by itself, so that `make -j` spreads them over the cores.
+SERVICE_TESTS = $(patsubst tests/service/%,run-%,$(wildcard tests/service/test_*.c)) run-picked
+.PHONY: $(SERVICE_TESTS)
+
+test-service: $(if $(ONLY),run-picked,$(filter-out run-picked,$(SERVICE_TESTS))) ## Test the service; ONLY=word picks files or tests
+
+$(SERVICE_TESTS): run-%: $(SANITIZE)/test-service $(SANITIZE)/debrief
+	DEBRIEF=$(SANITIZE)/debrief $< $(or $(ONLY),$*)
