@@ -15,7 +15,7 @@ typedef struct PendingBatch {
     Lane *lane;
     Batch *batch;
     int64_t ticket, rows;
-    bool has_yielded, is_written;
+    bool is_packed, has_yielded, is_written;
     struct PendingBatch *next;
 } PendingBatch;
 
@@ -68,8 +68,11 @@ static bool is_deleted(Db *db, int64_t match) {
 
 static bool write_pending(Store *store, PendingBatch *taken, Error *error) {
     bool durable = false;
-    for (const PendingBatch *pending = taken; pending; pending = pending->next)
-        if (pending->batch) durable |= pending->batch->cells[ROW_INPUT].count > 0;
+    for (const PendingBatch *pending = taken; pending; pending = pending->next) {
+        if (!pending->batch) continue;
+        durable |= pending->batch->cells[ROW_INPUT].count > 0;
+        if (!pending->is_packed) batch_pack(pending->batch);
+    }
     Db *db = store_begin(store, durable);
     for (PendingBatch *pending = taken; pending; pending = pending->next)
         if ((pending->is_written = pending->batch && !is_deleted(db, pending->batch->match)))
@@ -168,11 +171,19 @@ bool committer_has_room(Committer *committer, const Lane *lane) {
     return has;
 }
 
+static bool has_idle_thread(Committer *committer) {
+    pthread_mutex_lock(&committer->mutex);
+    bool has = committer->has_thread && !committer->is_busy && !committer->first;
+    pthread_mutex_unlock(&committer->mutex);
+    return has;
+}
+
+/* Compressing falls to the committer's thread only when that has nothing else to do. */
 int64_t committer_submit(Committer *committer, Lane *lane, Batch *batch, bool will_wait) {
     PendingBatch *pending = memory_alloc(1, sizeof *pending);
     *pending = (PendingBatch){
         lane, batch, .rows = ROWS_PER_BATCH_ITSELF + batch->row_count + (int64_t)batch->texts.length / BYTES_PER_ROW};
-    batch_pack(batch);
+    if ((pending->is_packed = will_wait || !has_idle_thread(committer))) batch_pack(batch);
     pthread_mutex_lock(&committer->mutex);
     while (!has_room(lane)) help(committer);
     lane->backlog_rows += pending->rows;

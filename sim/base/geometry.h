@@ -21,14 +21,20 @@ static inline int32_t abs32(int32_t value) {
     return value < 0 ? -value : value;
 }
 
+/* Many processors divide 32 bits several times as fast as 64. */
+static inline int64_t quotient(int64_t number, int32_t divisor) {
+    bool is_small = !__builtin_constant_p(divisor) && number > INT32_MIN && number <= INT32_MAX;
+    return is_small ? (int32_t)number / divisor : number / divisor;
+}
+
 /* Rounded down. Newton's method from above. */
 static inline int32_t square_root(int64_t square) {
     if (square <= 0) return 0;
     uint64_t value = (uint64_t)square;
     int half = (64 - __builtin_clzll(value)) / 2;
     uint64_t root = (((uint64_t)1 << half) + (value >> half)) / 2;
-    root = (root + value / root) / 2;
-    while (root * root > value) root = (root + value / root) / 2;
+    do root = (root + (value >> 32 ? value / root : (uint32_t)value / (uint32_t)root)) / 2;
+    while (root * root > value);
     return (int32_t)root;
 }
 
@@ -66,7 +72,8 @@ static inline bool point_within(Point a, Point b, int32_t distance) {
 }
 
 static inline Point point_scale(Point offset, int32_t times, int32_t over) {
-    return (Point){(int32_t)((int64_t)offset.x * times / over), (int32_t)((int64_t)offset.y * times / over)};
+    return (Point){(int32_t)quotient((int64_t)offset.x * times, over),
+                   (int32_t)quotient((int64_t)offset.y * times, over)};
 }
 
 /* The same direction at another length. A zero offset stays zero. */

@@ -97,9 +97,8 @@ static Point push_from(const World *world, Link link, Link other_link, Point awa
     return push;
 }
 
-/* A unit in a throng takes back the wakes that it gave, which depend on the grid's order, and goes a way of its own. */
-static Point leave_throng(World *world, const Unit *unit, int32_t wakes) {
-    world->nav->wakes.count = wakes;
+/* A unit in a throng goes a way of its own. */
+static Point leave_throng(World *world, const Unit *unit) {
     VEC_PUSH(&world->nav->wakes, (Wake){unit->link, wake_deadline(world)});
     return point_scale(drawn_way(world, unit->id), RESTING_SPEED, 32);
 }
@@ -110,21 +109,16 @@ static Point pushes_on(World *world, const Unit *unit, Posts *posts) {
     const Grid *grid = &nav->grid;
     const Body *body = &grid->bodies.items[unit->link];
     int32_t margin = body->walks ? abs32(body->stride_x) + abs32(body->stride_y) : RESTING_SPEED;
-    Window window = grid_window(grid, LAYER_FINE, body->at, body->radius + grid->widest_unit + margin);
+    Neighbours near;
+    if (!grid_neighbours(grid, unit->link, margin, &near)) return leave_throng(world, unit);
     int32_t until = body->walks ? wake_deadline(world) : unit->awake_until;
     Point total = {0, 0};
-    int32_t met = 0, wakes = nav->wakes.count;
     bool touched = false;
-    EACH_NEAR (link, grid, LAYER_FINE, window) {
-        if (++met > THRONG) {
-            posts->count = 0;
-            return leave_throng(world, unit, wakes);
-        }
+    for (int32_t i = 0; i < near.count; i++) {
+        Link link = near.links[i];
         const Body *other = &grid->bodies.items[link];
         int32_t touch = body->radius + other->radius;
-        if (!point_within(body->at, other->at, touch + margin) || link == unit->link || other->aloft != body->aloft ||
-            other->is_bodiless)
-            continue;
+        if (other->is_bodiless) continue;
         bool is_friend = world_is_friend(world, body->owner, other->owner),
              is_post = is_firm(other) || (other->waits && is_friend);
         if (is_post && body->walks && is_friend) touch = touch * SQUEEZE_PERCENT / 100;
@@ -194,8 +188,9 @@ void crowd_move(World *world) {
     Nav *nav = world->nav;
     nav->shoves.count = nav->wakes.count = nav->charges.count = 0;
     nav->planning_spent = 0;
-    EACH_ROW (Unit, unit, world->state, TABLE_UNITS) {
-        const Body *body = &nav->grid.bodies.items[unit->link];
+    for (Link link = 1; link <= world->state->tables[TABLE_UNITS].end; link++) {
+        const Body *body = &nav->grid.bodies.items[link];
+        Unit *unit = state_units(world->state, link);
         if (body->walks || (body->mobile && !body->waits && unit->awake_until >= world_tick(world)))
             VEC_PUSH(&nav->shoves, find_move(world, unit, body));
     }
@@ -217,23 +212,13 @@ void crowd_move(World *world) {
 }
 
 Company crowd_company(const World *world, const Unit *unit, int32_t command, bool by_rest) {
-    const Grid *grid = &world->nav->grid;
-    Point at = unit_position(unit);
-    Window window = grid_window(grid, LAYER_FINE, at, unit->radius + grid->widest_unit + TOUCHING);
-    Company company = COMPANY_NONE;
-    int32_t met = 0;
-    EACH_NEAR (link, grid, LAYER_FINE, window) {
-        if (++met > THRONG) return COMPANY_STRANGERS;
-        const Body *other = &grid->bodies.items[link];
-        if (link == unit->link || other->aloft != unit->aloft ||
-            !point_within(at, other->at, unit->radius + other->radius + TOUCHING))
-            continue;
-        const Unit *near = state_units(world->state, link);
-        if (command && (near->arrived == command || (by_rest && near->blob == unit->blob && !near->plan)))
-            company = COMPANY_ARRIVED;
-        if (company == COMPANY_NONE) company = COMPANY_STRANGERS;
+    Neighbours near;
+    if (!grid_neighbours(&world->nav->grid, unit->link, TOUCHING, &near)) return COMPANY_STRANGERS;
+    for (int32_t i = 0; command && i < near.count; i++) {
+        const Unit *other = state_units(world->state, near.links[i]);
+        if (other->arrived == command || (by_rest && other->blob == unit->blob && !other->plan)) return COMPANY_ARRIVED;
     }
-    return company;
+    return near.count ? COMPANY_STRANGERS : COMPANY_NONE;
 }
 
 static bool stands_fast(const void *context __attribute__((unused)), const Unit *unit) {

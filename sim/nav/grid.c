@@ -87,6 +87,42 @@ void grid_move(Grid *grid, Link link, Point to) {
     body->at = to;
 }
 
+/* The cells that a square overlaps. */
+typedef struct Window {
+    int32_t left, top, right, bottom;
+} Window;
+
+static Window grid_window(const Grid *grid, Layer layer, Point centre, int32_t half) {
+    int shift = grid_shift(layer);
+    return (Window){MAX_OF(centre.x - half, 0) >> shift, MAX_OF(centre.y - half, 0) >> shift,
+                    MIN_OF((centre.x + half) >> shift, grid->layers[layer].columns - 1),
+                    MIN_OF((centre.y + half) >> shift, grid->layers[layer].rows - 1)};
+}
+
+/* What a crowd holds cannot be foretold, so these loops count where they might branch. */
+bool grid_neighbours(const Grid *grid, Link link, int32_t margin, Neighbours *neighbours) {
+    const GridLayer *layer = &grid->layers[LAYER_FINE];
+    const Body *bodies = grid->bodies.items, *body = &bodies[link];
+    Window window = grid_window(grid, LAYER_FINE, body->at, body->radius + grid->widest_unit + margin);
+    Link met[THRONG + 1];
+    int32_t count = 0, found = 0;
+    for (int32_t y = window.top; y <= window.bottom; y++)
+        for (int32_t x = window.left; x <= window.right && count <= THRONG; x++) {
+            met[count] = layer->heads[y * layer->columns + x];
+            count += met[count] != 0;
+        }
+    for (int32_t i = 0; i < count && count <= THRONG; i++) {
+        const Body *other = &bodies[met[i]];
+        met[count] = other->after[LAYER_FINE];
+        count += met[count] != 0;
+        neighbours->links[found] = met[i];
+        found += point_within(body->at, other->at, body->radius + other->radius + margin) & (other != body) &
+                 (other->aloft == body->aloft);
+    }
+    neighbours->count = found;
+    return count <= THRONG;
+}
+
 /* From the query's point to the body's edge; above `limit` if it is not wanted or not that near. */
 static inline int32_t body_distance(const Body *body, const GridQuery *query, int32_t limit) {
     int32_t round = body->mobile ? body->radius : 0;

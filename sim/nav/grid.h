@@ -56,24 +56,17 @@ static inline int grid_shift(Layer layer) {
     return layer == LAYER_FINE ? 10 : 12;
 }
 
-/* The cells that a square overlaps. */
-typedef struct Window {
-    int32_t left, top, right, bottom;
-} Window;
+/* So many bodies round one spot are not looked at one by one. */
+enum { THRONG = 256 };
 
-static inline Window grid_window(const Grid *grid, Layer layer, Point centre, int32_t half) {
-    int shift = grid_shift(layer);
-    return (Window){MAX_OF(centre.x - half, 0) >> shift, MAX_OF(centre.y - half, 0) >> shift,
-                    MIN_OF((centre.x + half) >> shift, grid->layers[layer].columns - 1),
-                    MIN_OF((centre.y + half) >> shift, grid->layers[layer].rows - 1)};
-}
+typedef struct Neighbours {
+    int32_t count;
+    Link links[THRONG + 1];
+} Neighbours;
 
-/* Visits every body whose centre is in a window. `break` does not leave the loop. */
-#define EACH_NEAR(link, grid, layer, window)                                                                         \
-    for (int32_t link##_y = (window).top; link##_y <= (window).bottom; link##_y++)                                   \
-        for (int32_t link##_x = (window).left; link##_x <= (window).right; link##_x++)                               \
-            for (Link link = (grid)->layers[layer].heads[link##_y * (grid)->layers[layer].columns + link##_x]; link; \
-                 (link) = (grid)->bodies.items[link].after[layer])
+/* The other mobile bodies, on the same side of the ground, that a gap of at most `margin` parts from this one. False
+ * in a throng. */
+bool grid_neighbours(const Grid *grid, Link link, int32_t margin, Neighbours *neighbours);
 
 /* Units of some owners whose edges are within `range` of a point. */
 typedef struct GridQuery {

@@ -1,10 +1,8 @@
 /* Keeps a move out of those who stand fast. Their order in the list makes no difference. */
 #pragma once
 
+#include "nav/grid.h"
 #include "nav/terrain.h"
-
-/* A unit with more than this in the cells around it stops weighing each of them. */
-enum { THRONG = 256 };
 
 typedef struct Post {
     Point offset;  /* from the one who moves */

@@ -185,9 +185,15 @@ int32_t scope_work(const World *world, const Expression *expression) {
     return MIN_OF(work, 2 * LIMIT_COMMAND_WORK);
 }
 
-static bool condition_holds(const Scope *scope, const Condition *condition) {
-    if (!scope->tracer) return operand_value(scope, condition->test);
-    return tracing_condition(scope, condition, tracing_evaluate(scope, condition->test));
+/* The commonest forms of a test are worked out here, with no further call. */
+static inline bool condition_holds(const Scope *scope, const Condition *condition) {
+    const Expression *test = condition->test, *const *operands = test->operands;
+    if (scope->tracer) return tracing_condition(scope, condition, tracing_evaluate(scope, test));
+    if (test->op == OP_NOT) return !operand_value(scope, operands[0]);
+    if (test->op == OP_OR) return operand_value(scope, operands[0]) || operand_value(scope, operands[1]);
+    if (!operator_compares(test->op)) return operand_value(scope, test);
+    Value left = operand_value(scope, operands[0]);
+    return scope_compare(test->op, left, operand_value(scope, operands[1]));
 }
 
 bool scope_holds(const Scope *scope, Conditions conditions) {
