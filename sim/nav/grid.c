@@ -102,25 +102,32 @@ static Window grid_window(const Grid *grid, Layer layer, Point centre, int32_t h
 /* What a crowd holds cannot be foretold, so these loops count where they might branch. */
 bool grid_neighbours(const Grid *grid, Link link, int32_t margin, Neighbours *neighbours) {
     const GridLayer *layer = &grid->layers[LAYER_FINE];
-    const Body *bodies = grid->bodies.items, *body = &bodies[link];
-    Window window = grid_window(grid, LAYER_FINE, body->at, body->radius + grid->widest_unit + margin);
-    Link met[THRONG + 1];
-    int32_t count = 0, found = 0;
-    for (int32_t y = window.top; y <= window.bottom; y++)
-        for (int32_t x = window.left; x <= window.right && count <= THRONG; x++) {
-            met[count] = layer->heads[y * layer->columns + x];
-            count += met[count] != 0;
+    const Body *bodies = grid->bodies.items, body = bodies[link];
+    int32_t reach = body.radius + margin;
+    Window window = grid_window(grid, LAYER_FINE, body.at, reach + grid->widest_unit);
+    Link met[THRONG + 1], *end = met, *found = neighbours->links;
+    for (int32_t y = window.top; y <= window.bottom; y++) {
+        const Link *heads = layer->heads + y * layer->columns;
+        for (int32_t x = window.left; x <= window.right; x++) {
+            *end = heads[x];
+            end += heads[x] != 0;
+            if (end > met + THRONG) return false;
         }
-    for (int32_t i = 0; i < count && count <= THRONG; i++) {
-        const Body *other = &bodies[met[i]];
-        met[count] = other->after[LAYER_FINE];
-        count += met[count] != 0;
-        neighbours->links[found] = met[i];
-        found += point_within(body->at, other->at, body->radius + other->radius + margin) & (other != body) &
-                 (other->aloft == body->aloft);
     }
-    neighbours->count = found;
-    return count <= THRONG;
+    for (const Link *next = met; next < end; next++) {
+        const Body *other = &bodies[*found = *next];
+        found += point_within(body.at, other->at, reach + other->radius);
+        *end = other->after[LAYER_FINE];
+        end += *end != 0;
+        if (end > met + THRONG) return false;
+    }
+    Link *kept = neighbours->links;
+    for (const Link *near = kept; near < found; near++) {
+        *kept = *near;
+        kept += (*kept != link) & (bodies[*kept].aloft == body.aloft);
+    }
+    neighbours->count = (int32_t)(kept - neighbours->links);
+    return true;
 }
 
 /* From the query's point to the body's edge; above `limit` if it is not wanted or not that near. */
