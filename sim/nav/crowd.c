@@ -188,9 +188,8 @@ void crowd_move(World *world) {
     Nav *nav = world->nav;
     nav->shoves.count = nav->wakes.count = nav->charges.count = 0;
     nav->planning_spent = 0;
-    for (Link link = 1; link <= world->state->tables[TABLE_UNITS].end; link++) {
-        const Body *body = &nav->grid.bodies.items[link];
-        Unit *unit = state_units(world->state, link);
+    EACH_ROW (Unit, unit, world->state, TABLE_UNITS) {
+        const Body *body = &nav->grid.bodies.items[unit->link];
         if (body->walks || (body->mobile && !body->waits && unit->awake_until >= world_tick(world)))
             VEC_PUSH(&nav->shoves, find_move(world, unit, body));
     }
