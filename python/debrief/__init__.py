@@ -9,6 +9,6 @@ from debrief.installed import NotInstalled, serve
 from debrief.tracing import traced
 from debrief.transport import DebriefError, DebriefWarning, Json, Problem, Unreachable
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Bot", "Client", "DebriefError", "DebriefWarning", "Json", "Match", "NotInstalled", "Point", "Problem",
            "Unit", "Unreachable", "serve", "traced"]

@@ -1,3 +1,3 @@
 #pragma once
 
-#define DEBRIEF_VERSION "0.1.0"
+#define DEBRIEF_VERSION "0.2.0"
