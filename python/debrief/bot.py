@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from debrief.client import Client, Match
 from debrief.transport import Json, Problem
-from debrief.walk import NAME_BYTES, Turn, current, cut, is_point, shown
+from debrief.walk import NAME_BYTES, Names, Turn, current, cut, is_point, shown
 
 Point = tuple[float, float]
 Chosen = TypeVar("Chosen")
@@ -106,7 +106,7 @@ class Bot:
         self.state, self.tick = state, state["tick"]
         self.units = [Unit(unit) for unit in state["units"]]
         self.bank = dict(next(player["bank"] for player in state["players"] if player["id"] == self.player))
-        self._turn: Turn = Turn(self._declared)
+        self._turn: Turn = Turn(self._graphs)
         token = current.set(self._turn)
         try:
             self.turn()
@@ -133,7 +133,7 @@ class Bot:
         self.player = player or int(os.environ.get("DEBRIEF_PLAYER", 1))
         self.setup = match.setup()
         self.random = random.Random(os.environ.get("DEBRIEF_SEED"))
-        self._declared: set[str] = set()
+        self._graphs: dict[str, Names] = {}
         self.start()
         reply = self._step(match, to=0)
         while reply:

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, ParamSpec, TypeVar
 
-from debrief.walk import COMPARISONS, CONDITION_BYTES, NAME_BYTES, Visit, current, cut
+from debrief.walk import COMPARISONS, CONDITION_BYTES, NAME_BYTES, Names, Visit, current, cut
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
@@ -29,6 +29,14 @@ class Outline:
     function: types.FunctionType
     children: dict[str, list[str | tuple[str, ...]]] = field(default_factory=dict)
 
+    def scope(self, node: str) -> str:
+        """A branch belongs to its function. Functions of one name, such as a method and its override, are one node."""
+        code = self.function.__code__
+        return "" if node == self.root else f"{code.co_filename}:{code.co_firstlineno}"
+
+    def name(self, node: str, names: Names) -> str:
+        return names.of(self.scope(node), node)
+
     def callee(self, parts: tuple[str, ...], owner: object) -> Outline | None:
         is_method = len(parts) == 2 and parts[:1] == self.function.__code__.co_varnames[:1]
         found = type(owner) if is_method else self.function.__globals__.get(parts[0])
@@ -37,17 +45,20 @@ class Outline:
         outline = inspect.getattr_static(found, "debrief_outline", None)
         return outline if isinstance(outline, Outline) else None
 
-    def declare(self, owner: object, nodes: dict[str, list[str]]) -> dict[str, list[str]]:
+    def declare(self, owner: object, names: Names, nodes: dict[str, list[str]]) -> dict[str, list[str]]:
         """Adds these nodes, and those of the traced functions that it calls."""
-        nodes.update({node: nodes.get(node, []) for node in self.children})
-        for node, children in self.children.items():
+        lists = [nodes.setdefault(self.name(node, names), []) for node in self.children]
+        for listed, children in zip(lists, self.children.values()):
             for child in children:
-                callee = None if isinstance(child, str) else self.callee(child, owner)
-                if callee and callee.root not in nodes:
-                    callee.declare(owner, nodes)
-                name = callee.root if callee else child
-                if isinstance(name, str) and name not in nodes[node]:
-                    nodes[node].append(name)
+                if isinstance(child, str):
+                    name = self.name(child, names)
+                elif callee := self.callee(child, owner):
+                    if (name := callee.name(callee.root, names)) not in nodes:
+                        callee.declare(owner, names, nodes)
+                else:
+                    continue
+                if name not in listed:
+                    listed.append(name)
         return nodes
 
 
@@ -77,10 +88,10 @@ def conditions(visit: str, test: ast.expr) -> Iterator[ast.expr]:
 class Rewriter(ast.NodeTransformer):
     """Turns `if TEST: A else: B` into
 
-        with Visit("f.if1") as visit:
+        with Visit(SCOPE, "f.if1") as visit:
             if visit.check("TEST", TEST): A
         if not visit.passed:
-            with Visit("f.else2"): B
+            with Visit(SCOPE, "f.else2"): B
 
     So the branches are siblings, tried in order, as the children of a JSON bot's node are.
     """
@@ -123,7 +134,7 @@ class Rewriter(ast.NodeTransformer):
         else:
             body = self.rewrite(body)
         self.node = parent
-        opening = ast.Call(ast.Name(HOOK, ast.Load()), [ast.Constant(node)], [])
+        opening = ast.Call(ast.Name(HOOK, ast.Load()), [ast.Constant(self.outline.scope(node)), ast.Constant(node)], [])
         return ast.With([ast.withitem(opening, ast.Name(visit, ast.Store()))], body), visit
 
     def visit_If(self, given: ast.If) -> list[ast.stmt]:
@@ -185,14 +196,15 @@ def traced(function: Callable[Parameters, Result]) -> Callable[Parameters, Resul
         raise TypeError("@traced goes right above a plain `def`, which does not yield")
     outline = Outline(cut(function.__name__, NAME_BYTES), function)
     twin: Callable[Parameters, Result] = recompile(outline)
+    scope = outline.scope(outline.root)
 
     @functools.wraps(function)
     def visit(*arguments: Parameters.args, **keywords: Parameters.kwargs) -> Result:
         turn = current.get()
         if turn and not turn.open:
             owner = arguments[0] if arguments else None
-            turn.begin(outline.root, None if outline.root in turn.declared else outline.declare(owner, {}))
-        with Visit(outline.root):
+            turn.begin(outline.root, lambda names: outline.declare(owner, names, {}))
+        with Visit(scope, outline.root):
             return twin(*arguments, **keywords)
 
     setattr(visit, "debrief_outline", outline)

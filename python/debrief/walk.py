@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 import operator
+from collections.abc import Callable
 from contextvars import ContextVar
 from typing import Any
 
@@ -33,19 +35,36 @@ def is_point(value: object) -> bool:
         type(part) in (int, float) and math.isfinite(part) and 0 <= part <= 1e6 for part in value)
 
 
+class Names:
+    """The nodes of one graph. Branches of two functions stay two nodes, though their comments are the same."""
+
+    def __init__(self) -> None:
+        self.given: dict[tuple[str, str], str] = {}
+
+    def of(self, scope: str, node: str) -> str:
+        if (scope, node) not in self.given:
+            tries = itertools.chain([node], (f"{cut(node, NAME_BYTES - 10)} {count}" for count in itertools.count(2)))
+            self.given[scope, node] = next(name for name in tries if name not in self.given.values())
+        return self.given[scope, node]
+
+
 class Turn:
     """The inputs of one turn: a decision for each outermost traced call, and the commands given outside any."""
 
-    def __init__(self, declared: set[str]) -> None:
+    def __init__(self, graphs: dict[str, Names]) -> None:
         self.inputs: list[Json] = []
-        self.declared = declared
+        self.graphs = graphs
+        self.names = Names()
         self.steps: list[Json] = []
         self.open: list[Visit] = []
 
-    def begin(self, graph: str, nodes: dict[str, list[str]] | None) -> None:
+    def begin(self, graph: str, declare: Callable[[Names], dict[str, list[str]]]) -> None:
+        """A graph's nodes go with its first walk."""
+        is_new = graph not in self.graphs
+        self.names = self.graphs.setdefault(graph, Names())
+        nodes = is_new and declare(self.names)
         self.steps = []
         self.inputs.append({"decision": {"graph": graph, "steps": self.steps, **({"nodes": nodes} if nodes else {})}})
-        self.declared.add(graph)
 
     def add(self, **members: Any) -> bool:
         """False outside any node, and past the limits of a walk."""
@@ -69,9 +88,9 @@ current: ContextVar[Turn | None] = ContextVar("turn", default=None)
 class Visit:
     """One visit to a node, as a context. Outside a turn it records nothing."""
 
-    def __init__(self, node: str) -> None:
-        self.node = node
+    def __init__(self, scope: str, node: str) -> None:
         self.turn = current.get()
+        self.node = self.turn.names.of(scope, node) if self.turn else node
         self.has_step = self.passed = False
 
     def __enter__(self) -> Visit:

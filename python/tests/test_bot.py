@@ -60,6 +60,20 @@ class Sprawl(debrief.Bot):
         self.order("hold", self.own())
 
 
+class Namesakes(debrief.Bot):
+    turn_ticks = 100
+
+    @traced
+    def turn(self) -> None:
+        if self.own():  # ready
+            self.leave()
+
+    @traced
+    def leave(self) -> None:
+        if self.tick > 1000:  # ready
+            self.order("resign")
+
+
 class BotTest(WithService):
     def rows(self, sql: str) -> Any:
         return self.client.sql(sql)["rows"]
@@ -77,6 +91,12 @@ class BotTest(WithService):
                       match.decision(1)["text"])
         self.assertEqual(self.rows("SELECT DISTINCT value FROM decision_steps WHERE wrote = 'foes'"), [["[2]"]])
         self.assertEqual(self.rows("SELECT count(*) FROM inputs WHERE body LIKE '%\"nodes\"%'"), [[1]])
+
+    def test_branches_of_two_functions_are_two_nodes_though_named_alike(self) -> None:
+        Namesakes().play(self.client.create(**FIELD), 1)
+        self.assertEqual(self.rows("SELECT node, parent_node, passed FROM bot_nodes JOIN node_coverage USING (node)"
+                                   " ORDER BY node"),
+                         [["leave", "ready", 2], ["ready", "turn", 2], ["ready 2", "leave", 0], ["turn", None, 2]])
 
     def test_no_walk_is_refused_and_no_order_lost_however_odd(self) -> None:
         Sprawl().play(self.client.create(**FIELD), 1)
@@ -127,7 +147,7 @@ class TracingTest(unittest.TestCase):
     def test_a_traced_function_does_what_it_did(self) -> None:
         twin = traced(tangle)
         for is_in_turn, a, b, c in itertools.product([False, True], range(4), range(4), range(3)):
-            token = walk.current.set(walk.Turn(set()) if is_in_turn else None)
+            token = walk.current.set(walk.Turn({}) if is_in_turn else None)
             logs: list[list[object]] = [[], []]
             self.assertEqual((twin(logs[0], a, b, c=c), logs[0]), (tangle(logs[1], a, b, c=c), logs[1]))
             walk.current.reset(token)
