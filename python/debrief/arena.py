@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from debrief import installed
-from debrief.transport import DebriefError, Json
+from debrief.transport import DebriefError, Json, plain
 
 INTERFACE = 1
 Array = NDArray[Any]
@@ -38,7 +38,7 @@ def load_library(path: str) -> ctypes.CDLL:
 
 def run_arena(document: Json | Path, *flags: str) -> Json:
     """The reply of `debrief arena`."""
-    text = json.dumps(document) if isinstance(document, dict) else ""
+    text = json.dumps(document, default=plain) if isinstance(document, dict) else ""
     name = "-" if isinstance(document, dict) else os.fspath(document)
     done = subprocess.run([installed.program(), "arena", "--json", *flags, "--", name], input=text, text=True,
                           capture_output=True)

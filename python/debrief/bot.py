@@ -5,12 +5,14 @@ from __future__ import annotations
 import math
 import os
 import random
+import re
+import sys
 import time
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
 from debrief.client import Client, Match
-from debrief.transport import Json, Problem
+from debrief.transport import Json, Problem, plain
 from debrief.walk import NAME_BYTES, Names, Turn, current, cut, is_point, shown
 
 Point = tuple[float, float]
@@ -42,11 +44,16 @@ def typed(value: object) -> Json:
     """A value as a step holds it; nothing for what it cannot hold."""
     if isinstance(value, Unit):
         return {"value": value.id, "type": "unit"}
-    if is_point(value):
-        return {"value": value}
+    point = plain(value) if getattr(value, "shape", None) == (2,) and hasattr(value, "tolist") else value
+    if is_point(point):
+        return {"value": point}
     if isinstance(value, (list, tuple)) and all(isinstance(item, Unit) for item in value):
         return {"value": [unit.id for unit in value], "type": "group"}
     return {"value": shown(value)}
+
+
+def id_of(unit: Unit | int | str) -> int | str:
+    return unit.id if isinstance(unit, Unit) else unit
 
 
 class Bot:
@@ -84,18 +91,25 @@ class Bot:
     def units_of(self, players: set[int], types: tuple[str, ...]) -> list[Unit]:
         return [unit for unit in self.units if unit.player in players and (not types or unit.type in types)]
 
-    def order(self, action: str, units: Unit | Iterable[Unit] | None = None, *, at: Point | None = None,
-              target: Unit | int | None = None, **members: Any) -> None:
-        """Gives a command, from the node that the bot is in. An order to no units is none."""
+    def order(self, action: str, units: Unit | int | str | Iterable[Unit | int] | None = None, *,
+              at: Point | Unit | None = None, target: Unit | int | str | None = None, **members: Any) -> None:
+        """Gives a command, from the node that the bot is in. An order to no units is none.
+
+        A unit may be given by its id. `units` or `target` as a string is an expression.
+        """
         command: Json = {"action": action, **members}
-        if units is not None:
-            command["units"] = [unit.id for unit in ([units] if isinstance(units, Unit) else units)]
+        if isinstance(units, str):
+            command["units"] = units
+        elif units is not None:
+            command["units"] = [id_of(unit) for unit in (units if isinstance(units, Iterable) else [units])]
         if at is not None:
-            command["x"], command["y"] = at
+            command["x"], command["y"] = at.at if isinstance(at, Unit) else at
         if target is not None:
-            command["target"] = target.id if isinstance(target, Unit) else target
+            command["target"] = id_of(target)
         if units is None or command["units"]:
             self._turn.give(command)
+            caller = sys._getframe(1)
+            self._places[id(command)] = f"{caller.f_code.co_filename}, line {caller.f_lineno}"
 
     def note(self, name: str, value: Chosen) -> Chosen:
         """Shows a number, string, truth, point, unit or list of units in the trace, and gives it back."""
@@ -107,12 +121,21 @@ class Bot:
         self.units = [Unit(unit) for unit in state["units"]]
         self.bank = dict(next(player["bank"] for player in state["players"] if player["id"] == self.player))
         self._turn: Turn = Turn(self._graphs)
+        self._places: dict[int, str] = {}
         token = current.set(self._turn)
         try:
             self.turn()
         finally:
             current.reset(token)
         return [{"player": self.player, **given} for given in self._turn.inputs]
+
+    def _blame(self, problem: Problem) -> None:
+        """A turn's commands are sent once it is over, so the traceback cannot show which `order` was refused."""
+        if found := re.match(r"/commands/(\d+)(?:/decision/steps/(\d+))?", problem.pointer or ""):
+            given = self._turn.inputs[int(found[1])]
+            command = given["decision"]["steps"][int(found[2])].get("do") if found[2] else given
+            if place := self._places.get(id(command)):
+                problem.detail += f"; ordered in {place}"
 
     def _step(self, match: Match, **members: Any) -> Json | None:
         """None once the match is finished."""
@@ -124,6 +147,7 @@ class Bot:
                 if problem.code == "match_finished":
                     return None
                 if problem.code != "match_paused":
+                    self._blame(problem)
                     raise
             time.sleep(0.5)
 

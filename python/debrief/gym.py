@@ -114,7 +114,8 @@ class ArenaVectorEnv(VectorEnv[Array, Array, Array]):
         return self.arenas.mask.reshape(self.num_envs, -1).copy()
 
     def close_extras(self, **_: Any) -> None:
-        self.arenas.close()
+        if hasattr(self, "arenas"):  # Gymnasium also closes one that could not be made.
+            self.arenas.close()
 
 
 gymnasium.register("debrief/Arena-v0", entry_point="debrief.gym:ArenaEnv",

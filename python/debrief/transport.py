@@ -50,6 +50,13 @@ def parameter(value: object) -> str:
     return json.dumps(value) if isinstance(value, bool) else str(value)
 
 
+def plain(value: Any) -> Any:
+    """For `json.dumps`: NumPy's numbers and arrays, as Python's own."""
+    if not hasattr(value, "tolist"):
+        raise TypeError(f"JSON cannot hold {value!r}")
+    return value.tolist()
+
+
 def spelled(members: Mapping[str, Any]) -> Json:
     """Leaves out what is None, and turns `from_` into `from`."""
     return {key.removesuffix("_"): value for key, value in members.items() if value is not None}
@@ -144,7 +151,7 @@ class Transport:
                 self.pause_or_raise(fault, tries)
 
     def call(self, method: str, path: str, query: Mapping[str, Any], body: object, repeats: bool) -> Json:
-        text = body if body is None or isinstance(body, str) else json.dumps(body, allow_nan=False)
+        text = body if body is None or isinstance(body, str) else json.dumps(body, allow_nan=False, default=plain)
         reply: Json = json.loads(self.fetch(method, path, query, None if text is None else text.encode(), repeats))
         for warning in reply.get("warnings", []):
             warnings.warn(warning["detail"], DebriefWarning, stacklevel=4)

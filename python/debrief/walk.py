@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from typing import Any
 
-from debrief.transport import Json
+from debrief.transport import Json, plain
 
 MOST_STEPS, MOST_DEPTH, LARGEST_NUMBER = 10000, 64, 1e12
 NAME_BYTES, VALUE_BYTES, CONDITION_BYTES = 64, 256, 1000
@@ -23,6 +23,7 @@ def cut(text: str, most_bytes: int) -> str:
 
 def shown(value: object) -> bool | float | str | None:
     """What a trace can hold of a plain value."""
+    value = plain(value) if getattr(value, "shape", None) == () and hasattr(value, "tolist") else value
     if isinstance(value, bool):
         return value
     if isinstance(value, (int, float)):

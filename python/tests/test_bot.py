@@ -74,6 +74,25 @@ class Namesakes(debrief.Bot):
             self.order("resign")
 
 
+class Terse(debrief.Bot):
+    turn_ticks = 200
+
+    def turn(self) -> None:
+        self.order("move", 1, at=self.enemies()[0])
+        self.order("attack", [1], target="unit(2)")
+        self.order("stop", "units(soldier)")
+
+
+class Stray(debrief.Bot):
+    def turn(self) -> None:
+        self.order("stop", self.own())
+        self.order("move", self.own(), at=(-1, 2))
+
+
+class TracedStray(Stray):
+    turn = traced(Stray.turn)
+
+
 class BotTest(WithService):
     def rows(self, sql: str) -> Any:
         return self.client.sql(sql)["rows"]
@@ -97,6 +116,17 @@ class BotTest(WithService):
         self.assertEqual(self.rows("SELECT node, parent_node, passed FROM bot_nodes JOIN node_coverage USING (node)"
                                    " ORDER BY node"),
                          [["leave", "ready", 2], ["ready", "turn", 2], ["ready 2", "leave", 0], ["turn", None, 2]])
+
+    def test_an_order_takes_ids_expressions_and_a_unit_for_its_point(self) -> None:
+        Terse().play(self.client.create(**FIELD), 1)
+        self.assertEqual(self.rows("SELECT action, x, target_id, status FROM commands"),
+                         [["move", 29, None, "applied"], ["attack", None, 2, "applied"],
+                          ["stop", None, None, "applied"]])
+
+    def test_a_refusal_names_the_line_that_gave_the_order(self) -> None:
+        place = f"outside .*; ordered in .*test_bot.py, line {Stray.turn.__code__.co_firstlineno + 2} "
+        for bot in Stray(), TracedStray():
+            self.assertRaisesRegex(debrief.Problem, place, bot.play, self.client.create(**FIELD), 1)
 
     def test_no_walk_is_refused_and_no_order_lost_however_odd(self) -> None:
         Sprawl().play(self.client.create(**FIELD), 1)

@@ -16,7 +16,7 @@ from gymnasium.utils.env_checker import check_env
 import debrief
 from debrief.arena import Array, run_arena
 from debrief.gym import ArenaEnv, ArenaVectorEnv
-from support import WithFolder
+from support import FIELD, WithFolder
 
 ID = "debrief/Arena-v0"
 SHIPPED = "5v5", "10v11", "27v30", "duel"
@@ -27,6 +27,16 @@ MIRROR: debrief.Json = {
               "units": [{"type": "recruit", "player": 1, "x": 10, "y": 16},
                         {"type": "recruit", "player": 1, "x": 10, "y": 17},
                         {"type": "recruit", "player": 2, "x": 22, "y": 16}]}}
+
+
+class Numerate(debrief.Bot):
+    turn_ticks = 200
+
+    @debrief.traced
+    def turn(self) -> None:
+        goal: Any = np.array([9, 5], np.float32)
+        if np.float32(3) > 2:
+            self.order("move", self.own(), at=self.note("goal", goal))
 
 
 def legal(generator: np.random.Generator, mask: Array) -> Array:
@@ -146,6 +156,17 @@ class GymTest(WithFolder):
         self.assertTrue(0 < totals[1] < 1.5 and info["winner"] == 1)
         self.assertEqual(self.rows("SELECT winner FROM matches"), [(1,)])
 
+    def test_numpy_numbers_do_in_a_document_an_order_and_a_trace(self) -> None:
+        self.assertEqual(run_arena({"extends": "5v5", "every": np.int64(4)})["document"]["every"], 4)
+        with debrief.serve(self.folder / "b.db") as client:
+            Numerate().play(client.create(**FIELD), 1)
+            self.assertIn("held (it was 3); goal became (9, 5); it issued move", client.match(1).decision(1)["text"])
+
+    def test_a_vector_form_that_could_not_be_made_closes_quietly(self) -> None:
+        envs = ArenaVectorEnv.__new__(ArenaVectorEnv)
+        self.assertRaises(debrief.DebriefError, ArenaVectorEnv.__init__, envs, 2, "5v6")
+        envs.close()
+
     def test_misuse_is_an_error(self) -> None:
         env = ArenaEnv({"extends": "5v5", "end": "true"})
         nothing = np.zeros(5, int)
@@ -159,3 +180,4 @@ class GymTest(WithFolder):
         env.close()
         self.assertRaisesRegex(debrief.DebriefError, "closed", env.reset)
         self.assertRaisesRegex(debrief.DebriefError, 'nearest known is "5v5"', run_arena, "5v6")
+        self.assertRaisesRegex(debrief.DebriefError, "names another as ./FILE", run_arena, {"extends": "base.json"})
