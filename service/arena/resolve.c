@@ -16,7 +16,12 @@ static cJSON *read_shipped(const char *name, Error *error) {
         suggestion_offer(&known, own);
         if (!strcmp(own, name)) document = cJSON_Parse(asset->bytes);
     }
-    if (!document) error_unknown(error, ERROR_UNKNOWN_NAME, "environment", &known);
+    const char *dot = strrchr(name, '.');
+    if (!document && dot && !strcmp(dot, ".json"))
+        error_format(error, ERROR_UNKNOWN_NAME,
+                     "no environment is named \"%.64s\"; one file names another as ./FILE or ../FILE", name);
+    else if (!document)
+        error_unknown(error, ERROR_UNKNOWN_NAME, "environment", &known);
     arena_free(&names);
     return document;
 }

@@ -7,6 +7,8 @@
 
 #include <stdlib.h>
 
+#define HOW_TO_GIVE_A_PROGRAM "give a program as NAME=exec:COMMAND, such as mine=exec:./bot.py"
+
 Programs cli_programs(void) {
     return (Programs){.gather_inputs = host_match};
 }
@@ -14,16 +16,25 @@ Programs cli_programs(void) {
 static bool check_program(const Programs *programs, Program program, const cJSON *bot, Error *error) {
     const Program *known = programs_find(programs, bot);
     if (!*program.name || !program.command[strspn(program.command, " ")])
-        return error_set(error, ERROR_INVALID, "give a program as NAME=exec:COMMAND, such as mine=exec:./bot.py");
+        return error_set(error, ERROR_INVALID, HOW_TO_GIVE_A_PROGRAM);
     if (known && strcmp(known->command, program.command) != 0)
         return error_set(error, ERROR_INVALID, "two different programs are named \"%s\"; give one another name",
                          program.name);
     return true;
 }
 
+static cJSON *bot_document(const char *argument) {
+    const char *dot = strrchr(argument, '.');
+    if (!dot || (strcmp(dot, ".py") != 0 && strcmp(dot, ".sh") != 0)) return cli_document(argument, DOCUMENT_BOT);
+    Error error;
+    error_format(&error, ERROR_INVALID, HOW_TO_GIVE_A_PROGRAM);
+    cli_fail(argument, &error);
+    return NULL;
+}
+
 cJSON *cli_bot(const char *argument, Programs *programs) {
     const char *command = cli_command_in(argument);
-    if (!command) return cli_document(argument, DOCUMENT_BOT);
+    if (!command) return bot_document(argument);
     Program program = {memory_copy_text(argument)};
     program.command = program.name + (command - argument);
     program.name[MAX_OF(command - argument - (ptrdiff_t)strlen("=exec:"), 0)] = '\0';

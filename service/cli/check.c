@@ -52,6 +52,10 @@ static int count_signs(Db *db, const cJSON *document, int kind) {
 
 /* The kind that most signs point to. With none, `rules` or `units` alone can only be a whole setup. */
 static int tell_kind(Db *db, const cJSON *document, Error *error) {
+    if (json_get(document, "observe") || json_get(document, "choices") || json_get(document, "reward")) {
+        error_format(error, ERROR_INVALID, "this is an environment; check it with `debrief arena`");
+        return FILE_UNKNOWN;
+    }
     int best = FILE_UNKNOWN, most = 0;
     for (int kind = 0; kind < FILE_KIND_COUNT; kind++) {
         int signs = count_signs(db, document, kind);

@@ -37,7 +37,8 @@ static bool play(const Invocation *invocation, Store *store, const Schedule *sch
     if (progress.earlier)
         fprintf(stderr, "; %d %s there already", progress.earlier, progress.earlier == 1 ? "was" : "were");
     if (progress.earlier && options.programs.list.count)
-        fputs("; a program is known by its name alone, and is taken to be unchanged", stderr);
+        fputs("; a program is known by its name alone, and is taken to be unchanged: give a changed one a new name",
+              stderr);
     fputc('\n', stderr);
     if (ok) return true;
     if (error.code == ERROR_STOPPING) error_format(&error, ERROR_STOPPING, "stopped; the same command plays the rest");

@@ -3,6 +3,7 @@
 #include "api/routes.h"
 #include "base/clock.h"
 #include "base/file.h"
+#include "debrief/memory.h"
 #include "host/child.h"
 #include "store/journal.h"
 
@@ -10,6 +11,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <sodium.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistr.h>
@@ -98,6 +100,19 @@ static const char *mended(Text *text) {
     return text->bytes;
 }
 
+/* The last line alone does not say where a program crashed. Once is enough for a tournament, whose record has the rest.
+ */
+static void add_first_errors(Text *shown, const char *errors) {
+    static atomic_flag told = ATOMIC_FLAG_INIT;
+    if (!strchr(errors, '\n') || atomic_flag_test_and_set(&told)) return;
+    char *lines = memory_copy_text(errors), *rest = lines;
+    while (rest) {
+        text_add_string(shown, "\n    ");
+        text_add_escaped(shown, strsep(&rest, "\n"));
+    }
+    free(lines);
+}
+
 static void tell_forfeit(const Session *session, int32_t player, const char *reason, const char *errors) {
     const char *last_line = strrchr(errors, '\n');
     Text line = {0}, shown = {0};
@@ -106,6 +121,7 @@ static void tell_forfeit(const Session *session, int32_t player, const char *rea
                 json_get(session->setup, "seed")->valuedouble, reason, *errors ? ": " : "",
                 last_line ? last_line + 1 : errors);
     text_add_escaped(&shown, line.bytes);
+    add_first_errors(&shown, errors);
     fprintf(stderr, "%s\n", shown.bytes);
     text_free(&line);
     text_free(&shown);

@@ -46,6 +46,7 @@ static const struct {
     const char *text, *message;
 } wrong[] = {
     {"{'about': 'x'}", "cannot tell whether this is rules, a map, a bot or a setup: it has no key"},
+    {"{'setup': {}, 'players': [1], 'observe': ['tick']}", "this is an environment; check it with"},
     {"{'rows': [], 'graphs': {}}", "it has signs of several; say which with --as"},
     {"{'extends': 'skirmish', 'victory': {'win': 'hp > 1'}}", "at /victory/win: "},
     {"{'victory': 'draw'}", "at /victory: unknown value"},

@@ -72,6 +72,14 @@ TEST(a_crash_or_a_stall_forfeits_and_the_tournament_goes_on) {
                     "played 0 of 4; 4 were there already; a program is known by its name alone");
 }
 
+TEST(the_first_crash_shows_where_it_was) {
+    write_files(600000);
+    scratch_write("crash.sh", "printf 'in line 7\\033\\nno such unit\\n' >&2; exit 1");
+    const char *errors = expect_exit(debrief("tournament --seeds 1 --bots 'a=exec:sh crash.sh,idle'"), 0).err;
+    assert_contains(errors, "status 1: no such unit\n    in line 7\\x1b\n    no such unit\n");
+    ck_assert_ptr_null(strstr(strstr(errors, "in line 7") + 1, "in line 7"));
+}
+
 TEST_EACH(no_process_and_no_match_outlives_a_run_that_is_ended, is_killed, 2) {
     write_files(600000);
     expect_exit(
@@ -136,6 +144,8 @@ TEST(a_scenario_is_played_with_a_program_that_sees_its_inputs) {
 TEST(only_the_command_line_starts_a_program) {
     write_files(600000);
     assert_contains(expect_exit(debrief("run --bots exec:true,idle"), 1).err, "NAME=exec:COMMAND");
+    assert_contains(expect_exit(debrief("run --bots walk.sh,idle"), 1).err, "NAME=exec:COMMAND");
+    assert_contains(expect_exit(debrief("run --bots 'a=python3 mine.py,idle'"), 1).err, "NAME=exec:COMMAND");
     assert_contains(expect_exit(debrief("run --bots a=exec:true,a=exec:false"), 1).err, "two different programs");
     scratch_write("s.json", json_quotes("{'players': [{'bot': 'a=exec:touch ran'}]}"));
     expect_exit(debrief("run --setup s.json"), 1);
