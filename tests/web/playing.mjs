@@ -62,6 +62,15 @@ scenario("a player selects, orders, queues, interrupts, builds and trains by mou
   assert.equal((await service.api("matches/1/inputs")).inputs.length, 5);
 });
 
+scenario("a player may switch from one interrupt to another", async (service, open) => {
+  await service.record(FIELD);
+  const page = await open("#/matches/1?unit=1");
+  await drawn(page, 0);
+  await page.getByLabel("Mode").selectOption("switch");
+  await page.mouse.click(...(await pixelOf(page, FIELD_SIDE, 20, 4)), { button: "right" });
+  assert.deepEqual(await inputOf(service, 1), { player: 1, action: "smart", units: [1], mode: "switch", x: 20, y: 4 });
+});
+
 scenario("a refused order says why", async (service, open) => {
   await service.record({ ...FIELD, players: [{ bank: { minerals: 0 } }, {}], clock: "realtime" });
   const page = await open("#/matches/1?unit=3");

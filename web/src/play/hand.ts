@@ -7,7 +7,7 @@ import { clamp } from "../ui/format";
 import type { Size } from "../ui/hooks";
 import { type Offer, plainOffer, RIGHT_CLICK } from "./orders";
 
-export const MODES = ["replace", "queue", "interrupt"] as const;
+export const MODES = ["replace", "queue", "interrupt", "switch"] as const;
 export type Mode = (typeof MODES)[number];
 
 export const FORMATIONS = ["box", "line", "keep"] as const;

@@ -109,7 +109,7 @@ export function ModeMenu({ hand }: { hand: Hand }): JSX.Element {
   return (
     <select
       aria-label="Mode"
-      title="Shift queues an order, and Ctrl makes it interrupt"
+      title="Shift queues an order, and Ctrl makes it interrupt. A switch takes the place of the running interrupt"
       value={hand.mode.value}
       onChange={({ currentTarget }) => {
         hand.mode.value = currentTarget.value as Mode;
