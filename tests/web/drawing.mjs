@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { scenario } from "./suite.mjs";
 import { coloursAt, drawn, eventually, mapOf, panelOf, pixelOf, placeOf, shows, visit } from "./support.mjs";
 
@@ -168,6 +169,16 @@ scenario(
     await has(page, 12.5, 9, CHILL, false);
   },
 );
+
+scenario("mechanics: a unit that changes sides is not said to die, nor to be made", async (service, open) => {
+  const { setup, ticks, inputs } = JSON.parse(readFileSync("examples/mechanics/mind_control.json"));
+  await service.record(setup, ticks, inputs);
+  const page = await open("#/matches/1?tick=5&unit=2");
+  await panelOf(page).getByRole("heading", { name: "Events" }).click();
+  await shows(panelOf(page), /Was handed to another player by worker 1, under a new id/);
+  await visit(page, "#/matches/1?tick=5&unit=3");
+  await shows(panelOf(page), /Came into the world in place of worker 2, from another side/);
+});
 
 scenario("mechanics: a unit that lists its weapons is a fighter", async (service, open) => {
   const mortar = { ...RULES.units.mortar, cost: { minerals: 777 } };

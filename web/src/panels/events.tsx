@@ -3,7 +3,7 @@ import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { getEvents } from "../api/client";
 import { Jump, UnitLink } from "../match/links";
-import { useNotes } from "../match/notes";
+import { type Life, useNotes } from "../match/notes";
 import { useSession } from "../match/session";
 import { count, words } from "../ui/format";
 import { useLoad } from "../ui/load";
@@ -56,9 +56,18 @@ const SENTENCES: Record<string, string> = {
   fizzled: "An effect came to nothing: {reason}",
 };
 
+/** A unit that changes sides is recorded as one death and one birth. */
+function patternOf({ event, detail, tick }: Row, own?: Life, other?: Life): string {
+  if (event === "died" && detail === "given") return "Was handed to another player[ by {other}], under a new id";
+  if (event === "born" && other?.died_tick === tick && other.player !== own?.player)
+    return "Came into the world in place of {other}, from another side";
+  return SENTENCES[event] ?? words(event);
+}
+
 function Sentence({ row, self }: { row: Row; self: number }): JSX.Element {
-  const { event, other_id: other, resource, detail } = row;
-  const life = useNotes().lives.value?.find(({ unit_id }) => unit_id === other);
+  const { other_id: other, resource, detail } = row;
+  const lives = useNotes().lives.value;
+  const [own, life] = [self, other].map((id) => lives?.find(({ unit_id }) => unit_id === id));
   const amount = row.amount ?? 0;
   const values: Record<string, JSX.Element | string | null> = {
     other: other && other !== self ? <UnitLink id={other} absent={life?.type} /> : null,
@@ -69,7 +78,7 @@ function Sentence({ row, self }: { row: Row; self: number }): JSX.Element {
     resource,
     detail,
   };
-  const parts = (SENTENCES[event] ?? words(event)).split(/[[\]]/).flatMap((part, i) => {
+  const parts = patternOf(row, own, life).split(/[[\]]/).flatMap((part, i) => {
     const filled = part.split(/[{}]/).map((piece, j) => (j % 2 ? values[piece] : piece));
     return i % 2 && filled.includes(null) ? [] : filled;
   });
