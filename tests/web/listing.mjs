@@ -2,6 +2,27 @@ import assert from "node:assert/strict";
 import { FIELD, move, scenario } from "./suite.mjs";
 import { button, drawn, eventually, listsIds, panelOf, rowsOf, shows } from "./support.mjs";
 
+scenario("four seats of one bot are told apart, and their names are whole", async (service, open) => {
+  const players = [1, 2, 1, 2].map((team) => ({ bot: "pioneer", team }));
+  await service.record({ rules: "frontier", map: "fords", players }, 2);
+  const page = await open("#/");
+  const isWhole = async (locator) => {
+    await locator.first().waitFor();
+    const cut = (all) => all.filter((one) => one.scrollWidth > one.clientWidth).map((one) => one.textContent);
+    await eventually(async () => assert.deepEqual(await locator.evaluateAll(cut), []));
+  };
+  await isWhole(page.locator(".seats .clip"));
+  await visit(page, "#/matches/1?tick=1&panel=fork");
+  await isWhole(page.locator(".fork .bar button"));
+  await page.setViewportSize({ width: 1920, height: 1080 });
+  for (const name of ["Unit", "Groups", "Report"]) {
+    await page.getByRole("tab", { name }).click();
+    await shows(page.getByRole("tabpanel"), /1: pioneer.*4: pioneer/is);
+  }
+  await shows(page.getByLabel("Players").first(), /1: pioneer.*4: pioneer/s);
+  await isWhole(page.locator(".scores .clip"));
+});
+
 scenario("a name with HTML in it shows as text", async (service, open) => {
   const name = '<img src=x onerror="alert(1)"><b>bold</b>';
   await service.record({ ...FIELD, name, label: name, players: [{ name }, {}] }, 5, [move([1], 9, 3, { note: name })]);

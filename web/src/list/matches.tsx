@@ -5,7 +5,7 @@ import type { Match } from "../api/types";
 import { Badge } from "../map/badge";
 import { Dialog } from "../ui/dialog";
 import { download } from "../ui/download";
-import { count, matchName, outcome, seatName } from "../ui/format";
+import { count, groupBy, matchName, outcome, seatName } from "../ui/format";
 import { useAction } from "../ui/hooks";
 import { useLoad } from "../ui/load";
 import { Fault, notifyError } from "../ui/notices";
@@ -95,9 +95,12 @@ function Row({ match, onDelete }: { match: Match; onDelete: () => void }): JSX.E
       </td>
       <td class="seats">
         <div>
-          {match.players.map((seat) => (
-            <span key={seat.id} class="clip" title={seatName(seat)}>
-              <Badge player={seat.id} size={12} /> {seatName(seat)}
+          {[...groupBy(match.players, seatName)].map(([name, seats]) => (
+            <span key={name} class="clip" title={name}>
+              {seats.map(({ id }) => (
+                <Badge key={id} player={id} size={12} />
+              ))}{" "}
+              {name}
             </span>
           ))}
         </div>

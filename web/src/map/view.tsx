@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { type Session, useSession } from "../match/session";
 import type { Side } from "../match/side";
-import { amounts, clamp, count, matchName, plural, seatName } from "../ui/format";
+import { amounts, clamp, count, matchName, plural, seatLabel } from "../ui/format";
 import { prepareCanvas, type Size } from "../ui/hooks";
 import { IconButton } from "../ui/icon";
 import { Fault } from "../ui/notices";
@@ -17,6 +17,9 @@ import { drawBlobs, drawBox, drawFootprint, drawName, drawSelection } from "./ov
 import { type Board, Pointer } from "./pointer";
 import { drawHeat, drawPoints, rowStyle, type Spot, spotAt, spotsOf } from "./rows";
 import { drawUnits } from "./units";
+
+/** As many as show without scrolling. */
+const SCORE_ROWS = 4;
 
 function boardOf(session: Session, side: Side, spots: ReadonlySignal<Spot[]>): Board {
   const { camera, selection, commander } = session;
@@ -72,9 +75,10 @@ function plan(session: Session, side: Side, pointer: Pointer, spots: Spot[], can
 
 function Scoreboard({ side }: { side: Side }): JSX.Element {
   const totals = side.seen.value.scene.value?.players ?? [];
+  const { seats } = side.span.value;
   return (
-    <ul class="scores" aria-label="Players">
-      {side.span.value.seats.map((seat) => {
+    <ul class="scores" aria-label="Players" style={{ "--across": Math.max(Math.ceil(seats.length / SCORE_ROWS), 2) }}>
+      {seats.map((seat) => {
         const own = totals.find(({ id }) => id === seat.id);
         const units = Object.values(own?.units ?? {}).reduce((sum, some) => sum + some, 0);
         const held = amounts({ ...own?.bank, ...own?.stats });
@@ -82,7 +86,7 @@ function Scoreboard({ side }: { side: Side }): JSX.Element {
         return (
           <li key={seat.id} title={`${amounts(own?.units)}\n${held}`.trim()}>
             <Badge player={seat.id} />
-            <b class="clip">{seatName(seat)}</b>
+            <b class="clip">{seatLabel(seat, seats)}</b>
             {team && <span class="tag">team {team}</span>}
             <span class="dim clip">
               {own ? [plural(units, "unit"), held].join(" · ") : side.seen.value.scene.value && "hidden"}

@@ -5,7 +5,7 @@ import type { Action, BlobState, State } from "../api/types";
 import { Badge } from "../map/badge";
 import { AimText, UnitChips } from "../match/links";
 import { useSession } from "../match/session";
-import { amounts, count, groupBy, plural, seatName } from "../ui/format";
+import { amounts, count, groupBy, plural, seatLabel } from "../ui/format";
 import { useSome } from "../ui/more";
 import { Fault } from "../ui/notices";
 import { Section } from "../ui/section";
@@ -109,6 +109,7 @@ function Groups({ world }: { world: State }): JSX.Element {
   const weight = (blob: BlobState): number => (blob.units.includes(unit.value ?? 0) ? 1e9 : blob.units.length);
   const blobs = world.blobs.toSorted((a, b) => weight(b) - weight(a) || a.id - b.id);
   const [shownBlobs, moreBlobs] = useSome(blobs, FIRST_BLOBS);
+  const { seats } = side.value.spanAt(world.tick);
   return (
     <div ref={host}>
       <Section title="Factions" aside={<AtTick tick={world.tick} />}>
@@ -117,7 +118,7 @@ function Groups({ world }: { world: State }): JSX.Element {
             <header>
               <Badge player={id} />
               <b class="clip">
-                {seatName(side.value.spanAt(world.tick).seats[id - 1] ?? { id, name: null, bot: null })}
+                {seatLabel(seats[id - 1] ?? { id, name: null, bot: null }, seats)}
               </b>
               {[...upgrades, ...(resigned ? ["resigned"] : [])].map((name) => (
                 <span class="tag" key={name}>

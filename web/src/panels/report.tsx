@@ -8,7 +8,7 @@ import { Jump } from "../match/links";
 import { commandsOf, useNotes } from "../match/notes";
 import { useSession } from "../match/session";
 import { ShrinkButton } from "../scenario/shrink";
-import { amounts, count, seatName, words } from "../ui/format";
+import { amounts, count, seatLabel, words } from "../ui/format";
 import { useLoad } from "../ui/load";
 import { useSome } from "../ui/more";
 import { Fault } from "../ui/notices";
@@ -111,7 +111,7 @@ export function ReportPanel(): JSX.Element {
           <article class="card" key={seat.id}>
             <header>
               <Badge player={seat.id} />
-              <b class="clip">{seatName(seat)}</b>
+              <b class="clip">{seatLabel(seat, seats)}</b>
             </header>
             {TALLIES.map((name) => [name, amounts(summary.players[i]?.[name])])
               .filter(([, text]) => text)

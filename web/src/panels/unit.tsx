@@ -8,7 +8,7 @@ import { healthColour } from "../map/signs";
 import { Jump, UnitChips } from "../match/links";
 import { type Life, useNotes } from "../match/notes";
 import { useSession } from "../match/session";
-import { amounts, count, groupBy, seatName } from "../ui/format";
+import { amounts, count, groupBy, seatLabel } from "../ui/format";
 import { Fault, Warnings } from "../ui/notices";
 import { Section } from "../ui/section";
 import { ActionRow } from "./actions";
@@ -29,7 +29,7 @@ function Roster(): JSX.Element {
       <p class="dim intro">Choose a unit to see what it is doing, and why.</p>
       <Legend looks={looks} terrain={side.value.terrain} />
       {seats.map((seat) => (
-        <Section key={seat.id} title={seatName(seat)}>
+        <Section key={seat.id} title={seatLabel(seat, players)}>
           {[...groupBy(owners.get(seat.id) ?? [], (unit) => unit.type)]
             .sort(([a], [b]) => a.localeCompare(b))
             .map(([type, units]) => (
@@ -138,7 +138,7 @@ function Inspector({ id }: { id: number }): JSX.Element {
       <header class="subject">
         <Badge looks={looks} type={type} player={player} size={26} />
         <h2 title={rule.about}>{`${type} ${id}`}</h2>
-        <span class="dim clip">{seat ? seatName(seat) : "neutral"}</span>
+        <span class="dim clip">{seat ? seatLabel(seat, seats) : "neutral"}</span>
         <span class="grow">{status && <span class="tag">{status}</span>}</span>
         <AtTick tick={tick} />
         <button

@@ -3,7 +3,7 @@ import { useComputed } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { type Session, useSession } from "../match/session";
-import { seatName } from "../ui/format";
+import { seatLabel } from "../ui/format";
 import type { Addressee } from "./commander";
 import { ModeMenu, Offers } from "./offers";
 
@@ -12,7 +12,7 @@ function groupsOf({ side, scene, commander }: Session): [string, Addressee][] {
   return seats.flatMap((seat): [string, Addressee][] => {
     const own = [...(scene.value?.units.values() ?? [])].filter((unit) => unit.player === seat.id && unit.family);
     const families = [...new Set(own.map((unit) => unit.family))].sort((a, b) => a - b);
-    const owner = seats.length > 1 ? ` of ${seatName(seat)}` : "";
+    const owner = seats.length > 1 ? ` of ${seatLabel(seat, seats)}` : "";
     return [
       [`Faction${owner}`, { player: seat.id, faction: true }],
       ...families.map((family): [string, Addressee] => [`Family ${family}${owner}`, { player: seat.id, family }]),

@@ -12,8 +12,16 @@ export const words = (code: string): string => code.replaceAll("_", " ");
 
 export const matchName = (match: Match): string => match.name ?? `Match ${match.id}`;
 
-export const seatName = (seat: Pick<Seat, "id" | "name" | "bot">): string =>
-  seat.name ?? seat.bot ?? `player ${seat.id}`;
+type Named = Pick<Seat, "id" | "name" | "bot">;
+
+export const seatName = (seat: Named): string => seat.name ?? seat.bot ?? `player ${seat.id}`;
+
+const hasNamesake = (seat: Named, seats: Named[]): boolean =>
+  seats.some((other) => other.id !== seat.id && seatName(other) === seatName(seat));
+
+/** Its name, with its number if another of the seats has that name too. */
+export const seatLabel = (seat: Named, seats: Named[]): string =>
+  hasNamesake(seat, seats) ? `${seat.id}: ${seatName(seat)}` : seatName(seat);
 
 export const amounts = (held: Amounts = {}): string =>
   Object.entries(held)
@@ -30,8 +38,7 @@ export function outcome(match: Match): string {
   const winner = match.players.find((seat) => seat.id === match.winner);
   if (!winner) return match.players.length > 1 ? "draw" : "finished";
   if (winner.team) return `team ${winner.team} won`;
-  const isPlain = match.players.every((seat) => seat === winner || seatName(seat) !== seatName(winner));
-  return isPlain ? `${seatName(winner)} won` : `player ${winner.id} won`;
+  return hasNamesake(winner, match.players) ? `player ${winner.id} won` : `${seatName(winner)} won`;
 }
 
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
