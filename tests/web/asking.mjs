@@ -53,7 +53,7 @@ scenario(
 
     await write(page, "SQL", "SELECT nonsense");
     await page.keyboard.press("Control+Enter");
-    await shows(page.getByRole("alert"), /nonsense/);
+    await shows(page.getByRole("alert"), /^no such column: nonsense/);
     await write(page, "SQL", "SELECT ");
     await page.keyboard.type("pop_rea");
     await page

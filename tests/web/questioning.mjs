@@ -107,7 +107,7 @@ scenario(
     const other = await open(`${new URL(page.url()).hash}&watch={&watch=gone`);
     await shows(other.getByRole("status"), /watch, “{”, is not understood/);
     await shows(cardOf(other, sum), /5100/);
-    await shows(cardOf(other, "gone").getByRole("alert"), /gone/);
+    await shows(cardOf(other, "gone").getByRole("alert"), /^in "gone"/);
     await button(cardOf(other, sum), "Remove").click();
     await eventually(() => assert.equal(watchesOf(other).length, 2));
   },

@@ -12,6 +12,9 @@ export const connection = signal<"open" | "lost" | "locked">("open");
 /** Rises when the service answers again, or a token is given. Whatever failed then loads anew. */
 export const epoch = signal(0);
 
+/** These members hold all that was typed in a field, so a pointer to one says nothing. */
+const TYPED = ["/sql", "/expression"];
+
 /** A refusal by the service. A status of 0 means that there was no reply. */
 export class Problem extends Error {
   constructor(
@@ -20,7 +23,7 @@ export class Problem extends Error {
     /** To the value at fault in the request's body. */
     readonly pointer?: string,
   ) {
-    super(pointer ? `${pointer}: ${detail}` : detail);
+    super(pointer && !TYPED.includes(pointer) ? `${pointer}: ${detail}` : detail);
   }
 }
 

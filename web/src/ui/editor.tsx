@@ -45,13 +45,7 @@ const overtyping = EditorView.domEventHandlers({
   },
 });
 
-export const JSON_LANGUAGE: Extension = [
-  json(),
-  linter(jsonParseLinter()),
-  foldGutter(),
-  highlightActiveLine(),
-  EditorView.lineWrapping,
-];
+export const JSON_LANGUAGE: Extension = [json(), linter(jsonParseLinter()), foldGutter(), highlightActiveLine()];
 
 interface Props {
   label: string;
@@ -87,7 +81,7 @@ export function Editor(props: Props): JSX.Element {
       extensions: [
         [
           look,
-          props.hint ? [placeholder(props.hint), keymap.of([{ key: "Enter", run }])] : lineNumbers(),
+          props.hint ? [placeholder(props.hint), keymap.of([{ key: "Enter", run }])] : [lineNumbers(), EditorView.lineWrapping],
           history(),
           indentOnInput(),
           bracketMatching(),

@@ -78,6 +78,7 @@ function Track({ axis, watch }: { axis: Axis; watch: Question }): JSX.Element {
             <path class={value.kind} d={value.path} />
           </Sketch>
         )}
+        {!value && !error && <p class="hint">Searching…</p>}
         {error && <p class="hint clip">{error.message}</p>}
       </div>
     </div>
