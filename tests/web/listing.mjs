@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { FIELD, move, scenario } from "./suite.mjs";
-import { button, drawn, eventually, listsIds, panelOf, rowsOf, shows } from "./support.mjs";
+import { button, drawn, eventually, listsIds, panelOf, rowsOf, shows, visit } from "./support.mjs";
 
 scenario("four seats of one bot are told apart, and their names are whole", async (service, open) => {
   const players = [1, 2, 1, 2].map((team) => ({ bot: "pioneer", team }));

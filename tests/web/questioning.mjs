@@ -114,6 +114,21 @@ scenario(
   /422/,
 );
 
+scenario("a panel and a watch's track say that their answers are awaited", async (service, open) => {
+  await service.record(FIELD, 20);
+  const page = await open("#/");
+  const held = [];
+  await intercept(page, /\/(state|find)\b/, (route) => held.push(route));
+  await visit(page, "#/matches/1?tick=5&panel=groups&watch=tick > 9");
+  const says = () => panelOf(page).evaluate((panel) => getComputedStyle(panel, "::after").content);
+  await eventually(async () => assert.deepEqual([held.length > 1, await says()], [true, '"Loading…"']));
+  await page.getByText("Searching…").waitFor();
+  await page.unrouteAll();
+  await shows(panelOf(page), /Factions/i);
+  assert.equal(await says(), "none");
+  await page.getByText("Searching…").waitFor({ state: "detached" });
+});
+
 scenario("a watch stops a live match, on either clock", async (service, open) => {
   const page = await open("#/");
   for (const clock of ["step", "realtime"]) {

@@ -78,10 +78,12 @@ function Sentence({ row, self }: { row: Row; self: number }): JSX.Element {
     resource,
     detail,
   };
-  const parts = patternOf(row, own, life).split(/[[\]]/).flatMap((part, i) => {
-    const filled = part.split(/[{}]/).map((piece, j) => (j % 2 ? values[piece] : piece));
-    return i % 2 && filled.includes(null) ? [] : filled;
-  });
+  const parts = patternOf(row, own, life)
+    .split(/[[\]]/)
+    .flatMap((part, i) => {
+      const filled = part.split(/[{}]/).map((piece, j) => (j % 2 ? values[piece] : piece));
+      return i % 2 && filled.includes(null) ? [] : filled;
+    });
   return <span>{parts}</span>;
 }
 

@@ -117,9 +117,7 @@ function Groups({ world }: { world: State }): JSX.Element {
           <article class="card" key={id} aria-label={`Faction ${id}`}>
             <header>
               <Badge player={id} />
-              <b class="clip">
-                {seatLabel(seats[id - 1] ?? { id, name: null, bot: null }, seats)}
-              </b>
+              <b class="clip">{seatLabel(seats[id - 1] ?? { id, name: null, bot: null }, seats)}</b>
               {[...upgrades, ...(resigned ? ["resigned"] : [])].map((name) => (
                 <span class="tag" key={name}>
                   {name}

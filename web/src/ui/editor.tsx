@@ -81,7 +81,9 @@ export function Editor(props: Props): JSX.Element {
       extensions: [
         [
           look,
-          props.hint ? [placeholder(props.hint), keymap.of([{ key: "Enter", run }])] : [lineNumbers(), EditorView.lineWrapping],
+          props.hint
+            ? [placeholder(props.hint), keymap.of([{ key: "Enter", run }])]
+            : [lineNumbers(), EditorView.lineWrapping],
           history(),
           indentOnInput(),
           bracketMatching(),
