@@ -180,6 +180,15 @@ scenario("mechanics: a unit that changes sides is not said to die, nor to be mad
   await shows(panelOf(page), /Came into the world in place of worker 2, from another side/);
 });
 
+scenario("mechanics: a unit that is revived as another type goes by that type", async (service, open) => {
+  const { setup, ticks, inputs } = JSON.parse(readFileSync("examples/mechanics/resurrection.json"));
+  await service.record(setup, ticks, inputs);
+  const page = await open("#/matches/1?tick=20&unit=1");
+  await panelOf(page).getByRole("heading", { name: "Events" }).click();
+  await shows(panelOf(page), /^egg 1\s.*Turned into egg.*Regained 10 health.*phoenix on dying/s);
+  await shows(page.locator(".flame .head"), /egg 1/);
+});
+
 scenario("mechanics: a unit that lists its weapons is a fighter", async (service, open) => {
   const mortar = { ...RULES.units.mortar, cost: { minerals: 777 } };
   await service.record(setupOf([["mortar", 1, 2.5, 8.5]], { rules: { ...RULES, units: { mortar } } }), 2);

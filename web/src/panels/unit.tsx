@@ -137,9 +137,12 @@ function Inspector({ id }: { id: number }): JSX.Element {
     <>
       <header class="subject">
         <Badge looks={looks} type={type} player={player} size={26} />
-        <h2 title={rule.about}>{`${type} ${id}`}</h2>
-        <span class="dim clip">{seat ? seatLabel(seat, seats) : "neutral"}</span>
-        <span class="grow">{status && <span class="tag">{status}</span>}</span>
+        <div class="grow">
+          <h2 class="clip" title={rule.about}>{`${type} ${id}`}</h2>
+          <p class="dim clip">
+            {seat ? seatLabel(seat, seats) : "neutral"} {status && <span class="tag">{status}</span>}
+          </p>
+        </div>
         <AtTick tick={tick} />
         <button
           type="button"

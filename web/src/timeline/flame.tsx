@@ -51,6 +51,12 @@ function drawSpan(context: CanvasRenderingContext2D, span: Span, x: number, y: n
     context.fillText(span.action, x + 3, y + height / 2);
 }
 
+/** A unit may have changed its type since it was `born`. */
+function Title({ unit, born = "unit" }: { unit: number; born?: string }): JSX.Element {
+  const type = useSession().scene.value?.units.get(unit)?.type ?? born;
+  return <span class="dim clip">{`${type} ${unit}`}</span>;
+}
+
 export function Flame({ axis }: { axis: Axis }): JSX.Element {
   const session = useSession();
   const [side, unit] = [session.side.value, session.unit.value];
@@ -106,7 +112,7 @@ export function Flame({ axis }: { axis: Axis }): JSX.Element {
     <div class="track flame" style={{ minHeight: rows.length * LEAST_ROW_PIXELS + 3 }}>
       <div class="head">
         <span>Actions</span>
-        {unit && <span class="dim clip">{`${life?.type ?? "unit"} ${unit}`}</span>}
+        {unit && <Title unit={unit} born={life?.type} />}
       </div>
       <div class="lane">
         <canvas
