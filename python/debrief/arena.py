@@ -54,6 +54,8 @@ class Arenas:
     def __init__(self, document: Json | Path, count: int, record: Path | None, record_every: int, threads: int) -> None:
         if count < 1 or record_every < 1 or threads < 1:
             raise ValueError("num_envs, record_every and threads must be 1 or more")
+        if record and not os.path.isdir(folder := os.path.dirname(os.path.abspath(record))):
+            raise FileNotFoundError(f"episodes cannot be kept in {folder}: there is no such folder")
         self.library = load_library(str(installed.library("libdebrief-arena.so")))
         self.about = about = run_arena(document)
         self.threads = threads

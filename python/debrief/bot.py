@@ -89,6 +89,10 @@ class Bot:
         return self.units_of({0}, types)
 
     def units_of(self, players: set[int], types: tuple[str, ...]) -> list[Unit]:
+        known = self.setup["rules"]["units"]
+        for name in types:
+            if name not in known:
+                raise ValueError(f"the rules have no type {name!r}; they have {', '.join(known)}")
         return [unit for unit in self.units if unit.player in players and (not types or unit.type in types)]
 
     def order(self, action: str, units: Unit | int | str | Iterable[Unit | int] | None = None, *,

@@ -93,6 +93,11 @@ class TracedStray(Stray):
     turn = traced(Stray.turn)
 
 
+class Misspelt(debrief.Bot):
+    def turn(self) -> None:
+        self.order("stop", self.own("soldier", "wroker"))
+
+
 class BotTest(WithService):
     def rows(self, sql: str) -> Any:
         return self.client.sql(sql)["rows"]
@@ -127,6 +132,10 @@ class BotTest(WithService):
         place = f"outside .*; ordered in .*test_bot.py, line {Stray.turn.__code__.co_firstlineno + 2} "
         for bot in Stray(), TracedStray():
             self.assertRaisesRegex(debrief.Problem, place, bot.play, self.client.create(**FIELD), 1)
+
+    def test_a_type_that_the_rules_lack_is_an_error(self) -> None:
+        self.assertRaisesRegex(ValueError, "no type 'wroker'; .* worker", Misspelt().play,
+                               self.client.create(**FIELD), 1)
 
     def test_no_walk_is_refused_and_no_order_lost_however_odd(self) -> None:
         Sprawl().play(self.client.create(**FIELD), 1)

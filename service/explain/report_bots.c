@@ -110,7 +110,10 @@ static const char *tell_obstacle(Record *record, const Case *found, Name parent)
     while (db_next(record->db, row)) {
         const char *visits = phrase_count(record, query_int32(row, 0), "visit"), *stop = query_text(row, 2);
         if (query_int32(row, 1) || !stop)
-            text = phrase(record, "whenever %s let the walk through, it ended at an earlier child", name);
+            text = phrase(record, "whenever %s let the walk through, %s", name,
+                          found->graph >= NAME_OUTSIDE
+                              ? "the program did not go there, and told of no test that kept it out"
+                              : "it ended at an earlier child");
         else
             text = phrase(record, "%s let none of its %s through, and %s stopped %s", name, visits,
                           phrase(record, query_text(row, 3) ? "an empty pick from `%s`" : "`%s`", stop),

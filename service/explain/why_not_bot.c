@@ -173,7 +173,9 @@ static const char *tell_stop(WhyNot *why, const Stop *stop, const Trace *trace, 
     if (stop->hindrance == HINDRANCE_NOT_RUNNING)
         return why->sought.unit ? "the graph has not run for this unit" : "the graph has not run";
     if (stop->step < 0)
-        return phrase(record, "the walk ended at %s before it came there", record_name(record, stop->reason));
+        return phrase(record, "the walk ended at %s %s", record_name(record, stop->reason),
+                      trace_is_outside(trace) ? "without coming there, and the program told of no test that kept it out"
+                                              : "before it came there");
     const char *step = trace_tell_step(record, &trace->steps[stop->step]);
     if (stop->hindrance == HINDRANCE_OTHER_AIM)
         return phrase(record, "%s, but not to this unit%s%s", step, *told == '`' ? ": " : "", told);

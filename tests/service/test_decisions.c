@@ -86,6 +86,18 @@ TEST(why_and_the_report_tell_of_a_decision) {
                     "No node of its program");
 }
 
+/* A program need not try its children in order, nor stop at the first that acts. */
+TEST(a_node_that_a_program_skipped_in_silence_is_not_blamed_on_a_sibling) {
+    Server *server = start();
+    step(server, 1, 5,
+         "{'player': 1, 'decision': {'graph': 'g', 'nodes': {'turn': ['scout', 'build_barracks']}, 'steps': ["
+         "{'node': 'turn', 'depth': 0}, {'node': 'scout', 'depth': 1, 'do': " NORTH "}]}}");
+    assert_contains(text_at(api_get(server, "/matches/1/players/1/why?not=build&type=barracks"), "summary"),
+                    "ended at scout without coming there, and the program told of no test that kept it out");
+    assert_contains(json_printed(api_get(server, "/matches/1/report")),
+                    "never reached build_barracks: whenever turn let the walk through, the program did not go there");
+}
+
 /* The fork's new rules bring names, whose codes end up in its state. */
 TEST(tracing_changes_no_hash_even_in_a_fork_with_new_names) {
     Server *server = start();

@@ -179,5 +179,6 @@ class GymTest(WithFolder):
         self.assertRaisesRegex(ValueError, "call reset", env.step, nothing)
         env.close()
         self.assertRaisesRegex(debrief.DebriefError, "closed", env.reset)
+        self.assertRaisesRegex(FileNotFoundError, "no such folder", ArenaEnv, "5v5", self.folder / "gone" / "a.db")
         self.assertRaisesRegex(debrief.DebriefError, 'nearest known is "5v5"', run_arena, "5v6")
         self.assertRaisesRegex(debrief.DebriefError, "names another as ./FILE", run_arena, {"extends": "base.json"})
