@@ -33,7 +33,7 @@ static inline int32_t square_root(int64_t square) {
     uint64_t value = (uint64_t)square;
     int half = (64 - __builtin_clzll(value)) / 2;
     uint64_t root = (((uint64_t)1 << half) + (value >> half)) / 2;
-    do root = (root + (value >> 32 ? value / root : (uint32_t)value / (uint32_t)root)) / 2;
+    do root = (root + (value > UINT32_MAX ? value / root : (uint32_t)value / (uint32_t)root)) / 2;
     while (root * root > value);
     return (int32_t)root;
 }

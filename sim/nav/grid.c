@@ -115,7 +115,8 @@ bool grid_neighbours(const Grid *grid, Link link, int32_t margin, Neighbours *ne
         }
     }
     for (const Link *next = met; next < end; next++) {
-        const Body *other = &bodies[*found = *next];
+        const Body *other = &bodies[*next];
+        *found = *next;
         found += point_within(body.at, other->at, reach + other->radius);
         *end = other->after[LAYER_FINE];
         end += *end != 0;
