@@ -253,6 +253,7 @@ static const char *const shipped[][3] = {{"skirmish", "duel", "macro,rush"},
                                          {"frontier", "fords", "pioneer,pioneer"}};
 
 TEST_EACH(sorting_the_keys_of_the_shipped_documents_changes_no_match, index, COUNT_OF(shipped)) {
+    sanitize_only_if(index == 0);
     const char *rules = shipped[index][0], *map = shipped[index][1], *bots = shipped[index][2];
     expect_exit(shell("sorted() { \"$DEBRIEF\" show $1 $2 --resolved | jq -S . > $2.json; }; sorted rules %1$s && "
                       "sorted map %2$s &&"

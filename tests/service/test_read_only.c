@@ -57,6 +57,7 @@ static bool shell_reads_as_it_opens(void) {
 }
 
 TEST_EACH(no_reader_changes_the_folder_or_needs_to, index, 8) {
+    sanitize_only_if(index % 2);
     void (*const makers[])(void) = {make_played, make_old, make_old_export, make_crashed};
     static const char *const readings[] = {"matches",
                                            "state 1 --tick 9",

@@ -137,6 +137,7 @@ static const struct Bug {
 };
 
 TEST_EACH(a_late_bug_shrinks_to_a_scenario_that_passes_once_it_is_mended, i, COUNT_OF(bugs)) {
+    sanitize_only_if(i == 0);
     const struct Bug *bug = &bugs[i];
     const char *when = json_quotes(bug->when);
     write_json("mine.json", bug->planted);
@@ -224,6 +225,7 @@ TEST(the_manual_on_scenarios_runs_as_it_is_written) {
 }
 
 TEST_EACH(units_do_as_a_player_would_expect_however_the_map_is_turned, i, 4) {
+    sanitize_only_if(i == 0);
     static const char *const turns[] = {"plain", "mirrored", "quarter", "half"};
     const char *root = test_keep(getcwd(NULL, 0));
     expect_exit(shell("python3 '%s'/tests/scenarios/turn.py . '%s'/tests/scenarios/*.json && \"$DEBRIEF\" test --jobs "

@@ -233,6 +233,7 @@ TEST(the_bar_is_drawn_on_a_terminal) {
 }
 
 TEST_EACH(champion_beats_its_rivals, fog, 2) {
+    sanitize_only_if(fog);
     const char *root = test_keep(getcwd(NULL, 0));
     scratch_write("setup.json", fog ? "{\"fog\": true}" : "{}");
     expect_exit(shell("for file in '%s'/tests/fixtures/rivals/*; do \"$DEBRIEF\" check --strict \"$file\" && "

@@ -39,6 +39,7 @@ static const MatchTable *history_table(int index) {
 }
 
 TEST_EACH(it_names_a_history_row_that_was_changed_deleted_or_added, index, history_table_count()) {
+    sanitize_only_if(index < 2);
     record_match();
     const MatchTable *table = history_table(index);
     const char *key = test_format("%s%s", table->key, table->rest_of_key);

@@ -14,11 +14,17 @@
 
 enum { CANNOT_RUN = 127, SIGNALLED = 128 };
 
+static char binary[PATH_MAX];
+
 const char *debrief_path(void) {
-    static char path[PATH_MAX];
     const char *given = getenv("DEBRIEF");
-    ck_assert_msg(*path || (given && realpath(given, path)), "$DEBRIEF must name the binary under test");
-    return path;
+    ck_assert_msg(*binary || (given && realpath(given, binary)), "$DEBRIEF must name the binary under test");
+    return binary;
+}
+
+void sanitize_only_if(bool is_sanitized) {
+    const char *given = getenv("DEBRIEF_OPTIMISED");
+    if (given && !is_sanitized) ck_assert_msg(realpath(given, binary), "$DEBRIEF_OPTIMISED names no file");
 }
 
 char *test_read(const char *path, size_t *size) {

@@ -16,6 +16,10 @@ typedef struct Outcome {
 /* The absolute path of the binary that $DEBRIEF names. */
 const char *debrief_path(void);
 
+/* For the costly variations of a test, which take the same paths: unless this is true, the rest of the test runs
+ * $DEBRIEF_OPTIMISED, if that is set. */
+void sanitize_only_if(bool is_sanitized);
+
 Outcome process_run(const char *const *words);
 
 /* cli("run", "--seed", "7") runs that binary. cli_ok also checks for status 0, and gives the output. */

@@ -43,6 +43,8 @@ async function shell({ folder }, script) {
   return (await running.catch((error) => assert.fail(`${script}\n${error.stdout}`))).stdout;
 }
 
+let generated;
+
 /** The body gets a service whose folder is a user's project, with the types in debrief.d.ts. */
 function project(name, body, ...options) {
   testIfPicked(name, async (context) => {
@@ -50,7 +52,8 @@ function project(name, body, ...options) {
     context.after(() => service.close());
     symlinkSync(dirname(DEBRIEF), join(service.folder, "build"));
     symlinkSync(resolve("web/node_modules"), join(service.folder, "node_modules"));
-    await shell(service, `openapi-typescript ${service.url}/openapi.json -o debrief.d.ts`);
+    generated ??= await shell(service, `openapi-typescript ${service.url}/openapi.json`);
+    writeFileSync(join(service.folder, "debrief.d.ts"), generated);
     await body(service, context);
   });
 }

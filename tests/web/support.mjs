@@ -69,7 +69,7 @@ const onPath = (name) => execFileSync("sh", ["-c", 'command -v "$0"', name]).toS
 
 /** CHROMIUM names the browser. FIREFOX names one to use instead, which is driven over WebDriver BiDi. */
 export function launch() {
-  const { FIREFOX, CHROMIUM = "chromium" } = process.env;
+  const { FIREFOX, CHROMIUM = "chromium-headless-shell" } = process.env;
   if (FIREFOX) return playwright._bidiFirefox.launch({ executablePath: onPath(FIREFOX) });
   return playwright.chromium.launch({ executablePath: onPath(CHROMIUM), args: ["--disable-gpu", "--disable-quic"] });
 }

@@ -29,8 +29,9 @@ wheel: ## Make build/debrief-VERSION-py3-none-any.whl, with the pip and setuptoo
 	$(call WHEEL,$(PYTHON))
 
 # What needs Gymnasium. GYM_PYTHON may name a Python of your own that has these packages; else micromamba makes one.
+# mypy takes four times as long over the types of later NumPys.
 
-GYM_PACKAGES = python=3.12 gymnasium=1.2 mypy pip setuptools
+GYM_PACKAGES = python=3.12 gymnasium=1.2 numpy=2.2 mypy pip setuptools
 GYM_PYTHON = $(BUILD)/gym/bin/python
 GYM = $(BUILD)/debrief $(BUILD)/libdebrief-arena.so $(filter $(BUILD)/gym/%,$(GYM_PYTHON))
 

@@ -37,5 +37,5 @@ SERVICE_TESTS = $(patsubst tests/service/%,run-%,$(wildcard tests/service/test_*
 
 test-service: $(if $(ONLY),run-picked,$(filter-out run-picked,$(SERVICE_TESTS))) ## Test the service; ONLY=word picks files or tests
 
-$(SERVICE_TESTS): run-%: $(SANITIZE)/test-service $(SANITIZE)/debrief
-	DEBRIEF=$(SANITIZE)/debrief $< $(or $(ONLY),$*)
+$(SERVICE_TESTS): run-%: $(SANITIZE)/test-service $(SANITIZE)/debrief $(BUILD)/debrief
+	DEBRIEF=$(SANITIZE)/debrief DEBRIEF_OPTIMISED=$(BUILD)/debrief $< $(or $(ONLY),$*)

@@ -4,8 +4,9 @@
 WEB ?= yes
 PACKAGES_web = nodejs:node npm:npm
 OLDEST_web = Node:18
-PACKAGES_browser = chromium:chromium
+PACKAGES_browser = chromium-headless-shell:$(CHROMIUM)
 PACKAGES_firefox = firefox-esr:$(FIREFOX)
+CHROMIUM ?= chromium-headless-shell
 FIREFOX ?= firefox-esr
 INSTALLING_GOALS += screenshot bench-web
 NODE_MODULES = web/node_modules/.package-lock.json
