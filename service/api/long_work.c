@@ -6,7 +6,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { NICENESS = 19, LOOK_PERIOD_US = 20000, SEAT_MOST_S = 10 };
+/* Long work yields to the clocks, but still gets a tenth of a core beside a build or a tournament. */
+enum { NICENESS = 10, LOOK_PERIOD_US = 20000, SEAT_MOST_S = 10 };
 
 typedef struct Running {
     Call *call;

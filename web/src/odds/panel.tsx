@@ -148,6 +148,7 @@ export function OddsPanel(): JSX.Element {
         <p class="dim intro">
           The match is played on many times from each of some ticks, with other seeds, to see when an outcome was
           settled. The outcome is the winner's win, or that a <Jump to={{ panel: "watch" }}>watch</Jump> comes true.
+          {!subject && " This match has no winner, so add a watch first."}
         </p>
       )}
     </>

@@ -17,6 +17,10 @@ const FIRST_FIELDS = 60;
 const getDivergence = async (a: Side, b: Side, tick: number, skip?: number): Promise<Divergence | null> =>
   (await get<Reply<"diffMatches">>(`${a.path}/diff/${b.id}`, { tick, skip })).divergence;
 
+/** The tables are named in the plural. */
+const rowName = (table: string, id: number): string =>
+  `${table.replace(/ies$/, "y").replace(/(?<=us)es$|s$/, "")} ${id}`;
+
 function Fields({ divergence, a, b }: { divergence: Divergence; a: Side; b: Side }): JSX.Element {
   const shown = (value: unknown): string => (value === null ? "absent" : String(value));
   const [most, more] = useMore(divergence.fields.length + divergence.more, FIRST_FIELDS);
@@ -44,7 +48,11 @@ function Fields({ divergence, a, b }: { divergence: Divergence; a: Side; b: Side
           {fields.slice(0, most).map(({ table, id, field, ...values }) => (
             <tr key={`${table} ${id} ${field}`}>
               <td>
-                {table === "units" ? <Jump to={{ tick: divergence.tick, unit: id }}>unit {id}</Jump> : `${table} ${id}`}
+                {table === "units" ? (
+                  <Jump to={{ tick: divergence.tick, unit: id }}>unit {id}</Jump>
+                ) : (
+                  rowName(table, id)
+                )}
               </td>
               <td>{field}</td>
               <td class="number">{shown(values.a)}</td>
