@@ -42,8 +42,9 @@ static void measure_scenarios(void) {
 }
 
 void bench_questions(void) {
-    puts("Questions about a duel of 12,000 ticks");
-    debrief_wait(debrief_start(COMMAND("run", "--bots", "macro,rush", "--seed", "1", "--ticks", "12000"), -1));
+    puts("Questions about a duel of some 12,000 ticks");
+    /* This seed's is among the longest. If it ends before tick 9,000, the questions fail. */
+    debrief_wait(debrief_start(COMMAND("run", "--bots", "macro,rush", "--seed", "15"), -1));
     measure("eval", 20, RUNS, COMMAND("eval", "1", "strength(units(fighter))", "--tick", "9000"));
     measure("why --not", 20, RUNS, COMMAND("why", "1", "5", "--not", "attack", "--tick", "9000"));
     measure("find, of each unit at every tick", 1000, RUNS,
