@@ -12,7 +12,9 @@
 enum { MOST_MOTIONS = 4, CHUNK_MOST_TICKS = 512 };
 
 typedef struct TableEncoder {
-    uint32_t *cells; /* for each slot, its fields as last written, and then MOST_MOTIONS velocities */
+    /* For each slot, its fields as last written, and then their velocities. If none moves, the link follows instead, as
+     * in the state's table, so that several rows can be compared at once. */
+    uint32_t *cells;
     int32_t end, capacity;
     int32_t motions[MOST_MOTIONS], motion_count;
 } TableEncoder;

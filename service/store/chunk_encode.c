@@ -4,6 +4,9 @@
 #include <assert.h>
 #include <stdlib.h>
 
+enum { BLOCK_ROWS = 8 };
+_Static_assert(PAGE_ROWS % BLOCK_ROWS == 0, "a block lies in one page");
+
 static void put_number(Text *bytes, uint64_t value) {
     uint8_t *start = (uint8_t *)text_reserve(bytes, VARINT_MOST_BYTES);
     text_advance(bytes, (size_t)(varint_put(start, value) - start));
@@ -14,8 +17,8 @@ static void put_name(Text *bytes, const char *name) {
     text_add_string(bytes, name);
 }
 
-static size_t stride_of(TableId id) {
-    return (size_t)table_specs[id].field_count + MOST_MOTIONS;
+static size_t stride_of(TableId id, const TableEncoder *table) {
+    return (size_t)table_specs[id].field_count + (size_t)MAX_OF(table->motion_count, 1);
 }
 
 void chunk_begin(ChunkEncoder *encoder) {
@@ -25,7 +28,7 @@ void chunk_begin(ChunkEncoder *encoder) {
     for (TableId id = 0; id < TABLE_COUNT; id++) {
         const TableSpec *spec = &table_specs[id];
         TableEncoder *table = &encoder->tables[id];
-        if (table->end) memset(table->cells, 0, sizeof(uint32_t) * stride_of(id) * (size_t)table->end);
+        if (table->end) memset(table->cells, 0, sizeof(uint32_t) * stride_of(id, table) * (size_t)table->end);
         table->end = table->motion_count = 0;
         put_name(&encoder->bytes, spec->name);
         put_number(&encoder->bytes, (uint64_t)spec->field_count);
@@ -63,7 +66,7 @@ static inline uint32_t differences(const uint32_t *seen, const uint32_t *now, in
 /* A mask of the cells that differ, and their differences. A mask of 0 frees the row. */
 static uint8_t *put_row(uint8_t *at, const TableEncoder *table, int32_t fields, uint32_t *seen, const uint32_t *now) {
     if (!now[0]) {
-        memset(seen, 0, sizeof(uint32_t) * (size_t)(fields + MOST_MOTIONS));
+        memset(seen, 0, sizeof(uint32_t) * (size_t)(fields + table->motion_count));
         return varint_put(at, 0);
     }
     uint64_t mask = fields <= 32
@@ -84,11 +87,19 @@ static uint8_t *put_row(uint8_t *at, const TableEncoder *table, int32_t fields, 
 static void put_table(Text *bytes, TableId id, TableEncoder *table, const Table *source, bool is_first) {
     static const uint32_t nothing[MOST_FIELDS];
     int32_t fields = table_specs[id].field_count, end = MAX_OF(table->end, source->end), previous = -1;
-    size_t stride = stride_of(id);
+    size_t stride = stride_of(id, table);
     reserve(table, stride, end);
-    uint32_t *seen = table->cells;
-    for (int32_t slot = 0; slot < end; slot++, seen += stride) {
+    for (int32_t slot = 0; slot < end; slot++) {
+        uint32_t *seen = table->cells + stride * (size_t)slot;
         const uint32_t *now = slot < source->end ? (const uint32_t *)table_cells(source, slot) : nothing;
+        if (!table->motion_count) {
+            int32_t rows = slot % BLOCK_ROWS ? 0 : MIN_OF(BLOCK_ROWS, source->end - slot);
+            if (rows > 0 && !memcmp(seen, now, sizeof(uint32_t) * stride * (size_t)rows)) {
+                slot += rows - 1;
+                continue;
+            }
+            seen[fields] = (uint32_t)slot + 1;
+        }
         if (!now[0] && !seen[0]) continue;
         if (is_first && previous >= 0) memcpy(seen, table_cells(source, previous), sizeof(uint32_t) * (size_t)fields);
         for (int32_t i = 0; i < table->motion_count; i++) seen[table->motions[i]] += seen[fields + i];
