@@ -3,6 +3,7 @@
 #include "nav/crowd.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     ROOMY_TILES = 200, /* a region of this many is no pocket */
@@ -25,8 +26,10 @@ static int32_t place_in(const Spread *spread, Tile tile) {
 }
 
 static Spread *spread_from(Tile origin) {
-    Spread *spread = memory_alloc(1, sizeof *spread);
-    spread->origin = spread->tiles[spread->count++] = origin;
+    Spread *spread = memory_resize(NULL, sizeof *spread);
+    memset(spread->has, 0, sizeof spread->has);
+    spread->origin = spread->tiles[0] = origin;
+    spread->count = 1;
     spread->has[place_in(spread, origin)] = true;
     return spread;
 }
@@ -49,11 +52,13 @@ static bool spread_on(Spread *spread, const Terrain *terrain, Tile tile, bool on
 }
 
 /* Up to ROOMY_TILES. */
-static int32_t measure_region(const Terrain *terrain, Tile tile) {
+static int32_t measure_region(Terrain *terrain, Tile tile, int32_t region) {
+    if (region == terrain->roomy_region) return ROOMY_TILES;
     Spread *spread = spread_from(tile);
     int32_t size = 0;
     while (size < MIN_OF(spread->count, ROOMY_TILES))
         size = spread_on(spread, terrain, spread->tiles[size], true) ? size + 1 : ROOMY_TILES;
+    if (spread->count >= ROOMY_TILES) terrain->roomy_region = region;
     free(spread);
     return size;
 }
@@ -68,7 +73,7 @@ static int32_t size_at(WayOut *way, Tile tile) {
     int32_t region = terrain_region(way->terrain, tile), at = 0;
     while (at < way->region_count && way->regions[at] != region) at++;
     if (!region || at < way->region_count) return region ? way->sizes[at] : 0;
-    int32_t size = measure_region(way->terrain, tile);
+    int32_t size = measure_region(way->terrain, tile, region);
     if (at == MOST_REGIONS) return size;
     way->regions[way->region_count++] = region;
     return way->sizes[at] = size;

@@ -137,6 +137,7 @@ void terrain_fill(Terrain *terrain, Patch patch, Ground ground) {
             if (terrain->regions) terrain->regions[at] = region;
         }
     if (has_walls && !ground) forget_regions(terrain);
+    terrain->roomy_region = 0;
     terrain->version++;
 }
 

@@ -19,6 +19,7 @@ typedef struct Terrain {
     uint8_t *cells;             /* a Ground each */
     int32_t version;            /* rises with each change */
     int32_t *regions;           /* NULL until they are asked for, and after a change that may part or join some */
+    int32_t roomy_region;       /* one that has been found to be no pocket since the last change, or 0 */
 } Terrain;
 
 /* A rectangle of tiles, with both corners included. */
