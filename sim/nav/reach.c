@@ -65,13 +65,16 @@ static bool is_solid_structure(const void *context __attribute__((unused)), cons
 }
 
 /* Follows the way that there would be without those buildings, to where it leaves the unit's own ground for good. */
-Unit *reach_barrier(const World *world, const Unit *unit, Goal goal, Tile *before) {
+Unit *reach_barrier(const World *world, const Unit *unit, Goal goal, int32_t gap, Tile *before) {
     Nav *nav = world->nav;
     Terrain *own = nav_terrain_of(world, unit);
     Tile tile = terrain_tile_at(own, unit_position(unit)), last = tile, closed = tile;
     Patch patch = terrain_patch(own, goal.at, goal.half);
     int32_t region = terrain_region(own, tile);
     if (!unit->player || !region || terrain_touches(own, patch, region)) return NULL;
+    GridQuery query = {unit_position(unit), gap + unit->radius, nav_enemies_of(world, unit->player),
+                       is_solid_structure};
+    if (gap && !grid_nearest(&nav->grid, world->state, &query)) return NULL;
     Passage passage = passage_of(world, world_type(world, unit), unit->player);
     passage.breaker = unit->player;
     Terrain *open = nav_terrain(world, passage);
@@ -89,7 +92,8 @@ Unit *reach_barrier(const World *world, const Unit *unit, Goal goal, Tile *befor
     /* A diagonal step may pass between two. */
     Point at = terrain_centre(own, closed),
           middle = point_scale(point_add(at, terrain_centre(own, has_left ? *before : closed)), 1, 2);
-    GridQuery query = {terrain_ground(own, closed) ? at : middle, ONE, nav_enemies_of(world, unit->player),
-                       is_solid_structure};
-    return has_left ? grid_nearest(&nav->grid, world->state, &query) : NULL;
+    query.from = terrain_ground(own, closed) ? at : middle;
+    query.range = ONE;
+    Unit *barrier = has_left ? grid_nearest(&nav->grid, world->state, &query) : NULL;
+    return barrier && (!gap || unit_gap(unit, barrier) < gap) ? barrier : NULL;
 }

@@ -30,5 +30,5 @@ enum { NO_WAY = INT32_MAX };
 int32_t reach_length(const World *world, Terrain *terrain, Point from, Goal goal, int32_t most);
 
 /* The enemy building that a unit must break first, if only such buildings keep it from the goal; and the tile before
- * it. */
-Unit *reach_barrier(const World *world, const Unit *unit, Goal goal, Tile *before);
+ * it. With a `gap` above 0, only one that is nearer than that. */
+Unit *reach_barrier(const World *world, const Unit *unit, Goal goal, int32_t gap, Tile *before);

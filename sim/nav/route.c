@@ -111,7 +111,7 @@ static Plan plan_detour(World *world, Unit *unit, Goal goal) {
         return lay_corners(world, unit, patch, 0) ? PLAN_WHOLE : PLAN_PART;
 
     Tile nearest;
-    bool is_barred = reach_barrier(world, unit, goal, &nearest);
+    bool is_barred = reach_barrier(world, unit, goal, 0, &nearest);
     if (!is_barred) nav->planning_spent += reach_nearest(world, terrain, from, goal.at, &nearest);
     if (!lay_corners(world, unit, (Patch){nearest, nearest}, 0)) return PLAN_PART;
     return !goal.half.x && is_beside(&nav->terrain, terrain, terrain_centre(terrain, nearest), goal.at) ? PLAN_BESIDE

@@ -19,6 +19,7 @@
 
 /* What a distance to nothing reads as. */
 #define FAR_AWAY whole(LIMIT_AMOUNT)
+#define WORLD_WIDE (2 * LIMIT_MAP_SIDE * ONE)
 
 extern const Sensor unit_sensors[], action_sensors[], player_sensors[], search_sensors[], nearest_sensors[],
     mechanic_sensors[], place_sensors[], memory_sensors[];

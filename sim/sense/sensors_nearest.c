@@ -7,7 +7,6 @@
 #include "sense/sensors.h"
 
 enum {
-    WORLD_WIDE = 2 * LIMIT_MAP_SIDE * ONE,
     DETOUR = 2 * ONE, /* an enemy is soon reached if the walk is at most half as long again as the search, and this */
     UNIT_TARGETS = 5,
     BUILDING_TARGETS = 2,

@@ -124,7 +124,8 @@ SENSOR(walking_distance) {
 
 SENSOR(barrier) {
     const Unit *barrier = given[0] && unit_is_mobile(scope->self) && scope->self->link
-                              ? reach_barrier(scope->world, scope->self, (Goal){value_point(given[0])}, &(Tile){0})
+                              ? reach_barrier(scope->world, scope->self, (Goal){value_point(given[0])},
+                                              clamp32(given[1], 0, WORLD_WIDE), &(Tile){0})
                               : NULL;
     return value_of_unit(scope_unit(scope, value_of_unit(barrier)));
 }
@@ -150,7 +151,7 @@ const Sensor place_sensors[] = {
     SENSOR_ROW(distance,            "pP",  NUMBER, 0, "tiles between two points, in a straight line"),
     SENSOR_ROW(walking_distance,    "pP",  NUMBER, SENSOR_WALKS | SENSOR_YIELDS, "the same by walking; a billion if there is no way"),
     SENSOR_ROW(connected,           "pP",  TRUTH,  SENSOR_WALKS, "whether one can walk between the open ground nearest to each"),
-    SENSOR_ROW(barrier,             "p",   UNIT,   NEEDS_SELF | SENSOR_WALKS | SENSOR_YIELDS, "the enemy building to break first, if only such buildings keep it from the point"),
+    SENSOR_ROW(barrier,             "pN",  UNIT,   NEEDS_SELF | SENSOR_WALKS | SENSOR_YIELDS, "the enemy building to break first, if only such buildings keep it from the point; given a gap, only a nearer one, which costs far less"),
     SENSOR_ROW(in_wall,             "u",   TRUTH,  SENSOR_YIELDS, "whether it is a building that touches a wall or another structure"),
     SENSOR_ROW(x,                   "P",   NUMBER, 0, "tiles from the left"),
     SENSOR_ROW(y,                   "P",   NUMBER, 0, "tiles from the top"),
