@@ -169,7 +169,7 @@ static const Expression *parse_symbol(Parser *parser, const Symbols *symbols, co
 
 static const Sensor *find_sensor(const Parser *parser, const char *word) {
     EACH_IN_REGISTRY (Sensor, sensor, parser->context->loader->setup->vocabulary->sensors)
-        if (!strcmp(sensor->name, word)) return sensor;
+        if (sensor->name[0] == word[0] && !strcmp(sensor->name, word)) return sensor;
     return NULL;
 }
 
@@ -422,8 +422,9 @@ static const Expression *parse_operand(Parser *parser, char sort) {
 }
 
 static const Infix *take_infix(Parser *parser, int binds) {
+    parser->at += strspn(parser->at, BLANKS);
     for (int i = 0; i < COUNT_OF(infixes); i++)
-        if (sees(parser, infixes[i].token))
+        if (*parser->at == infixes[i].token[0] && sees(parser, infixes[i].token))
             return infixes[i].binds > binds && take(parser, infixes[i].token) ? &infixes[i] : NULL;
     return NULL;
 }
