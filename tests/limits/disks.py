@@ -4,6 +4,7 @@ import json
 import os
 import resource
 import sqlite3
+import statistics
 import subprocess
 import time
 
@@ -103,10 +104,10 @@ def deleting_is_flat(server):
     assert costs[1] < 1.5 * costs[0], costs
 
 
-def imports_faster(what, *playing):
-    played = timed(*playing, "--db", "played.db")
-    timed("export", "--all", "-o", "export.db", "--db", "played.db")
-    imported = timed("import", "export.db", "--db", "imported.db")
+def imports_faster(what, *playing, runs=1):
+    played = statistics.median(timed(*playing, "--db", f"played{run}.db") for run in range(runs))
+    timed("export", "--all", "-o", "export.db", "--db", "played0.db")
+    imported = statistics.median(timed("import", "export.db", "--db", f"imported{run}.db") for run in range(runs))
     print(f"  {what}: played in {played:.2f} s, imported in {imported:.2f} s")
     assert imported < played
 
@@ -129,7 +130,7 @@ def import_of_a_battle(_):
     units = [{**unit, "player": 1 + i % 2} for i, unit in enumerate(spread("soldier", 2000, 2))]
     with open("battle.json", "w") as file:
         json.dump({"seed": 1, "max_ticks": 3000, "map": ground(512), "players": [{}, {}], "units": units}, file)
-    imports_faster("a battle of 2,000", "run", "--setup", "battle.json")
+    imports_faster("a battle of 2,000", "run", "--setup", "battle.json", runs=9)
 
 
 def zstd(*flags, data):
@@ -152,7 +153,7 @@ def with_chunks_changed(server, match, change):
 @check(15)
 def import_of_a_small_file_that_asks_much(server):
     """A tick lists one table 100,000,000 times. Or it is well formed, and frees a million rows that were free."""
-    match = server.create(map=ground(8), players=[{}], max_ticks=100000)
+    match = server.create(map=ground(8), players=[{}], max_ticks=100000, units=spread("soldier", 1, player=1))
     server.step(match, 512 * 6 - 1)
     server.refuses("POST /imports", with_chunks_changed(
         server, match, lambda chunk: chunk[:-1] + b"\1\0" * 100000000 + b"\0"), "make no sense", 400)
