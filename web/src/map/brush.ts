@@ -10,6 +10,8 @@ const LEAST_RADIUS = 3;
 
 export class Brush {
   readonly scale: number;
+  /** Read once, since each reading is a call into the browser. */
+  readonly ratio = devicePixelRatio;
   private readonly left: number;
   private readonly top: number;
   private readonly labels: [string, Point, string][] = [];
@@ -53,9 +55,9 @@ export class Brush {
   }
 
   /** Puts a sprite's middle at a point. On whole pixels it is copied, not resampled. */
-  stamp(sprite: HTMLCanvasElement, { x, y }: Point): void {
+  stamp(sprite: ImageBitmap, { x, y }: Point): void {
     const { width, height } = sprite;
-    const ratio = devicePixelRatio;
+    const { ratio } = this;
     const [left, top] = [Math.round(x * ratio - width / 2), Math.round(y * ratio - height / 2)];
     this.context.drawImage(sprite, left / ratio, top / ratio, width / ratio, height / ratio);
   }

@@ -39,12 +39,12 @@ export interface Look {
   glyph: string;
   colour?: string;
   /** By player and size. */
-  sprites: Map<number, HTMLCanvasElement>;
+  sprites: Map<number, ImageBitmap>;
 }
 
 const UNKNOWN: Look = { rule: {}, shape: "circle", glyph: "?", sprites: new Map() };
 
-function trace(context: CanvasRenderingContext2D, shape: string, x: number, y: number): void {
+function trace(context: OffscreenCanvasRenderingContext2D, shape: string, x: number, y: number): void {
   const polygon = POLYGONS[shape];
   context.beginPath();
   if (shape === "square") context.roundRect(-x, -y, x * 2, y * 2, Math.min(x, y) / 6);
@@ -61,7 +61,7 @@ function trace(context: CanvasRenderingContext2D, shape: string, x: number, y: n
 }
 
 /** Paints round the context's origin. */
-function paint(context: CanvasRenderingContext2D, look: Look, player: number, x: number, y: number): void {
+function paint(context: OffscreenCanvasRenderingContext2D, look: Look, player: number, x: number, y: number): void {
   const radius = Math.min(x, y);
   const outline = (inset: number): void => trace(context, look.shape, x - inset, y - inset);
   if (player === SHADOW) {
@@ -100,18 +100,18 @@ function paint(context: CanvasRenderingContext2D, look: Look, player: number, x:
 }
 
 /** A picture with the unit in its middle. `radius` and `depth` are in the screen's own pixels. */
-export function spriteOf(look: Look, player: number, radius: number, depth = radius): HTMLCanvasElement {
+export function spriteOf(look: Look, player: number, radius: number, depth = radius): ImageBitmap {
   const [x, y] = [Math.round(radius * 2) / 2, Math.round(depth * 2) / 2];
   const key = (x * 2 ** 16 + y) * 64 + player;
   const known = look.sprites.get(key);
   if (known) return known;
   if (look.sprites.size >= MOST_SPRITES) look.sprites.clear();
-  const sprite = document.createElement("canvas");
   const side = (half: number): number => Math.ceil(half * (POLYGONS[look.shape]?.[1] ?? 1) + 2) * 2;
-  [sprite.width, sprite.height] = [side(x), side(y)];
-  const context = sprite.getContext("2d") as CanvasRenderingContext2D;
-  context.translate(sprite.width / 2, sprite.height / 2);
+  const canvas = new OffscreenCanvas(side(x), side(y));
+  const context = canvas.getContext("2d") as OffscreenCanvasRenderingContext2D;
+  context.translate(canvas.width / 2, canvas.height / 2);
   paint(context, look, player, x, y);
+  const sprite = canvas.transferToImageBitmap();
   look.sprites.set(key, sprite);
   return sprite;
 }

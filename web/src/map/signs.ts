@@ -51,7 +51,7 @@ function drawStatuses(brush: Brush, { statuses }: Unit, at: Point, half: Point):
   const radius = Math.min(Math.max(brush.scale / 7, 2), 6);
   statuses.forEach(({ name }, i) => {
     const x = at.x + (i - (statuses.length - 1) / 2) * radius * 2.4;
-    brush.stamp(spriteOf(brush.looks.status(name), 0, radius * devicePixelRatio), { x, y: at.y + half.y + radius + 1 });
+    brush.stamp(spriteOf(brush.looks.status(name), 0, radius * brush.ratio), { x, y: at.y + half.y + radius + 1 });
   });
 }
 

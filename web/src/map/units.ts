@@ -18,7 +18,7 @@ function drawUnit(brush: Brush, unit: Unit, player = unit.player): void {
   const drop = player === SHADOW ? Math.max(brush.scale * 0.5, 4) : 0;
   const alpha = unit.site || unit.hidden ? 0.4 : amount ? 0.35 + 0.65 * Math.min(unit.amount / amount, 1) : 1;
   if (alpha < 1) context.globalAlpha = alpha;
-  const sprite = spriteOf(look, player, half.x * devicePixelRatio, half.y * devicePixelRatio);
+  const sprite = spriteOf(look, player, half.x * brush.ratio, half.y * brush.ratio);
   brush.stamp(sprite, { x: at.x + drop * 0.6, y: at.y + drop });
   if (alpha < 1) context.globalAlpha = 1;
   if (unit.hidden && !drop) brush.stroke(playerColour(player), 1, () => brush.surround(unit, 0), [2, 2]);
@@ -51,7 +51,7 @@ function drawProjectile(brush: Brush, shot: Projectile): void {
   brush.context.save();
   brush.context.translate(at.x, at.y);
   brush.context.rotate(Math.atan2(dx, -dy));
-  brush.stamp(spriteOf(brush.looks.projectile(shot.weapon), 0, radius * devicePixelRatio), { x: 0, y: 0 });
+  brush.stamp(spriteOf(brush.looks.projectile(shot.weapon), 0, radius * brush.ratio), { x: 0, y: 0 });
   brush.context.restore();
 }
 
