@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import resource
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from statistics import harmonic_mean
 from typing import Any
 
 import gymnasium
@@ -13,7 +14,7 @@ import numpy as np
 
 import debrief.gym  # noqa: F401
 
-ROUNDS, ROUND_STEPS, GAMES = 10, 10000, 64
+ROUNDS, ROUND_STEPS, GAMES = 20, 3200, 64
 DOCUMENT: dict[str, Any] = {"id": "debrief/Arena-v0", "document": "10v11"}
 
 
@@ -24,29 +25,32 @@ def chooser(shape: tuple[int, ...]) -> Callable[[Any], Any]:
     return lambda mask: (draws[next(turns) % len(draws)] * mask).argmax(-1)
 
 
-def measure(title: str, env: Any, games: int) -> float:
-    """The time spent choosing counts too."""
-    observation, info = env.reset(seed=1)
-    choose, rates, start_cpu = chooser(info["action_mask"].shape), [], time.process_time()
+def rounds(env: Any, games: int) -> Iterator[float]:
+    """The steps a second of each round. The time spent choosing counts too."""
+    info = env.reset(seed=1)[1]
+    choose = chooser(info["action_mask"].shape)
     for _ in range(ROUNDS):
         start = time.perf_counter()
         for _ in range(ROUND_STEPS // games):
             _, _, terminated, truncated, info = env.step(choose(info["action_mask"]))
             if games == 1 and (terminated or truncated):
                 _, info = env.reset()
-        rates.append(ROUND_STEPS // games * games / (time.perf_counter() - start))
-    mean = len(rates) / sum(1 / rate for rate in rates)
-    by_cpu = ROUNDS * (ROUND_STEPS // games * games) / (time.process_time() - start_cpu)
-    print(f"{title:28} {mean:7.0f} steps/s, worst tenth {min(rates):7.0f}, best {max(rates):7.0f}; {by_cpu:7.0f} in a "
-          f"second of processor time; {observation.shape[-1]} numbers for each agent")
-    return mean
+        yield ROUND_STEPS // games * games / (time.perf_counter() - start)
 
 
 def main() -> None:
-    measure("single", gymnasium.make(**DOCUMENT), 1)
-    one = measure(f"vector of {GAMES}, one thread", gymnasium.make_vec(**DOCUMENT, num_envs=GAMES, threads=1), GAMES)
-    two = measure(f"vector of {GAMES}, two threads", gymnasium.make_vec(**DOCUMENT, num_envs=GAMES, threads=2), GAMES)
-    print(f"two threads are {two / one:.2f} times one, on {len(os.sched_getaffinity(0))} cores")
+    single = gymnasium.make(**DOCUMENT)
+    print(f"{single.reset()[0].shape[-1]} numbers for each agent")
+    forms = {"single": rounds(single, 1)}
+    for threads in 1, 2:
+        forms[f"vector of {GAMES}, threads={threads}"] = rounds(
+            gymnasium.make_vec(**DOCUMENT, num_envs=GAMES, threads=threads), GAMES)
+    # The forms take turns, so that a machine whose speed drifts treats them alike.
+    rates = list(zip(*zip(*forms.values())))
+    for title, own in zip(forms, rates):
+        print(f"{title:28} {harmonic_mean(own):7.0f} steps/s; slowest round {min(own):7.0f}, best {max(own):7.0f}")
+    gain = harmonic_mean(rates[2]) / harmonic_mean(rates[1])
+    print(f"two threads are {gain:.2f} times one, on {len(os.sched_getaffinity(0))} cores")
     envs = gymnasium.make_vec(**DOCUMENT, num_envs=1000)
     info = envs.reset(seed=1)[1]
     choose = chooser(info["action_mask"].shape[1:])
