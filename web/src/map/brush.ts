@@ -42,8 +42,8 @@ export class Brush {
   half({ type, radius, depth }: Unit): Point {
     const { kind } = this.looks.of(type).rule;
     const inset = Math.min(radius, depth || radius) * (kind === "resource" ? 0.22 : kind === "building" ? 0.06 : 0);
-    const pixels = (length: number): number => Math.max((length - inset) * this.scale, LEAST_RADIUS);
-    return { x: pixels(radius), y: pixels(depth || radius) };
+    const x = Math.max((radius - inset) * this.scale, LEAST_RADIUS);
+    return { x, y: depth ? Math.max((depth - inset) * this.scale, LEAST_RADIUS) : x };
   }
 
   /** Adds a ring round it to the path, or a frame if it is oblong. */
@@ -58,7 +58,8 @@ export class Brush {
   stamp(sprite: ImageBitmap, { x, y }: Point): void {
     const { width, height } = sprite;
     const { ratio } = this;
-    const [left, top] = [Math.round(x * ratio - width / 2), Math.round(y * ratio - height / 2)];
+    const left = Math.round(x * ratio - width / 2);
+    const top = Math.round(y * ratio - height / 2);
     this.context.drawImage(sprite, left / ratio, top / ratio, width / ratio, height / ratio);
   }
 
@@ -77,13 +78,14 @@ export class Brush {
   }
 
   /** Strokes the path that `trace` makes. */
-  stroke(colour: string, width: number, trace: () => void, dash: number[] = []): void {
+  stroke(colour: string, width: number, trace: () => void, dash?: number[]): void {
     this.context.strokeStyle = colour;
     this.context.lineWidth = width;
-    this.context.setLineDash(dash);
+    if (dash) this.context.setLineDash(dash);
     this.context.beginPath();
     trace();
     this.context.stroke();
+    if (dash) this.context.setLineDash([]);
   }
 
   /** Labels wait for `finish`, so that nothing covers them. */

@@ -101,7 +101,8 @@ function paint(context: OffscreenCanvasRenderingContext2D, look: Look, player: n
 
 /** A picture with the unit in its middle. `radius` and `depth` are in the screen's own pixels. */
 export function spriteOf(look: Look, player: number, radius: number, depth = radius): ImageBitmap {
-  const [x, y] = [Math.round(radius * 2) / 2, Math.round(depth * 2) / 2];
+  const x = Math.round(radius * 2) / 2;
+  const y = Math.round(depth * 2) / 2;
   const key = (x * 2 ** 16 + y) * 64 + player;
   const known = look.sprites.get(key);
   if (known) return known;

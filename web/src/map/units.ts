@@ -11,7 +11,8 @@ const TRAIL_TILES = 0.7;
 /** `player` is its own, or SHADOW. */
 function drawUnit(brush: Brush, unit: Unit, player = unit.player): void {
   const { context, looks } = brush;
-  const [at, half] = [brush.place(unit), brush.half(unit)];
+  const at = brush.place(unit);
+  const half = brush.half(unit);
   if (!brush.shows(at, Math.max(half.x, half.y) * 2 + 8)) return;
   const look = looks.of(unit.type);
   const { amount } = look.rule;
