@@ -12,8 +12,9 @@ fi
 : "${MAINTAINER:?outside a git checkout, give MAINTAINER=\"Name <address>\"}" "${SOURCE_DATE_EPOCH:=$(date +%s)}"
 export SOURCE_DATE_EPOCH
 
-set -- "$3" "$root/usr/bin/debrief" "$root/usr/lib/debrief/debrief.so"
-strip --strip-unneeded --remove-section=.comment "$2" "$3"
+folder=$3
+set -- "$root/usr/bin/debrief" "$root"/usr/lib/debrief/*.so
+strip --strip-unneeded --remove-section=.comment "$@"
 strip --strip-debug --enable-deterministic-archives --remove-section=.comment "$root"/usr/lib/*/libdebrief.a
 ln -sf copyright "$doc/LICENSE"
 printf 'debrief (%s) unstable; urgency=medium\n\n  * Release %s.\n\n -- %s  %s\n' \
@@ -25,7 +26,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 mkdir "$work/debian" "$root/DEBIAN"
 touch "$work/debian/control"
-depends=$(cd "$work" && dpkg-shlibdeps -O "$2" "$3")
+depends=$(cd "$work" && dpkg-shlibdeps -O "$@")
 
 cat - tools/packaging/debian/control >"$root/DEBIAN/control" <<END
 Package: debrief
@@ -37,4 +38,4 @@ Depends: ${depends#*=}
 END
 (cd "$root" && find usr -type f -print0 | LC_ALL=C sort -z | xargs -0 md5sum) >"$root/DEBIAN/md5sums"
 install -t "$root/DEBIAN" tools/packaging/debian/postinst tools/packaging/debian/prerm tools/packaging/debian/postrm
-dpkg-deb --root-owner-group --build "$root" "$1"
+dpkg-deb --root-owner-group --build "$root" "$folder"
