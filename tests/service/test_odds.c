@@ -50,9 +50,9 @@ static const char *const long_work[][2] = {
     {"/test", "{'setup': {'victory': 'none'}, 'ticks': 99999999, 'seeds': '1-1000', 'expect': [{'never': 'false'}]}"},
 };
 
-/* Long work alone runs at the lowest priority. */
+/* Long work alone runs at a niceness of 10. */
 static bool is_at_long_work(const Server *server) {
-    return shell("cat /proc/%d/task/*/stat | awk '$3 == \"R\" && $19 == 19' | grep -q .", server->process.id).status ==
+    return shell("cat /proc/%d/task/*/stat | awk '$3 == \"R\" && $19 == 10' | grep -q .", server->process.id).status ==
            0;
 }
 
