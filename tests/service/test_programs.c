@@ -61,12 +61,12 @@ TEST(a_crash_or_a_stall_forfeits_and_the_tournament_goes_on) {
     Outcome outcome = expect_exit(debrief("tournament %s", flags), 0);
     assert_contains(outcome.err,
                     "crash forfeits as player 2, at tick 20 with seed 1: it exited with status 3: bad ?\\x1b[2J\n");
-    ck_assert_str_eq(
-        query_rows("debrief.db",
-                   "SELECT DISTINCT bot, i.tick, note ->> 'forfeit', substr(note ->> 'stderr', -3), winner = 3 - player"
-                   " FROM inputs i JOIN players USING (match_id, player) JOIN matches USING (match_id) WHERE note LIKE "
-                   "'{%%' ORDER BY 1"),
-        "crash|21|it exited with status 3|[2J|1\nstall|1|it stalled, and took no turn for 3000 ms|a,b|1");
+    ck_assert_str_eq(query_rows("debrief.db",
+                                "SELECT DISTINCT bot, i.tick, json_extract(note, '$.forfeit'),"
+                                " substr(json_extract(note, '$.stderr'), -3), winner = 3 - player"
+                                " FROM inputs i JOIN players USING (match_id, player) JOIN matches USING (match_id)"
+                                " WHERE note LIKE '{%%' ORDER BY 1"),
+                     "crash|21|it exited with status 3|[2J|1\nstall|1|it stalled, and took no turn for 3000 ms|a,b|1");
     await_no_trace("ids");
     assert_contains(expect_exit(debrief("tournament %s", flags), 0).err,
                     "played 0 of 4; 4 were there already; a program is known by its name alone");

@@ -32,8 +32,9 @@ TEST(work_is_done_on_the_node_and_kept_in_the_shared_folder) {
 TEST(a_program_plays_on_the_node) {
     install_script();
     expect_exit(shell("PATH=.:$PATH TMPDIR=$PWD/node ./submit shared 2 --bots 'idle,mine=exec:exit 4' --seeds 1"), 0);
-    ck_assert_str_eq(query_rows("shared/merged.db", "SELECT DISTINCT note ->> 'forfeit', count(*) FROM inputs"),
-                     "it exited with status 4|2");
+    ck_assert_str_eq(
+        query_rows("shared/merged.db", "SELECT DISTINCT json_extract(note, '$.forfeit'), count(*) FROM inputs"),
+        "it exited with status 4|2");
     ck_assert_str_eq(shell("ls node").out, "");
 }
 
