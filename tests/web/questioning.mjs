@@ -53,6 +53,8 @@ scenario(
     // Two maps share one camera, so rows on one of them must not make it the smaller.
     await visit(page, "#/matches/1?tick=0&panel=sql&vs=2");
     await page.getByLabel("Cookbook").selectOption("death_places");
+    await shows(panelOf(page), /1 row in/);
+    // The earlier query had a row for match 2, which must not pass for one of this query's.
     await shows(legend, /^1 row /);
     const [a, b] = await Promise.all([1, 2].map((id) => page.getByLabel(`Map of match ${id}`).boundingBox()));
     assert.equal(a.height, b.height);

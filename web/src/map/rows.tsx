@@ -44,9 +44,11 @@ function spotsIn({ columns, rows }: Table, match: number): Spot[] {
   });
 }
 
-/** Those of the latest query that belongs to the match. A row that names another match is left out. */
-export function spotsOf(match: number): Spot[] {
-  const table = isDismissed.value ? undefined : runOf(match)?.answer.value.value;
+/** The match's rows of one query for all the maps shown, the latest. A row that names another match is left out. */
+export function spotsOf(match: number, shown: { id: number }[]): Spot[] {
+  const run = runOf(match);
+  const isDrawn = !isDismissed.value && run?.sql === runOf(...shown.map(({ id }) => id))?.sql;
+  const table = isDrawn ? run?.answer.value.value : undefined;
   return table ? spotsIn(table, match) : [];
 }
 
@@ -106,7 +108,7 @@ export function drawPoints(brush: Brush, spots: Spot[]): void {
 /** One serves both maps of a comparison, since they must stay of one size. */
 export function RowsLegend(): JSX.Element | null {
   const { sides } = useSession();
-  const rows = useComputed(() => sides.reduce((sum, { id }) => sum + spotsOf(id).length, 0)).value;
+  const rows = useComputed(() => sides.reduce((sum, { id }) => sum + spotsOf(id, sides).length, 0)).value;
   if (!rows) return null;
   return (
     <div class="rows" role="toolbar" aria-label="Rows on the map">

@@ -118,7 +118,7 @@ function Caption({ side }: { side: Side }): JSX.Element {
 export function MapView({ side }: { side: Side }): JSX.Element {
   const session = useSession();
   const { commander, sides } = session;
-  const spots = useMemo(() => computed(() => spotsOf(side.id)), []);
+  const spots = useMemo(() => computed(() => spotsOf(side.id, sides)), []);
   const pointer = useMemo(() => new Pointer(boardOf(session, side, spots)), []);
   return (
     <section class={`map ${sides.length > 1 && session.side.value === side ? "on" : ""}`}>

@@ -44,7 +44,9 @@ export const usedBy = (sql: string, params: Run["params"]): string[] =>
     new RegExp(`[:@$]${name}\\b`).test(sql) ? `:${name} ${value}` : [],
   );
 
-export const runOf = (match: number): Run | undefined => runs.value.findLast((run) => belongs(run, match));
+/** The latest that belongs to any of these. */
+export const runOf = (...matches: number[]): Run | undefined =>
+  runs.value.findLast((run) => matches.some((match) => belongs(run, match)));
 
 /** Where one cell leads, by its column's name. */
 export function placeOfCell(column: string, value: unknown): Partial<Place> | null {
